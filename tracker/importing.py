@@ -60,8 +60,8 @@ def run_import(
     def within_file(part: float, whole: float) -> None:
         progress(done + size * part / (whole or 1), total)
 
-    is_large = sum(file.size for file in islice(files, _SIZED)) > _LARGE
-    with _writing(store, request.dry_run, is_large) as connection, all_cores():
+    at_least = sum(file.size for file in islice(files, _SIZED))
+    with _writing(store, request.dry_run, at_least) as connection, all_cores():
         run = ImportRun(connection, names.tidy(label), request, within_file)
         if beside:
             run.add_records("command", label, beside)
@@ -115,14 +115,14 @@ def _imported(run: ImportRun) -> Imported:
 
 
 @contextmanager
-def _writing(store: Store, dry_run: bool, is_large: bool) -> Iterator[Connection]:
+def _writing(store: Store, dry_run: bool, size: int) -> Iterator[Connection]:
     """A dry run does not even create the database."""
     if dry_run and store.is_blank():
         with tempfile.TemporaryDirectory() as folder:
             with Store(Path(folder, "dry.db")).writing(create=True) as connection:
                 yield connection
             return
-    with store.loading() if is_large else store.writing(create=True) as connection:
+    with store.loading(size) if size > _LARGE else store.writing(create=True) as connection:
         yield connection
 
 

@@ -408,7 +408,7 @@ def test_content_that_comes_back_with_an_undo_is_not_counted_twice(cli, write):
 def test_a_first_large_import_still_checks_every_foreign_key(cli, write):
     orphan = "INSERT INTO hands (round_id, seat, player_id, cards, complete, stake) VALUES"
     orphan += " (9, 1, 9, '', FALSE, 0)"
-    with pytest.raises((TrackerError, IntegrityError)), cli.store.loading() as connection:
+    with pytest.raises((TrackerError, IntegrityError)), cli.store.loading(0) as connection:
         connection.exec_driver_sql(orphan)
     cli("import", write("a.txt", text(random_duels(7000))))
     with pytest.raises(IntegrityError):

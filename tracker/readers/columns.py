@@ -40,20 +40,19 @@ def hands_like_first_line(
     starts = _card_columns(line, first_cards, players)
     if starts is None or len(data) % len(line):
         return None
-    rows = np.frombuffer(data, np.uint8).reshape(-1, len(line))
-    layout = np.delete(rows, np.concatenate([starts, starts + 1]), axis=1)
-    ranks, suits = _RANK_INDEX[rows[:, starts]], _SUIT_INDEX[rows[:, starts + 1]]
-    if (layout != layout[0]).any() or _UNKNOWN in (ranks.max(), suits.max()):
+    # Column by column, as NumPy is slow over rows this short.
+    columns = np.frombuffer(data, np.uint8).reshape(-1, len(line)).T.copy()
+    layout = np.delete(columns, np.concatenate([starts, starts + 1]), axis=0)
+    ranks, suits = _RANK_INDEX.take(columns[starts]), _SUIT_INDEX.take(columns[starts + 1])
+    if (layout != layout[:, :1]).any() or _UNKNOWN in (ranks.max(), suits.max()):
         return None
-    bits = (np.uint64(1) << (ranks * 4 + suits)).reshape(-1, 5 if shared_cards else 10)
-    # A card that is dealt twice carries in the sum.
-    if (bits.sum(axis=1) != np.bitwise_or.reduce(bits, axis=1)).any():
+    decks = (ranks * 4 + suits).reshape(2 if shared_cards else 1, -1, columns.shape[1])
+    if any((deck[:at] == deck[at]).any() for deck in decks for at in range(1, len(deck))):
         return None
-    hands = np.full((len(rows) * 2, 15), ord(" "), np.uint8)
-    hands[:, 0::3] = _RANK_LETTER[ranks].reshape(-1, 5)
-    hands[:, 1::3] = _SUIT_LETTER[suits].reshape(-1, 5)
-    hands[:, 14] = ord("\n")
-    return hands.tobytes().decode().splitlines()
+    hands = np.full((30, columns.shape[1]), ord(" "), np.uint8)
+    hands[0::3], hands[1::3] = _RANK_LETTER.take(ranks), _SUIT_LETTER.take(suits)
+    hands[14::15] = ord("\n")
+    return hands.T.tobytes().decode()[:-1].split("\n")
 
 
 def _card_columns(line: bytes, cards: str, players: tuple[str, str] | None) -> np.ndarray | None:

@@ -30,11 +30,11 @@ def _memo(rule_set: Poker | Camel) -> np.ndarray:
 
 
 def _multisets(ranks: np.ndarray) -> np.ndarray:
-    columns = list(ranks.T)
+    columns = list(ranks)
     for i, j in _NETWORK:
         low, high = np.minimum(columns[i], columns[j]), np.maximum(columns[i], columns[j])
         columns[i], columns[j] = low, high
-    numbers: np.ndarray = np.sum([_TERMS[k][columns[k]] for k in range(5)], axis=0)
+    numbers: np.ndarray = np.sum([_TERMS[k].take(columns[k]) for k in range(5)], axis=0)
     return numbers
 
 
@@ -68,19 +68,20 @@ def _card_bits() -> np.ndarray:
 
 def rank_all(rule_set: Poker | Camel, hands: Sequence[str]) -> tuple[list[str], list[int]]:
     """Each hand's category and rank key, from complete hands in stored spelling."""
-    letters = np.frombuffer("".join(hands).encode(), np.uint8).reshape(len(hands), -1)
+    # Each row has one letter of every hand.
+    letters = np.frombuffer("".join(hands).encode(), np.uint8).reshape(len(hands), -1).T.copy()
     memo = _memo(rule_set)
 
     def key_of(index: int) -> int:
         return rule_set.judge(hands[index], "").rank_key
 
     if isinstance(rule_set, Poker):
-        flush = np.logical_and.reduce([letters[:, 1] == letters[:, at] for at in (4, 7, 10, 13)])
-        classes = _multisets(_indexes(RANKS)[letters[:, ::3]]) * 2 + flush
+        flush = (letters[4::3] == letters[1]).all(axis=0)
+        classes = _multisets(_indexes(RANKS).take(letters[::3])) * 2 + flush
         keys = _by_class(memo, classes, key_of)
         strengths = keys >> 20
     else:
-        digits = _indexes(rule_set.weak_to_strong)[letters]
+        digits = _indexes(rule_set.weak_to_strong).take(letters)
         strengths = _by_class(memo, _multisets(digits), lambda index: key_of(index) // ORDERS)
-        keys = strengths * ORDERS + digits @ 13 ** np.arange(4, -1, -1)
+        keys = strengths * ORDERS + 13 ** np.arange(4, -1, -1) @ digits
     return np.array(rule_set.categories, object)[strengths].tolist(), keys.tolist()

@@ -1,8 +1,6 @@
 """The kinds of dealt round, and how duels are settled, whether imported or checked."""
 
 from collections.abc import Sequence
-from itertools import chain
-from operator import gt, lt, mul, neg, sub
 
 from tracker.rules.ruleset import Outcome
 
@@ -11,18 +9,19 @@ SIBLINGS = {"duel": ("poker", "euler"), "ladder": ("camel", "camel-jokers")}
 
 DUEL_STAKE = 100
 
-_OUTCOMES_BY_SIGN: dict[int, tuple[Outcome, Outcome]] = {
-    1: ("win", "loss"),
-    0: ("tie", "tie"),
-    -1: ("loss", "win"),
-}
-
 
 def settle_duels(keys: Sequence[int], stakes: Sequence[int]) -> tuple[list[Outcome], list[int]]:
     """Each hand's outcome and winnings, from two keys and one stake for each duel."""
-    first, second = keys[::2], keys[1::2]
-    signs = list(map(sub, map(gt, first, second), map(lt, first, second)))
-    winnings = [0] * len(keys)
-    winnings[::2] = won = list(map(mul, signs, stakes))
-    winnings[1::2] = map(neg, won)
-    return list(chain.from_iterable(map(_OUTCOMES_BY_SIGN.__getitem__, signs))), winnings
+    outcomes: list[Outcome] = []
+    winnings: list[int] = []
+    for first, second, stake in zip(keys[::2], keys[1::2], stakes, strict=True):
+        if first > second:
+            outcomes += ("win", "loss")
+            winnings += (stake, -stake)
+        elif first < second:
+            outcomes += ("loss", "win")
+            winnings += (-stake, stake)
+        else:
+            outcomes += ("tie", "tie")
+            winnings += (0, 0)
+    return outcomes, winnings

@@ -22,8 +22,7 @@ class Ladder:
         self._is_counted = False
 
     def count(self, keys: Sequence[int]) -> None:
-        held, counts = np.unique(keys, return_counts=True)
-        self._tally[held] += counts.astype(np.uint32)
+        np.add.at(self._tally, np.fromiter(keys, np.int64), np.uint32(1))
         self.top += len(keys)
 
     def settle(self, keys: Sequence[int], bids: Sequence[int]) -> tuple[list[Outcome], list[int]]:
@@ -31,12 +30,15 @@ class Ladder:
         if not self._is_counted:
             self._tally = self._tally.cumsum(dtype=np.uint32) - self._tally
             self._is_counted = True
-        # Of equal hands, the earlier has the lower rung.
-        order = np.argsort(ranked := np.array(keys), kind="stable")
-        held, starts, counts = np.unique(ranked[order], return_index=True, return_counts=True)
+        # By key and then by place: of equal hands, the earlier has the lower rung.
+        places = np.arange(len(keys))
+        ranked, order = np.divmod(
+            np.sort(np.fromiter(keys, np.int64) * len(keys) + places), len(keys)
+        )
+        first_equal = np.maximum.accumulate(places * (np.diff(ranked, prepend=-1) > 0))
         rungs = np.empty_like(order)
-        rungs[order] = np.repeat(self._tally[held] - starts, counts) + np.arange(1, len(keys) + 1)
-        self._tally[held] += counts.astype(np.uint32)
+        rungs[order] = self._tally[ranked] + places - first_equal + 1
+        np.add.at(self._tally, ranked, np.uint32(1))
         outcomes: list[Outcome] = ["loss"] * len(keys)
         if rungs.max() == self.top:
             outcomes[rungs.argmax()] = "win"

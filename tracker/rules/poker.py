@@ -4,7 +4,6 @@ A rank key is six hexadecimal digits: the category, then the ranks in the order 
 compared. Two pair, queens and nines with a four, is 0x2CC994.
 """
 
-from collections import Counter
 from functools import cache, lru_cache
 
 from tracker.errors import TrackerError
@@ -59,10 +58,11 @@ def classify(
 
     `wheel` is the straight in which the ace plays low, where there is one.
     """
-    counts = Counter(VALUE[rank] for rank in ranks)
-    values = tuple(sorted(counts.elements(), key=lambda v: (counts[v], v), reverse=True))
-    if len(counts) < 5:
-        return CATEGORY_BY_SHAPE[tuple(sorted(counts.values(), reverse=True))], values
+    falling = sorted(map(VALUE.__getitem__, ranks), reverse=True)
+    values = tuple(sorted(falling, key=falling.count, reverse=True))
+    shape = tuple(map(values.count, dict.fromkeys(values)))
+    if len(shape) < 5:
+        return CATEGORY_BY_SHAPE[shape], values
     if values == wheel:
         values = (*values[1:], values[-1] - 1)
     straight = values[0] - values[4] == 4

@@ -20,6 +20,8 @@ from tracker.store.database.sqlite_file import SQLiteFile, code
 
 # The first with UPDATE ... FROM.
 OLDEST_SQLITE = (3, 33)
+# Large pages take a tenth off the inserts, but each of the hundred tables and indexes needs one.
+_LARGE_PAGE, _WORTH_LARGE_PAGES = 16384, 8_000_000
 
 
 class Backend(ABC):
@@ -51,8 +53,8 @@ class Backend(ABC):
     def exists(self) -> bool:
         return True
 
-    def create(self) -> None:  # noqa: B027
-        """Make a blank database, if that is ours to do and there is none."""
+    def create(self, size: int = 0) -> None:  # noqa: B027
+        """Make a blank database for input of this size, if that is ours to do and there is none."""
 
     def heartbeat(self) -> None:  # noqa: B027
         """Show those who wait for the write lock that its holder is at work."""
@@ -79,6 +81,7 @@ class SQLite(Backend):
     driver_error = sqlite3.Error
     list_tables = "SELECT name FROM sqlite_master WHERE type = 'table'"
     path: Path
+    _page_size = 0
 
     def __init__(self, path: Path, *, waits: bool = True) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -96,7 +99,8 @@ class SQLite(Backend):
     def exists(self) -> bool:
         return self.path.exists()
 
-    def create(self) -> None:
+    def create(self, size: int = 0) -> None:
+        self._page_size = max(self._page_size, _LARGE_PAGE if size > _WORTH_LARGE_PAGES else 0)
         try:
             if not self.exists():
                 sqlite3.connect(self.path).close()
@@ -119,6 +123,9 @@ class SQLite(Backend):
         # SQLite ignores this pragma inside a transaction, so it comes before BEGIN. It is off in a
         # migration, where rebuilding a table would otherwise delete the rows that refer to it.
         patiently(lambda: run(f"PRAGMA foreign_keys = {'OFF' if keys_last else 'ON'}"))
+        if self._page_size:
+            # It changes nothing in a file that has a table.
+            run(f"PRAGMA page_size = {self._page_size}")
         if write:
             # EXCLUSIVE, so that all waiting is done here: with no log, a reader can fail a commit.
             patiently(lambda: run("BEGIN EXCLUSIVE"))

@@ -24,9 +24,10 @@ class Store(Location):
         return self._current(write=True, create=create)
 
     @contextmanager
-    def loading(self) -> Iterator[Connection]:
-        """As `writing`, for many rows. In a database that holds nothing yet, their foreign keys
-        are checked all at once before the commit, which is far quicker than one by one."""
+    def loading(self, size: int) -> Iterator[Connection]:
+        """As `writing`, for `size` bytes of input or more. In a database that holds nothing yet,
+        foreign keys are checked all at once before the commit, which is far quicker."""
+        self.backend.create(size)
         with self.writing(create=True) as connection:
             if connection.exec_driver_sql("SELECT 1 FROM tournaments LIMIT 1").first():
                 yield connection

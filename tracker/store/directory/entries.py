@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from operator import mul
 from typing import Any
 
 from sqlalchemy import (
@@ -81,18 +80,8 @@ class Tally:
     winnings: int | None = None
     squares: float | None = None
 
-    def add(self, rounds: int, outcomes: Sequence[str], winnings: Sequence[int]) -> None:
-        """Count rounds, with an outcome and winnings for each if they are settled."""
-        self.rounds += rounds
-        if outcomes:
-            self.wins += outcomes.count("win")
-            self.ties += outcomes.count("tie")
-            self.losses += outcomes.count("loss")
-            self.winnings = fitting((self.winnings or 0) + sum(winnings))
-            self.squares = (self.squares or 0.0) + sum(map(mul, winnings, winnings))
-
     def count(self, times: int, outcome: str | None, winnings: int | None) -> None:
-        """Count the result of a round that is counted already, or with -1 take it off."""
+        """Count the result of so many of its `rounds`, or with -1 take one off."""
         self.wins += times * (outcome == "win")
         self.ties += times * (outcome == "tie")
         self.losses += times * (outcome == "loss")

@@ -5,7 +5,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
 
 from sqlalchemy import Connection, delete, select
 
@@ -14,6 +14,7 @@ from tracker.readers.records import Bids, Duels, Note
 from tracker.rules.deals import settle_duels
 from tracker.rules.poker import POKER
 from tracker.rules.ranker import Ranker
+from tracker.rules.ruleset import Outcome
 from tracker.store.database import paging
 from tracker.store.database.bulk import Literal
 from tracker.store.database.paging import among
@@ -24,6 +25,8 @@ from tracker.store.records.change import Change
 
 if TYPE_CHECKING:
     from tracker.rules.ladder import Ladder
+
+T = TypeVar("T")
 
 _WHEELS = {POKER.rank_class("2345A", flush).rank_key for flush in (False, True)}
 
@@ -110,7 +113,7 @@ class DuelDealer(_Dealer):
             "rank_key": keys,
         }
         repeating: dict[str, Sequence[Literal]] = {"seat": (1, 2), "stake": (self.terms.stake,)}
-        outcomes: Sequence[str] = ()
+        outcomes: Sequence[str | None] = [None] * len(keys)
         winnings: Sequence[int] = ()
         if self.terms.settle:
             outcomes, winnings = settle_duels(keys, [self.terms.stake] * count)
@@ -118,13 +121,19 @@ class DuelDealer(_Dealer):
         player_ids = [self.player_ids[name] for name in run.players or self.terms.players]
         if player_ids == player_ids[:2] * (len(player_ids) // 2):
             repeating["player_id"] = player_ids[:2]
-            for seat in (0, 1):
-                self.tally(player_ids[seat]).add(count, outcomes[seat::2], winnings[seat::2])
+            held = {player_ids[seat]: outcomes[seat::2] for seat in (0, 1)}
         else:
             columns["player_id"] = player_ids
-            for player_id, held in _positions(player_ids).items():
-                won = [[each[at] for at in held] if each else [] for each in (outcomes, winnings)]
-                self.tally(player_id).add(len(held), *won)  # type: ignore[arg-type]
+            held = _by_player(player_ids, outcomes)
+        # All play for one stake, so an outcome is worth the same to each.
+        worth = {
+            each: winnings[outcomes.index(each)] for each in get_args(Outcome) if each in outcomes
+        }
+        for player_id, theirs in held.items():
+            tally = self.tally(player_id)
+            tally.rounds += len(theirs)
+            for outcome, amount in worth.items():
+                tally.count(theirs.count(outcome), outcome, amount)
         self.bulk.insert(hands, columns, repeating)
         return keys
 
@@ -179,15 +188,17 @@ class LadderDealer(_Dealer):
             done += len(keys)
             self.change.progress(done, ladder.top)
         for player_id, total in totals.items():
-            outcome = "win" if player_id == winner else "loss"
-            self.tally(player_id).add(1, [outcome] if self.terms.settle else [], [total])
+            tally = self.tally(player_id)
+            tally.rounds += 1
+            if self.terms.settle:
+                tally.count(1, "win" if player_id == winner else "loss", fitting(total))
 
 
-def _positions(player_ids: Sequence[int]) -> dict[int, list[int]]:
+def _by_player(player_ids: Sequence[int], values: Sequence[T]) -> dict[int, Sequence[T]]:
     found = defaultdict(list)
-    for position, player_id in enumerate(player_ids):
-        found[player_id].append(position)
-    return found
+    for player_id, value in zip(player_ids, values, strict=True):
+        found[player_id].append(value)
+    return dict(found)
 
 
 def stored_duels(
