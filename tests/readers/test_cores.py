@@ -33,11 +33,11 @@ def eager(monkeypatch):
 def test_work_is_shared_and_what_fails_in_a_worker_is_done_here(eager):
     here = os.getpid()
 
-    def work(number):
-        if number == 5 and os.getpid() != here:
+    def work(numbers):
+        if 5 in numbers and os.getpid() != here:
             os._exit(1)
-        time.sleep(0.001)
-        return number, os.getpid()
+        time.sleep(0.002)
+        return [(number, os.getpid()) for number in numbers]
 
     with cores.all_cores():
         done = [each for _, each in cores.in_order(work, range(6, 20), lambda _: 500, int)]

@@ -44,12 +44,11 @@ class Format(NamedTuple):
 
     def read(self, document: Document, options: Options) -> Iterator[Item]:
         if document.reading and document.reading[:2] == (self.name, options.only(self.options)):
-            yield from document.reading.items
-            return
-        items = _module(self.module).read(document, options)
+            return iter(document.reading.items)
+        items: Iterator[Item] = _module(self.module).read(document, options)
         if options.me and "me" in self.options:
             items = _module("rooms.hero").renamed(items, options.me)
-        yield from items
+        return items
 
 
 _SHEET_OPTIONS = ("unit", "cents", "decimal", "dates", "year", "columns")
@@ -81,17 +80,25 @@ class UnknownFormat(Unreadable):
     """Text in no format that we read."""
 
 
+def _first_to_know(document: Document) -> Format | None:
+    head = document.head.lower().replace("\xa0", " ")
+    for each in FORMATS.values():
+        if any(map(head.__contains__, each.signs)) and each.detect(document):
+            return each
+    return None
+
+
 def detect(document: Document, options: Options) -> Format:
     """The format of a document."""
     if document.reading:
         return FORMATS[document.reading.format]
     if not document.head:
         raise UnknownFormat("the file is empty")
-    if {"first", "second", "loser"} & {field.lower() for field in options.columns}:
+    if options.columns and {"first", "second", "loser"} & {
+        field.lower() for field in options.columns
+    }:
         return FORMATS["matches"]
-    head = document.head.lower().replace("\xa0", " ")
-    likely = (each for each in FORMATS.values() if any(map(head.__contains__, each.signs)))
-    found = next((each for each in likely if each.detect(document)), None)
+    found = _first_to_know(document)
     # Deals and sheets have no sure sign, and a short hand history can look like either.
     guessed = found is None or found.name in ("duels", "ladder", "sheet")
     if guessed and (foreign := _module("foreign").recognise(document)):

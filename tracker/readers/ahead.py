@@ -1,17 +1,20 @@
 """Reading a folder's short hand histories ahead, on all cores, while earlier ones are stored."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import partial
-from itertools import groupby
+from itertools import groupby, repeat
+from typing import Any, TypeVar
 
 from tracker import readers
 from tracker.errors import TrackerError
+from tracker.readers import Format
 from tracker.readers.cores import in_order
-from tracker.readers.files import File, documents, short_text
+from tracker.readers.files import File, documents, short_texts
 from tracker.readers.options import Options
+from tracker.readers.records import Item
 from tracker.readers.text import SHORT, Document, Reading
 
+T = TypeVar("T")
 Opened = tuple[File, Document]
 # A file's name, path and size, and whether to read it.
 _Job = tuple[str, str, int, bool]
@@ -31,7 +34,7 @@ class ReadAhead:
         self._expects_new: bool | None = None
 
     def __iter__(self) -> Iterator[Opened]:
-        read = partial(_reading, self.options)
+        read = partial(_readings, self.options)
         # A long one is read from its file or archive, which must not be closed by looking past it.
         for is_short, group in groupby(self._opened(), lambda each: each[1].is_short()):
             if not is_short:
@@ -48,12 +51,11 @@ class ReadAhead:
                 yield file, document
 
     def _in_a_folder(self, file: File) -> _Job | None:
-        if self._expects_new is None:
-            return None
         # To another process, a name such as /dev/stdin would be another file.
-        # A path that is not UTF-8 is kept with escapes, and so spelt it would be another too.
-        if file.among_others and file.path and "\\udc" not in file.path and file.size <= SHORT:
-            return file.name, file.path, file.size, self._expects_new
+        if self._expects_new is not None and file.among_others and file.is_at_path and file.path:
+            return (
+                (file.name, file.path, file.size, self._expects_new) if file.size <= SHORT else None
+            )
         return None
 
     def _unread(self, opened: Opened) -> Document | None:
@@ -66,18 +68,32 @@ def _size(opened: Opened) -> int:
     return opened[1].size
 
 
-def _open(options: Options, job: _Job) -> Document | None:
-    name, path, size, is_to_be_read = job
-    if (document := short_text(name, path, size)) and is_to_be_read:
-        document.reading = _reading(options, document)
-    return document
+def _open(options: Options, jobs: list[_Job]) -> list[Document | None]:
+    opened = short_texts([job[:3] for job in jobs])
+    new = [each for each, (*_, is_new) in zip(opened, jobs, strict=True) if each and is_new]
+    for document, reading in zip(new, _readings(options, new), strict=True):
+        document.reading = reading
+    return opened
 
 
-def _reading(options: Options, document: Document) -> Reading | None:
+def _readings(options: Options, texts: list[Document]) -> list[Reading | None]:
     """None for all but a history that reads well: the import sees to those itself."""
-    with suppress(TrackerError):
-        reader = readers.detect(document, options)
-        if reader.kind == "recorded":
-            items = list(reader.read(document, options))
-            return Reading(reader.name, options.only(reader.options), items)
-    return None
+    formats = _each(readers.detect, texts, repeat(options))
+    histories = [each if each and each.kind == "recorded" else None for each in formats]
+    begun = _each(Format.read, histories, texts, repeat(options))
+    read: list[list[Item] | None] = _each(list, begun)
+    return [
+        Reading(its.name, options.only(its.options), items) if its and items is not None else None
+        for its, items in zip(histories, read, strict=True)
+    ]
+
+
+def _each(step: Callable[..., T], *arguments: Iterable[Any]) -> list[T | None]:
+    """As `map`, with None where the step fails or its first argument is None."""
+    done: list[T | None] = []
+    for its in zip(*arguments, strict=False):
+        try:
+            done.append(None if its[0] is None else step(*its))
+        except TrackerError:
+            done.append(None)
+    return done

@@ -1,4 +1,4 @@
-"""Work on all cores: `in_order` is `map`, with other processes helping once there is enough of it.
+"""Work on all cores: `in_order` does it in batches, which other processes take once there are many.
 
 This process does whatever the others are not ready for, or fail at, so they change no result and no
 message. They are started by loky, which does not run a script's main module again.
@@ -21,6 +21,7 @@ from typing import Any, NamedTuple, TypeVar
 T = TypeVar("T")
 J = TypeVar("J")
 R = TypeVar("R")
+Work = Callable[[list[J]], list[R]]
 
 # Characters of text that go to a worker at once: about a hundred hands.
 BATCH = 100_000
@@ -48,19 +49,23 @@ def all_cores() -> Iterator[None]:
 
 
 def in_order(
-    work: Callable[[J], R],
+    work: Work[J, R],
     items: Iterable[T],
     size: Callable[[T], int],
     job: Callable[[T], J | None],
 ) -> Iterator[tuple[T, R | None]]:
     """Each item with what `work` makes of its `job`, or with None if it has none.
 
-    `work` must depend on nothing but the job, and both must be fit to pickle.
+    `work` must depend on nothing but the jobs, and both must be fit to pickle. It is given many at
+    once, since a step that is taken for all of them in turn runs a quarter quicker.
     """
-    paired = ((item, job(item)) for item in items)
-    if (workers := _workers.get()) is None:
-        return ((item, None if its is None else work(its)) for item, its in paired)
-    return _shared(work, _batches(paired, size), workers)
+    batches = _batches(items, size, job)
+    workers = _workers.get()
+    done = _shared(work, batches, workers) if workers else ((b, work(b.jobs)) for b in batches)
+    for batch, results in done:
+        rest = iter(results)
+        for item, its in batch.paired:
+            yield item, None if its is None else next(rest)
 
 
 class _Batch(NamedTuple):
@@ -69,21 +74,24 @@ class _Batch(NamedTuple):
     size: int
 
 
-def _batches(paired: Iterator[tuple[T, Any]], size: Callable[[T], int]) -> Iterator[_Batch]:
-    while True:
-        held, total = [], 0
-        for pair in paired:
-            held.append(pair)
-            if (total := total + max(size(pair[0]), _LEAST_SIZE)) >= BATCH:
-                break
-        if not held:
-            return
-        yield _Batch(held, [job for _, job in held if job is not None], total)
+def _batches(
+    items: Iterable[T], size: Callable[[T], int], job: Callable[[T], Any]
+) -> Iterator[_Batch]:
+    paired, jobs, total = [], [], 0
+    for item in items:
+        paired.append((item, its := job(item)))
+        if its is not None:
+            jobs.append(its)
+        if (total := total + max(size(item), _LEAST_SIZE)) >= BATCH:
+            yield _Batch(paired, jobs, total)
+            paired, jobs, total = [], [], 0
+    if paired:
+        yield _Batch(paired, jobs, total)
 
 
 def _shared(
-    work: Callable[[J], R], batches: Iterator[_Batch], workers: "_Workers"
-) -> Iterator[tuple[Any, R | None]]:
+    work: Work[J, R], batches: Iterator[_Batch], workers: "_Workers"
+) -> Iterator[tuple[_Batch, list[R]]]:
     waiting: deque[tuple[_Batch, Future[list[R]]]] = deque()
 
     def may_look_ahead() -> bool:
@@ -98,18 +106,16 @@ def _shared(
             waiting.append((batch, workers.take(work, batch)))
         elif waiting:
             batch, future = waiting.popleft()
-            results = iter(_each(work, batch.jobs) if future.exception() else future.result())
-            for item, job in batch.paired:
-                yield item, None if job is None else next(results)
+            yield batch, _alone(work, batch.jobs) if future.exception() else future.result()
         else:
             return
 
 
-def _each(work: Callable[[J], R], jobs: list[J]) -> list[R]:
+def _alone(work: Work[J, R], jobs: list[J]) -> list[R]:
     # The blocks of a short file are not worth sharing out in their turn.
     token = _workers.set(None)
     try:
-        return list(map(work, jobs))
+        return work(jobs)
     finally:
         _workers.reset(token)
 
@@ -123,11 +129,11 @@ class _Workers:
         self._started: Future[None] = Future()
         self._busy: list[Future[Any]] = []
 
-    def take(self, work: Callable[[J], R], batch: _Batch) -> "Future[list[R]]":
+    def take(self, work: Work[J, R], batch: _Batch) -> "Future[list[R]]":
         """Hand a batch to a worker, or else do it now."""
         if batch.jobs and self.have_room():
             try:
-                self._busy.append(self._pool.submit(_each, work, batch.jobs))
+                self._busy.append(self._pool.submit(work, batch.jobs))
                 return self._busy[-1]
             except RuntimeError:
                 self.size = 0
@@ -136,7 +142,7 @@ class _Workers:
                 self.start()
             self._done_here += batch.size
         future: Future[list[R]] = Future()
-        future.set_result(_each(work, batch.jobs))
+        future.set_result(_alone(work, batch.jobs))
         return future
 
     def have_enough(self, sizes: list[int]) -> bool:

@@ -16,6 +16,7 @@ from tracker.readers.text import SHORT, Document, NotText, Opener, unreadable
 
 _GZIP, _OLD_OFFICE = b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_PACKED = (_GZIP, *_ZIP, _OLD_OFFICE)
 _DEEPEST_ARCHIVE = 2
 _NAMED_IN_UTF8 = 1 << 11
 _SAVE_AS = "save it as .xlsx or .csv"
@@ -42,6 +43,8 @@ class File(NamedTuple):
     tabs: TabChoice | None = None
     # Its own name, where its path spells that wrongly.
     stem: str | None = None
+    # Whether `path` opens it. One that is not UTF-8 is kept with escapes, and so does not.
+    is_at_path: bool = False
 
     @property
     def allowance(self) -> int:
@@ -72,17 +75,25 @@ def documents(file: File) -> Iterator[Document]:
         yield document_of(file._replace(opener=failing(unreadable(error))))
 
 
-def short_text(name: str, path: str, size: int) -> Document | None:
-    """A folder's file, in memory and digested, if it is one short text."""
+def short_texts(files: Sequence[tuple[str, str, int]]) -> list[Document | None]:
+    """Files by their name, path and size: in memory and digested, where each is one short text."""
+    contents = [_plain_content(path, size) for _, path, size in files]
+    found = [
+        Document(name, _from_memory(content), path=path, among_others=True, content=content)
+        if content
+        else None
+        for (name, path, _), content in zip(files, contents, strict=True)
+    ]
+    return [each if each and each.is_short() else None for each in found]
+
+
+def _plain_content(path: str, size: int) -> bytes | None:
     try:
         with io.FileIO(path) as stream:
             content = stream.read(size + 1)
     except OSError:
         return None
-    if len(content) != size or content.startswith((_GZIP, *_ZIP, _OLD_OFFICE)):
-        return None
-    document = Document(name, _from_memory(content), path=path, among_others=True, content=content)
-    return document if document.is_short() else None
+    return None if len(content) != size or content.startswith(_PACKED) else content
 
 
 def document_of(file: File, content: bytes | None = None) -> Document:

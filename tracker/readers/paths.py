@@ -107,7 +107,8 @@ def on_disk(name: str, path: str, size: int, *, among_others: bool) -> File:
     def opener() -> IO[bytes]:
         return open(name, "rb")  # noqa: PTH123 (making a Path costs as much as reading a hand)
 
-    return File(_storable(name), _storable(path), opener, size, among_others)
+    stored = _storable(path)
+    return File(_storable(name), stored, opener, size, among_others, is_at_path=stored == path)
 
 
 def _spooled(pipe: IO[bytes], keep_open: ExitStack) -> File:

@@ -73,7 +73,7 @@ def blocks(chunks: Iterable[str], starts: Callable[[str], Iterable[int]]) -> Ite
 
 def read(pieces: Iterable[Block | Bad], tell: Tell) -> Iterator[Item]:
     """The records of a file that is cut into blocks."""
-    done = in_order(partial(read_block, tell=tell), pieces, _size, lambda block: block)
+    done = in_order(partial(_read_blocks, tell), pieces, _size, lambda block: block)
     return _summed(items or [] for _, items in done)
 
 
@@ -81,19 +81,24 @@ def _size(block: Block | Bad) -> int:
     return len(block.text) if isinstance(block, Block) else 0
 
 
-def replayed(told: Iterable[Told]) -> Iterator[Item]:
+def replayed(hands: Iterable[Told]) -> Iterator[Item]:
     """The records of a file whose reader finds its hands in another way."""
-    return _summed(map(_replayed, told))
+    return _summed(map(_replayed, hands))
 
 
-def read_block(block: Block | Bad, tell: Tell) -> list[Item | Caveat]:
-    """All that one block comes to. A `TrackerError` in telling it makes it a bad record."""
+def _read_blocks(tell: Tell, pieces: list[Block | Bad]) -> list[list[Item | Caveat]]:
+    """All that each block comes to."""
+    blocks_told = [told(tell, block) for block in pieces]
+    return [[item for each in its for item in _replayed(each)] for its in blocks_told]
+
+
+def told(tell: Tell, block: Block | Bad) -> list[Told]:
+    """A `TrackerError` in telling a block makes it a bad record."""
     if isinstance(block, Bad):
         return [block]
-    found: list[Item | Caveat] = []
+    found: list[Told] = []
     try:
-        for item in tell(block):
-            found += _replayed(item)
+        found.extend(tell(block))
     except TrackerError as error:
         found.append(bad(error, block.line))
     return found

@@ -8,18 +8,18 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
 
+from tracker.store.database.paging import Columns
 from tracker.store.database.schema import claims, metadata
 
 # A few fixed sizes, so that statements stay prepared. All but the last are even, and the first
 # keeps the widest table within SQLite's limit of 32,766 parameters.
 _ROWS_A_STATEMENT = (500, 100, 10, 2, 1)
-_MOST_HELD = 5000
+# Rows that are worth writing at a `pause`, and the most that are ever held.
+_ENOUGH, _MOST_HELD = 4000, 12_000
 _MARKS = 1 << 22
 _ANYTHING = [f"SELECT 1 FROM {table} LIMIT 1" for table in ("sources", "players", "tournaments")]
 
 Literal = int | str | None
-# Rows, as the values of each column.
-Columns = Mapping[str, Sequence[Any]]
 T = TypeVar("T")
 Tabulate = Callable[[list[T]], Mapping[Table, Columns]]
 
@@ -58,6 +58,11 @@ class Bulk:
         self._held[tabulate].append(item)
         self._held_rows += rows
         if self._held_rows > _MOST_HELD:
+            self.flush()
+
+    def pause(self) -> None:
+        """Now is a good time to write: all is known of the rows that are held."""
+        if self._held_rows > _ENOUGH:
             self.flush()
 
     def expect(self, *keys: str | int | None) -> None:

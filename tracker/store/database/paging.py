@@ -17,6 +17,7 @@ _FETCHED = 250
 
 AnyRow = Row[*tuple[Any, ...]]
 Query = Select[*tuple[Any, ...]]
+# Rows, as the values of each column.
 Columns = dict[str, Sequence[Any]]
 T = TypeVar("T")
 

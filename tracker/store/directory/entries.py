@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from sqlalchemy import (
@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Double,
+    Executable,
     Insert,
     Select,
     and_,
@@ -185,18 +186,30 @@ def _matches_as(side: str) -> Select[Any]:
 
 
 @cache
-def _refill() -> Insert:
-    """It takes longer to build than to run on a small tournament."""
+def _refill() -> tuple[Executable, Insert, Insert]:
+    """They take longer to build than to run on a small tournament."""
     ids: Any = bindparam("ids", expanding=True)
-    fresh = computed(*(t.c.tournament_id.in_(ids) for t in (rounds, nights, matches, starts)))
-    return insert(entries).from_select([*KEY, *TOTALS], fresh)
+    of_rounds, *of_others = (t.c.tournament_id.in_(ids) for t in (rounds, nights, matches, starts))
+    others = union_all(
+        select(rounds.c.id).where(of_rounds, rounds.c.kind == "ladder"),
+        *(select(literal(1)).where(each) for each in of_others),
+    )
+    fill = partial(insert(entries).from_select, [*KEY, *TOTALS])
+    return (
+        others.limit(1),
+        fill(computed(of_rounds, *of_others)),
+        fill(_parts(IN_LEDGERS)[0].where(of_rounds)),
+    )
 
 
 def refresh(connection: Connection, tournament_ids: Collection[int]) -> None:
     """Work these tournaments' entries out again, and their sums of playing style."""
     for ids in batches(tournament_ids):
+        has_more_than_rounds, from_all, from_rounds = _refill()
         connection.execute(delete(entries).where(entries.c.tournament_id.in_(ids)))
-        connection.execute(_refill(), {"ids": ids})
+        # Adding the parts up takes as long again, where most players sit for one hand.
+        is_mixed = connection.scalar(has_more_than_rounds, {"ids": ids})
+        connection.execute(from_all if is_mixed else from_rounds, {"ids": ids})
         styles.refresh(connection, ids)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, insert, intersect, select, update
+from sqlalchemy import Connection, Row, Table, delete, exists, insert, intersect, select, update
 
 from tracker import names
 from tracker.errors import TrackerError
 from tracker.store.database.bulk import Bulk, columns_of
-from tracker.store.database.paging import AnyRow, batches
+from tracker.store.database.paging import AnyRow, Columns, batches
 from tracker.store.database.schema import (
     accounts,
     aliases,
@@ -35,7 +35,6 @@ _NAMES_REPEATED = 50
 # A folder of such histories has more names than memory should hold.
 MOST_REMEMBERED = 50_000
 _MOST_UNMARKED = 5000
-_PLAYERS = columns_of(players, "id", "name", "folded")
 _SOURCE_PLAYERS = columns_of(source_players, "source_id", "position", "name", "player_id")
 _NAME = "SELECT name FROM players WHERE id = ?"
 _NAMED = (
@@ -52,7 +51,9 @@ class Roster:
         self.new = range(0)
         self._ids: dict[str, int] = {}
         self._names: dict[int, str] = {}
-        self._anonymous: dict[int, str] = {}
+        # For each of those, whether it is anonymous; and the rooms that their rows still lack.
+        self._is_anonymous = bytearray()
+        self._rooms: dict[int, str] = {}
 
     def id(self, name: str) -> int:
         """The player of this name or alias, who is added if new."""
@@ -78,9 +79,10 @@ class Roster:
 
     def note_anonymous(self, player_id: int, room: str) -> None:
         """Say that a player's name is only a room's stand-in, unless it was known before."""
-        if player_id in self.new:
-            self._anonymous[player_id] = room
-            if len(self._anonymous) > _MOST_UNMARKED:
+        if player_id in self.new and not self._is_anonymous[player_id - self.new.start]:
+            self._is_anonymous[player_id - self.new.start] = True
+            self._rooms[player_id] = room
+            if len(self._rooms) > _MOST_UNMARKED:
                 self._mark_anonymous()
 
     def finish(self, dealt_to: Collection[int]) -> None:
@@ -92,8 +94,13 @@ class Roster:
 
     def _mark_anonymous(self) -> None:
         self.bulk.flush()
-        self.bulk.update(players, ["anonymous"], [each[::-1] for each in self._anonymous.items()])
-        self._anonymous.clear()
+        self.bulk.update(players, ["anonymous"], [each[::-1] for each in self._rooms.items()])
+        self._rooms.clear()
+
+    def _rows(self, added: list[tuple[int, str, str]]) -> dict[Table, Columns]:
+        ids, shown, folded = zip(*added, strict=True)
+        rooms = [self._rooms.pop(each, None) for each in ids]
+        return {players: {"id": ids, "name": shown, "folded": folded, "anonymous": rooms}}
 
     def _stored(self, folded: str) -> int | None:
         if not self.bulk.may_have(folded):
@@ -104,9 +111,10 @@ class Roster:
 
     def _add(self, name: str, folded: str) -> int:
         player_id = self.bulk.new_id(players)
-        self.bulk.add_later(_PLAYERS, (player_id, name, folded))
+        self.bulk.add_later(self._rows, (player_id, name, folded))
         self.bulk.expect(folded, player_id)
         self.new = range(self.new.start or player_id, player_id + 1)
+        self._is_anonymous.append(False)
         self._names[player_id] = name
         return player_id
 

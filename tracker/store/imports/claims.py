@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, Table, select
 
-from tracker.store.database.bulk import Bulk
+from tracker.store.database.bulk import Bulk, columns_of
 from tracker.store.database.paging import AnyRow
 from tracker.store.database.schema import claims
 
 # So that the runs with a certain id lie close together in the index.
 LONGEST_RUN = 500
+_ROWS = columns_of(claims, "source_id", "position", "kind", "first_id", "last_id", "line", "steps")
 
 
 class Claim(NamedTuple):
@@ -55,7 +56,8 @@ class Claiming:
     def add(self, table: Table, first_id: int, lines: Sequence[int]) -> None:
         """Claim the ids from `first_id` on, one for each line."""
         if table.name != self._kind or first_id != self._first_id + len(self._lines):
-            self.write()
+            if self._lines:
+                self.write()
             self._kind, self._first_id = table.name, first_id
         self._lines += lines
         self.last_ids[table] = max(self.last_ids[table], first_id + len(lines) - 1)
@@ -67,22 +69,15 @@ class Claiming:
         for start in range(0, len(self._lines), LONGEST_RUN):
             lines = self._lines[start : start + LONGEST_RUN]
             self._position += 1
-            self.bulk.add(
-                claims,
-                source_id=self.source_id,
-                position=self._position,
-                kind=self._kind,
-                first_id=self._first_id,
-                last_id=self._first_id + len(lines) - 1,
-                line=lines[0],
-                steps=_steps(lines),
-            )
+            ids = self._first_id, self._first_id + len(lines) - 1
+            row = self.source_id, self._position, self._kind, *ids, lines[0], _steps(lines)
+            self.bulk.add_later(_ROWS, row)
             self._first_id += len(lines)
         self._lines = []
 
 
 def _steps(lines: list[int]) -> bytes | None:
-    if lines == list(range(lines[0], lines[0] + len(lines))):
+    if len(lines) == 1 or lines == list(range(lines[0], lines[0] + len(lines))):
         return None
     return zlib.compress(json.dumps([b - a for a, b in pairwise(lines)]).encode())
 

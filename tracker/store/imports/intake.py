@@ -72,7 +72,9 @@ class Intake:
 
     def take(self, records: Iterable[Any]) -> Iterator[Bad | Note]:
         """Store the records, and yield what is wrong with them."""
-        kind, batch, keys = None, list[Any](), dict[str, None]()
+        kind = None
+        batch: list[Any] = []
+        keys: dict[str, None] = {}
         for read in records:
             own = BY_RECORD[type(read)]
             if (
@@ -107,6 +109,7 @@ class Intake:
                 told.append(joined)
         if told:
             tellings.rebuild(told)
+        self.change.bulk.pause()
 
     def _add(self, kind: Kind[Any], record: Any) -> None:
         """The usual case, in short: the record is new, and its rows are its one telling."""

@@ -75,12 +75,12 @@ class Source(NamedTuple):
 _ROWS = columns_of(sources, *Source._fields)
 IN_FORCE = sources.c.copy_of.is_(None) & sources.c.replaced_by.is_(None)
 _FIND_IN_FORCE = (
-    f"SELECT {', '.join(Source._fields)} FROM sources"
-    " WHERE copy_of IS NULL AND replaced_by IS NULL AND "
+    f"SELECT {', '.join(f'sources.{name}' for name in Source._fields)} FROM {{}}"
+    " WHERE sources.copy_of IS NULL AND sources.replaced_by IS NULL AND ({})"
 )
-
-
-_RELATED = "lineage IN (SELECT lineage FROM sources WHERE path = ? OR digest = ?)"
+_FIND_RELATED = _FIND_IN_FORCE.format(
+    "sources AS met JOIN sources USING (lineage)", "met.path = ? OR met.digest = ?"
+)
 
 
 def with_defaults(options: Options, kind: str) -> Options:
@@ -112,11 +112,11 @@ def in_force(bulk: Bulk, column: str, value: str | int | None) -> list[Source]:
     """The sources whose claims count and that have this value, oldest first."""
     if value is None:
         return []
-    found = bulk.find(_FIND_IN_FORCE + column + " = ?", value)
+    found = bulk.find(_FIND_IN_FORCE.format("sources", f"{column} = ?"), value)
     return sorted(map(Source._make, found)) if found else []
 
 
 def related(bulk: Bulk, path: str | None, digest: str) -> list[Source]:
     """All the versions in force of each file that had this path or content, oldest first."""
-    found = bulk.find(_FIND_IN_FORCE + _RELATED, path or "", digest)
-    return sorted(map(Source._make, found))
+    found = bulk.find(_FIND_RELATED, path or "", digest)
+    return sorted(map(Source._make, set(found)))

@@ -10,8 +10,7 @@ from sqlalchemy import Connection, Table, func, select
 from tracker.play.hand import Event, PlayedHand, RecordedHand, RecordedRound, Seat, Stakes, records
 from tracker.play.style import rake_paid, styles
 from tracker.rules.recorded import verdicts
-from tracker.store.database.bulk import Columns
-from tracker.store.database.paging import Query, among
+from tracker.store.database.paging import Columns, Query, among
 from tracker.store.database.schema import (
     BOARD_SEPARATOR,
     boards,

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from operator import sub
 from typing import Any, NamedTuple
 
@@ -23,6 +24,8 @@ from tracker.readers.text import Document
 _REQUIRED = [re.compile(rf"^[ \t]*+{field}[ \t]*+=", re.M) for field in ("variant", "actions")]
 _WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _OF_A_HAND = frozenset(("variant", "actions", "starting_stacks"))
+# The characters of a few hands.
+_SHORT = 10_000
 
 
 class Context(NamedTuple):
@@ -40,12 +43,15 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    context = Context(document.folder or document.stem, document.stem, options.unit)
-    items = driver.read(driver.blocks(document.chunks(), toml.Sections()), partial(tell, context))
-    if (first := next(items, None)) is None:
-        raise Unreadable("there is no hand in this file")
-    yield first
-    yield from items
+    own = partial(tell, Context(document.folder or document.stem, document.stem, options.unit))
+    blocks = driver.blocks(document.chunks(), toml.Sections())
+    if 0 < document.size < _SHORT:
+        # Told now and replayed when asked for, so that a folder's files take each step together.
+        if hands := [hand for block in blocks for hand in driver.told(own, block)]:
+            return driver.replayed(hands)
+    elif first := next(items := driver.read(blocks, own), None):
+        return chain([first], items)
+    raise Unreadable("there is no hand in this file")
 
 
 def tell(context: Context, block: Block) -> Iterator[Telling | Bad]:

@@ -29,6 +29,7 @@ VARIANTS = {
 }
 # How far a program's binary fractions may leave an amount from its hundredth.
 _NOISE = Decimal("1e-6")
+_TOO_LONG = 10**limits.NAME_LENGTH
 
 
 class Fields:
@@ -135,7 +136,7 @@ class Fields:
         """A field that is text or a whole number."""
         if (value := self.table.get(field)) is None:
             return None
-        if type(value) is int and abs(value) < 10**limits.NAME_LENGTH:
+        if type(value) is int and abs(value) < _TOO_LONG:
             return str(value)
         if not isinstance(value, str):
             raise TrackerError(f"{field} must be text or a whole number")
