@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
@@ -69,17 +70,22 @@ def nights(scope: Scope) -> list[Night]:
     has_rare = or_(own.incomplete, *(each.is_not(None) for each in rare))
     if scope.connection.scalar(select(exists().where(has_rare))):
         rows = rows.add_columns(own.incomplete, *rare)
-    for night_id, name, place, paid, prize, won, unit, *more in plain_rows(scope.connection, rows):
-        # One string for each name and unit takes less memory, and is quicker to look up.
-        finish = Finish(intern(name), place, paid, prize, won, intern(unit))
-        finishes[night_id].append(_with_rare(finish, *more) if more else finish)
+    for row in plain_rows(scope.connection, rows):
+        # One string for each name takes less memory, and is quicker to look up.
+        finishes[row[0]].append(Finish(intern(row[1]), *_facts(row[2:])))
     return [night for night in found if any(scope.unit in (None, f.unit) for f in night.finishes)]
 
 
-def _with_rare(finish: Finish, incomplete: int, knockouts: int | None, *points: Any) -> Finish:
-    finish.incomplete, finish.knockouts = bool(incomplete), knockouts
-    finish.recorded, finish.bonus, finish.awarded = [each and Decimal(each) for each in points]
-    return finish
+# Night after night, a place has the same facts, and those that are shared take no memory.
+@lru_cache(maxsize=4096)
+def _facts(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The fields of a `Finish` that follow its player."""
+    place, paid, prize, winnings, unit, *rare = row
+    if rare:
+        incomplete, knockouts, *points = rare
+        recorded, bonus, awarded = [each and Decimal(each) for each in points]
+        rare = [knockouts, recorded, bool(incomplete), bonus, awarded]
+    return place, paid, prize, winnings, intern(unit), *rare
 
 
 def adjustments(scope: Scope) -> list[Adjustment]:

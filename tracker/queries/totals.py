@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import starmap
+from sys import intern
 from typing import Any
 
 from sqlalchemy import cast, exists, func, select
@@ -88,8 +89,9 @@ def of_nights(
     """That of a player with no rounds."""
     return Total(
         player_id,
-        player,
-        unit,
+        # The nights hold the same strings.
+        intern(player),
+        intern(unit),
         tournaments,
         0,
         0,
