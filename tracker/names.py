@@ -18,16 +18,16 @@ _DEFAULT = re.compile(r"player \d+|unnamed")
 
 def tidy(name: str) -> str:
     """The spelling that is stored: no stray spaces, and one Unicode form."""
-    if name.isascii() and name.isalnum():
-        return name
+    if name.isascii() and "\0" not in name:
+        return name if name.isalnum() else " ".join(name.split())
     name = _UNSTORABLE.sub("\ufffd", _INVISIBLE.sub("", name))
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
-    if name.isascii() and name.isalnum():
-        return name.lower()
+    if name.isascii() and "\0" not in name:
+        return (name if name.isalnum() else " ".join(name.split())).lower()
     # A phone or a spreadsheet curls the apostrophe that a keyboard leaves straight.
     plain = unicodedata.normalize("NFKC", tidy(name).replace("’", "'"))
     return unicodedata.normalize("NFKC", plain.casefold())

@@ -95,12 +95,17 @@ class Ranking:
         """
         levels = self._levels
         chosen = levels.keys() if wanted is None else levels.keys() & map(self.points.get, wanted)
-        groups = dict(zip(chosen, self._groups([levels[each] for each in chosen]), strict=True))
+        self._meet([name for each in chosen if len(levels[each]) > 1 for name in levels[each]])
         found, place = [], 1
         for level in sorted(levels, reverse=True):
-            if level in groups:
-                found += ranked(groups[level], self.tie_breaks, place)
-            place += len(levels[level])
+            players = levels[level]
+            if level in chosen and len(players) == 1:
+                found.append(Placing(place, players))
+            elif level in chosen:
+                found += ranked(
+                    [self._contenders[name] for name in players], self.tie_breaks, place
+                )
+            place += len(players)
         return found
 
     def before_the_last_night(
@@ -121,20 +126,17 @@ class Ranking:
         then._contenders = _without(self._contenders, changed)
         return then
 
-    def _groups(self, levels: list[list[str]]) -> list[list[Contender]]:
-        known = self._contenders
-        new = {
-            name: Contender(name, {}, 0) for each in levels for name in each if name not in known
-        }
-        for night, _, scores, _ in self.nights:
+    def _meet(self, tied: list[str]) -> None:
+        """Gather what the tie-breaks need to know of these players."""
+        new = {name: Contender(name, {}, 0) for name in tied if name not in self._contenders}
+        for night, _, scores, _ in self.nights if new else ():
             for finish in night.finishes:
                 if own := new.get(finish.player):
                     if score := scores.get(finish.player):
                         own.places[night.id] = score.finish.place
                     if finish.winnings and finish.unit == self.unit:
                         own.winnings += finish.winnings
-        known |= new
-        return [[known[name] for name in each] for each in levels]
+        self._contenders |= new
 
 
 def _without(by_player: Mapping[str, T], players: Iterable[str]) -> dict[str, T]:

@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, Connection, cast, func, literal, select
 from tracker import money, names
 from tracker.names import counted
 from tracker.queries.matches import headlines as match_headlines
-from tracker.store.database.paging import batches
+from tracker.store.database.paging import batches, plain_rows
 from tracker.store.database.schema import entries, players, rounds, tournaments
 from tracker.store.directory.entries import NO_UNIT
 
@@ -61,10 +61,11 @@ def _entries(connection: Connection, tournament_ids: list[int]) -> list[_Entry]:
     rows = [
         _Entry._make(row)
         for query in (named, anonymous.where(players.c.anonymous.is_not(None)))
-        for row in connection.execute(
+        for row in plain_rows(
+            connection,
             query.select_from(entries.join(players).join(tournaments)).where(
                 entries.c.tournament_id.in_(tournament_ids), entries.c.unit != NO_UNIT
-            )
+            ),
         )
     ]
     return sorted(rows, key=lambda row: (row.tournament_id, row.player_id, row.unit))

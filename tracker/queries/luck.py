@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -195,22 +196,18 @@ def with_luck(found: Standings, *, for_people: bool) -> Table:
     table = standings_table(found)
     rated = rates(found._replace(totals={name: found.totals[name] for name in names}))
     every = list(rated.values())
-    if for_people:
-        shown = compact(every) if has_rates else {}
-    else:
-        cells = {each: each.cells() for each in set(every)}
-        shown = {name: [cells[each][at] for each in every] for at, name in enumerate(RATE_COLUMNS)}
     ahead = lead(found, rated)
     notes = [ahead.words] if ahead and ahead.verdict != "beyond chance" else []
+    table = table._replace(notes=[*table.notes, *notes])
+    if not has_rates:
+        return table
+    added: Iterable[str] = RATE_COLUMNS
+    cells: Iterable[Sequence[Cell]] = map(lru_cache(maxsize=1024)(Rates.cells), every)
+    if for_people:
+        added = shown = compact(every)
+        cells = zip(*shown.values(), strict=True)
     # Programs know the rates by where they stand, so newer columns come after them.
     at = table.columns.index("nights")
-    return table._replace(
-        columns=(*table.columns[:at], *shown, *table.columns[at:]),
-        rows=[
-            (*row[:at], *more, *row[at:])
-            for row, more in zip(table.rows, zip(*shown.values(), strict=True), strict=True)
-        ]
-        if shown
-        else table.rows,
-        notes=[*table.notes, *notes],
-    )
+    rows = ((*row[:at], *its, *row[at:]) for row, its in zip(table.rows, cells, strict=True))
+    columns = (*table.columns[:at], *added, *table.columns[at:])
+    return table._replace(columns=columns, rows=list(rows) if for_people else rows)

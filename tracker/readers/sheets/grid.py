@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from sys import intern
 from typing import NamedTuple
 
 from tracker.errors import Unreadable
@@ -40,7 +41,8 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
             end = reader.line_num
             if end > start + 1 and _swallows_rows(lines[start:end], delimiter, len(cells)):
                 raise Unreadable(_OPEN_QUOTE, start + 1)
-            cells = list(map(str.strip, cells))
+            # Most cells repeat one above them, and need no memory of their own.
+            cells = list(map(intern, map(str.strip, cells)))
             if any(cells):
                 yield Row(start + 1, cells)
             start = end

@@ -1,8 +1,9 @@
 """Entries: each player's totals in a tournament, kept so that standings need not read hands."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache, lru_cache, partial
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -29,7 +30,8 @@ from sqlalchemy import (
 
 from tracker import limits, money
 from tracker.errors import TrackerError
-from tracker.store.database.paging import batches
+from tracker.store.database.bulk import Bulk, columns_of
+from tracker.store.database.paging import batches, plain_rows
 from tracker.store.database.schema import (
     entries,
     hands,
@@ -70,7 +72,7 @@ TOTALS = tuple(name for name in entries.c.keys() if name not in KEY)  # noqa: SI
 IN_LEDGERS = select(plays.c.round_id).where(plays.c.ledger_id.is_not(None)).correlate(None)
 
 
-@dataclass
+@dataclass(slots=True)
 class Tally:
     """What an import adds to one entry."""
 
@@ -213,23 +215,30 @@ def refresh(connection: Connection, tournament_ids: Collection[int]) -> None:
         styles.refresh(connection, ids)
 
 
-def add(connection: Connection, tallies: dict[tuple[int, int, str], Tally]) -> None:
+def add(bulk: Bulk, tallies: dict[tuple[int, int, str], Tally]) -> None:
     """Add what was counted while rounds streamed in, which spares reading them back."""
-    blank = dict.fromkeys(TOTALS, 0) | dict.fromkeys(("winnings", *ESTIMATES))
-    rows: dict[tuple[Any, ...], dict[str, Any]] = {}
+    tallied = [each.name for each in fields(Tally)]
+    stored: dict[tuple[Any, ...], Sequence[Any]] = {}
     for ids in batches({key[0] for key in tallies}):
-        chosen = entries.c.tournament_id.in_(ids)
-        for row in connection.execute(select(entries).where(chosen)):
-            rows[tuple(row[:3])] = row._asdict()
-        connection.execute(delete(entries).where(chosen))
+        query = select(*entries.c[*KEY, *tallied]).where(entries.c.tournament_id.in_(ids))
+        stored |= {
+            row[:3]: row[3:] for row in plain_rows(bulk.connection, query) if row[:3] in tallies
+        }
+    changed, of_tally, new_rows = [], attrgetter(*tallied), columns_of(entries, *tallied, *KEY)
     for key, tally in tallies.items():
-        entry = rows.setdefault(key, dict(zip(KEY, key, strict=True)) | blank)
-        for name, amount in vars(tally).items():
-            if amount is not None:
-                entry[name] = (entry[name] or 0) + amount
-        fitting(entry["winnings"] or 0)
-    if rows:
-        connection.execute(insert(entries), list(rows.values()))
+        if key in stored:
+            tally = Tally(*map(_plus, stored[key], of_tally(tally)))
+        fitting(tally.winnings or 0)
+        if key in stored:
+            changed.append((*of_tally(tally), *key))
+        else:
+            bulk.add_later(new_rows, (*of_tally(tally), *key))
+    bulk.flush()
+    bulk.update(entries, tallied, changed)
+
+
+def _plus(one: Any, other: Any) -> Any:
+    return one if other is None else (one or 0) + other
 
 
 def _one_if(condition: Condition) -> ColumnElement[int]:

@@ -59,6 +59,6 @@ class Change:
         self.unclaimed.update(entries.players_in(self.connection, self.emptied))
         tournaments.renumber(self.connection, stale | self.reordered)
         entries.refresh(self.connection, stale)
-        entries.add(self.connection, {k: v for k, v in self.tallies.items() if k[0] not in stale})
+        entries.add(self.bulk, {k: v for k, v in self.tallies.items() if k[0] not in stale})
         tournaments.tidy(self.connection, self.tournament_ids)
         players.tidy(self.connection, self.unclaimed)

@@ -2,10 +2,10 @@
 
 import pickle
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
+from itertools import cycle, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from sqlalchemy import Connection, delete, select
 
@@ -25,8 +25,6 @@ from tracker.store.records.change import Change
 
 if TYPE_CHECKING:
     from tracker.rules.ladder import Ladder
-
-T = TypeVar("T")
 
 _WHEELS = {POKER.rank_class("2345A", flush).rank_key for flush in (False, True)}
 
@@ -120,20 +118,18 @@ class DuelDealer(_Dealer):
             columns |= {"outcome": outcomes, "winnings": winnings}
         player_ids = [self.player_ids[name] for name in run.players or self.terms.players]
         if player_ids == player_ids[:2] * (len(player_ids) // 2):
-            repeating["player_id"] = player_ids[:2]
-            held = {player_ids[seat]: outcomes[seat::2] for seat in (0, 1)}
+            repeating["player_id"] = player_ids = player_ids[:2]
         else:
             columns["player_id"] = player_ids
-            held = _by_player(player_ids, outcomes)
         # All play for one stake, so an outcome is worth the same to each.
         worth = {
             each: winnings[outcomes.index(each)] for each in get_args(Outcome) if each in outcomes
         }
-        for player_id, theirs in held.items():
+        for (player_id, outcome), times in Counter(zip(cycle(player_ids), outcomes)).items():
             tally = self.tally(player_id)
-            tally.rounds += len(theirs)
-            for outcome, amount in worth.items():
-                tally.count(theirs.count(outcome), outcome, amount)
+            tally.rounds += times
+            if outcome:
+                tally.count(times, outcome, worth[outcome])
         self.bulk.insert(hands, columns, repeating)
         return keys
 
@@ -192,13 +188,6 @@ class LadderDealer(_Dealer):
             tally.rounds += 1
             if self.terms.settle:
                 tally.count(1, "win" if player_id == winner else "loss", fitting(total))
-
-
-def _by_player(player_ids: Sequence[int], values: Sequence[T]) -> dict[int, Sequence[T]]:
-    found = defaultdict(list)
-    for player_id, value in zip(player_ids, values, strict=True):
-        found[player_id].append(value)
-    return dict(found)
 
 
 def stored_duels(

@@ -88,7 +88,7 @@ def settle(
         if tallies is None:
             entries.refresh(connection, open_rounds)
         else:
-            entries.add(connection, tallies)
+            entries.add(bulk, tallies)
     return sum(open_rounds.values()), list(open_rounds)
 
 
