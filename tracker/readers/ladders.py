@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from tracker import money, names
@@ -105,20 +104,17 @@ def _header(lines: list[str]) -> Header | None:
 
 def _plain(numbers: range, chunk: str) -> Bids | None:
     """A chunk's hands at once, where every line is written in the simplest way."""
+    import numpy as np
+
     for delimiter in ",;|\t":
         if delimiter in chunk and " " not in chunk:
             chunk = chunk.replace(delimiter, " ")
     for width, pattern in _PLAIN_LINES.items():
         if pattern.fullmatch(chunk):
             cells = chunk.split()
-            bids = list(map(_whole_bid, cells[1::width]))
+            bids = (np.fromstring(" ".join(cells[1::width]), np.int64, sep=" ") * 100).tolist()
             return Bids(numbers, cells[::width], bids, cells[2::3] if width == 3 else None)
     return None
-
-
-@lru_cache(maxsize=10_000)
-def _whole_bid(digits: str) -> int:
-    return int(digits) * 100
 
 
 def parse(line: str, mark: money.DecimalMark | None) -> Bid:

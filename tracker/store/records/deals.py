@@ -4,8 +4,8 @@ import pickle
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle, pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
 
 from sqlalchemy import Connection, delete, select
 
@@ -25,6 +25,8 @@ from tracker.store.records.change import Change
 
 if TYPE_CHECKING:
     from tracker.rules.ladder import Ladder
+
+T = TypeVar("T")
 
 _WHEELS = {POKER.rank_class("2345A", flush).rank_key for flush in (False, True)}
 
@@ -125,7 +127,7 @@ class DuelDealer(_Dealer):
         worth = {
             each: winnings[outcomes.index(each)] for each in get_args(Outcome) if each in outcomes
         }
-        for (player_id, outcome), times in Counter(zip(cycle(player_ids), outcomes)).items():
+        for (player_id, outcome), times in _counted(player_ids, outcomes).items():
             tally = self.tally(player_id)
             tally.rounds += times
             if outcome:
@@ -188,6 +190,17 @@ class LadderDealer(_Dealer):
             tally.rounds += 1
             if self.terms.settle:
                 tally.count(1, "win" if player_id == winner else "loss", fitting(total))
+
+
+def _counted(player_ids: list[int], outcomes: Sequence[T]) -> dict[tuple[int, T], int]:
+    """How often each player has each outcome. There is an id for each, or two that take turns."""
+    if len(player_ids) > 2:
+        return Counter(zip(player_ids, outcomes, strict=True))
+    return {
+        (player_id, outcome): times
+        for seat, player_id in enumerate(player_ids)
+        for outcome, times in Counter(outcomes[seat::2]).items()
+    }
 
 
 def stored_duels(
