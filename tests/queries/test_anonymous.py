@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.deals import DUELS
+from tests.deals import DUELS, phh
 from tests.histories import EXAMPLES
 from tests.store.released.test_released import thaw
 
@@ -123,3 +123,20 @@ def test_a_name_is_one_player_though_more_are_met_than_are_remembered(
     won = {name[:4]: net for name, net in sqlite_cli.by_player("winnings", "winnings").items()}
     assert won == {"aaaa": "0.25", "bbbb": "0.20", "cccc": "0.20", "dddd": "0.05", "Hero": "-0.70"}
     sqlite_cli("check")
+
+
+def test_a_file_of_two_rooms_hands_moves_no_one_into_its_first_room(cli, write):
+    stars, pacific = (
+        f"[{number}]\n{phh(number, players)}venue = '{venue}'\n"
+        for number, players, venue in ((1, ("Ada", "Bo"), "PokerStars"), (2, ("Cy", "Di"), "888"))
+    )
+    cli("import", write("pacific.phhs", pacific))
+    assert "counts as one player" not in cli("import", write("both.phhs", stars + pacific)).err
+
+
+def test_a_seat_whose_player_is_written_before_its_hand_is_anonymous_too(cli, write, monkeypatch):
+    monkeypatch.setattr("tracker.store.database.bulk._MOST_HELD", 4)
+    cli("import", write("gg.txt", HANDS))
+    rooms = dict(cli.sql("SELECT name, anonymous FROM players"))
+    assert rooms.pop("Hero") is None
+    assert list(rooms.values()) == ["GGPoker"] * 4

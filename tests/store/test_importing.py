@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy.exc import IntegrityError
 
+from tests.conftest import Cli
 from tests.deals import (
     DUELS,
     FIRST_PLAYER,
@@ -413,3 +414,16 @@ def test_a_first_large_import_still_checks_every_foreign_key(cli, write):
     cli("import", write("a.txt", text(random_duels(7000))))
     with pytest.raises(IntegrityError):
         cli.sql(orphan.replace("(9, 1", "(9, 3"))
+
+
+def test_a_first_large_import_makes_a_file_of_large_pages_that_reads_as_any(
+    write, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("tracker.store.database.engines._WORTH_LARGE_PAGES", 200_000)
+    lines = random_duels(7000)
+    cli = Cli(tmp_path / "large.db")
+    cli("import", write("a.txt", text(lines)))
+    assert cli.sql("PRAGMA page_size") == [(16384,)]
+    cli("import", write("b.txt", DUELS))
+    wins = [first_player_wins(line) for line in lines + FIVE_DUELS].count(1)
+    assert cli.by_player("wins", "wins")["Player 1"] == str(wins)

@@ -3,7 +3,16 @@ from sqlalchemy import insert, update
 from sqlalchemy import text as sql
 from sqlalchemy.exc import IntegrityError
 
-from tests.deals import DUELS, FIRST_PLAYER, FIVE_BIDS, LADDER, ladder_winnings, phh
+from tests.deals import (
+    DUELS,
+    FIRST_PLAYER,
+    FIVE_BIDS,
+    LADDER,
+    ladder_winnings,
+    phh,
+    random_bids,
+    text,
+)
 from tracker import Hand, Player, Round, Tournament, TrackerError, evaluate
 
 
@@ -109,3 +118,17 @@ def test_other_changes_through_the_orm_hold(database, cli, write):
     with pytest.raises(TrackerError, match="hundredths"), database.session() as session:
         session.get(Hand, (1, 1)).stake = 2.5
     assert cli("check")
+
+
+def test_a_ladder_of_many_pages_is_settled_again_and_a_late_fault_stops_it(cli, write, monkeypatch):
+    monkeypatch.setattr("tracker.store.database.paging.PAGE", 7)
+    lines = random_bids(60) * 2
+    cli("import", write("a.txt", text(lines)))
+    cli("settle", "--tournament", "a", "--rules", "camel-jokers")
+    due = list(map(str, ladder_winnings(lines, jokers=True)))
+    assert cli.column("winnings", "hands") == due
+    cli.sql("UPDATE hands SET cards = 'AAAAA KKKKK' WHERE seat = 100")
+    said = cli("settle", "--tournament", "a", "--rules", "camel", code=1).err
+    assert "seat 100 holds 'AAAAA KKKKK'" in said
+    assert cli.column("winnings", "hands") == due
+    assert cli("check", code=1).out.count("seat") == 1

@@ -177,13 +177,11 @@ class Query:
                 return self.show(whole, format)
 
         def first_part(scope: "Scope") -> "Table":
-            from tracker.output.fitting import fitted, screen_width
-
             table = ask(scope, SCREENFUL + 1 if limit is None else limit)
             rows, notes = list(table.rows), list(table.notes)
             if limit is None and len(rows) > SCREENFUL:
                 rows, notes = rows[:SCREENFUL], [*notes, only_first(SCREENFUL)]
-            return fitted(table._replace(rows=rows, notes=notes), spare, screen_width())
+            return on_screen(table._replace(rows=rows, notes=notes), format, spare)
 
         return self.show(first_part, format)
 
@@ -198,6 +196,15 @@ def hand_query(
     """A `Query` with the filters that only played hands can meet."""
     query.selection = replace(query.selection, game=game, stakes=stakes, room=room)
     return query
+
+
+def on_screen(table: "Table", format: FormatName, spare: Sequence[str]) -> "Table":
+    """Fitted to a terminal, where that is what will show it."""
+    if format != "table" or not sys.stdout.isatty():
+        return table
+    from tracker.output.fitting import fitted, screen_width
+
+    return fitted(table._replace(rows=list(table.rows)), spare, screen_width())
 
 
 def only_first(count: int, export: str = "--format csv") -> str:

@@ -15,6 +15,7 @@ from tracker.cli.common import (
     Query,
     group,
     hand_query,
+    on_screen,
     only_first,
     say,
     show,
@@ -78,12 +79,7 @@ def versus(
 
 
 def _show(table: "Table", format: FormatName) -> None:
-    if format == "table" and sys.stdout.isatty():
-        from tracker.output.fitting import fitted, screen_width
-
-        spare = [name for name in _SPARE if name in table.columns]
-        table = fitted(table._replace(rows=list(table.rows)), spare, screen_width())
-    show(table, format)
+    show(on_screen(table, format, _SPARE), format)
 
 
 def _field(scope: "Scope", format: FormatName, limit: int | None, screenful: int | None) -> None:

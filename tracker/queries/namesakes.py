@@ -1,9 +1,12 @@
 """Names that turn up in a second room, where they may be someone else's."""
 
+from collections.abc import Collection
+
 from sqlalchemy import Connection, func, select
 
 from tracker import names
-from tracker.store.database.schema import players, source_players, sources
+from tracker.store.database.paging import batches
+from tracker.store.database.schema import hands, players, plays, results, source_players, sources
 
 
 def namesake_notes(connection: Connection, import_id: int, me: str | None) -> list[str]:
@@ -26,10 +29,29 @@ def namesake_notes(connection: Connection, import_id: int, me: str | None) -> li
         if first_rooms.setdefault(name, room) != room and since == import_id:
             rooms |= dict.fromkeys((first_rooms[name], room))
             found[name] = None
+    # A file has the room of its first record, and an export may hold those of many.
+    for name in _in_one_room(connection, found):
+        del found[name]
     if not found:
         return []
     return [
         f"A name in more than one room ({names.some(rooms)}) counts as one player:"
         f" {names.some(found)}."
         " If a room's Hero is someone else, `tracker undo` this and import it with --me NAME."
+    ]
+
+
+def _in_one_room(connection: Connection, named: Collection[str]) -> list[str]:
+    """Those of them who have only played hands, all in the same room."""
+    query = (
+        select(players.c.name)
+        .select_from(hands.join(players).join(plays, plays.c.round_id == hands.c.round_id))
+        .where(players.c.id.not_in(select(results.c.player_id)))
+        .group_by(players.c.name)
+        .having(func.count(plays.c.room.distinct()) == 1)
+    )
+    return [
+        name
+        for some in batches(named)
+        for name in connection.scalars(query.where(players.c.name.in_(some)))
     ]

@@ -129,7 +129,7 @@ class Bulk:
         if not self.postgres:
             values = ", ".join(f"{name} = ?" for name in columns)
             where = " AND ".join(f"{name} = ?" for name in keys)
-            self._cursor.executemany(f"UPDATE {table} SET {values} WHERE {where}", rows)
+            self._cursor.executemany(f"UPDATE OR FAIL {table} SET {values} WHERE {where}", rows)
         elif rows:
             every = [*columns, *keys]
             kinds = (table.c[name].type.compile(self.connection.dialect) for name in every)

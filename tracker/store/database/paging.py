@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, ColumnElement, Connection, Row, Select, select
+from sqlalchemy import Column, ColumnElement, Connection, Row, Select, func, select
 
 from tracker.store.database.schema import hands
 
@@ -83,6 +83,20 @@ def ladder_hands(connection: Connection, round_id: int, names: Sequence[str]) ->
     """Pages of some columns of a ladder's hands, `seat` among them."""
     own = select(*(hands.c[name] for name in names)).where(hands.c.round_id == round_id)
     return column_pages(connection, own, hands.c.seat)
+
+
+def ladder_cards(connection: Connection, round_id: int) -> Iterator[list[str]]:
+    """Pages of its cards alone, each fetched as one text. A page with a space in any is empty."""
+    own = select(*hands.c["seat", "cards"]).where(hands.c.round_id == round_id)
+    page = first = own.order_by(hands.c.seat).limit(PAGE)
+    while True:
+        seat, cards = page.subquery().c
+        joined = func.aggregate_strings(cards, " ")
+        last, count, text = connection.execute(select(func.max(seat), func.count(), joined)).one()
+        if not count:
+            return
+        yield found if len(found := text.split(" ")) == count else []
+        page = first.where(hands.c.seat > last)
 
 
 def plain_rows(connection: Connection, query: Query) -> Iterator[Any]:

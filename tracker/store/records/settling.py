@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, count, groupby
-from operator import eq, ne
+from itertools import compress, groupby
+from operator import eq, ne, or_
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, false, func, select, true, update
@@ -222,20 +222,22 @@ def _ladder(
     """Pages of corrections, each with the part of the ladder that is done."""
     from tracker.rules.ladder import Ladder
 
-    def pages(*names: str) -> Iterator[Columns]:
-        for page in paging.ladder_hands(connection, round_id, names):
-            yield page | {"round_id": [round_id] * len(page["seat"])}
-
-    ladder, done = Ladder(), 0
-    for stored in pages(*_DEALT):
+    # A damaged hand leaves every rung unknown. The second reading says which it is.
+    ladder, done, is_whole = Ladder(), 0, True
+    for cards in paging.ladder_cards(connection, round_id):
+        if not cards or not rank.are_hands(cards):
+            is_whole = False
+            break
+        ladder.count(rank(cards)[1])
+    for stored in paging.ladder_hands(connection, round_id, (*_DEALT, *DERIVED)):
+        stored["round_id"] = [round_id] * len(stored["seat"])
         if _unreadable(stored, rank, on_fault):
             return
-        ladder.count(rank(stored["cards"])[1])
-    for stored in pages(*_DEALT, *DERIVED):
-        categories, keys = rank(stored["cards"])
-        done += len(keys)
-        due = ladder.settle(keys, stored["stake"])
-        yield done / ladder.top, _differing(stored, categories, keys, *due)
+        if is_whole:
+            categories, keys = rank(stored["cards"])
+            done += len(keys)
+            due = ladder.settle(keys, stored["stake"])
+            yield done / ladder.top, _differing(stored, categories, keys, *due)
 
 
 def _unreadable(stored: Columns, rank: Ranker, on_fault: OnFault) -> set[int]:
@@ -260,16 +262,19 @@ def _unreadable(stored: Columns, rank: Ranker, on_fault: OnFault) -> set[int]:
 def _differing(stored: Columns, *derived: Sequence[Any]) -> Corrections:
     due: Columns = dict(zip(DERIVED, map(list, derived), strict=True))
     unequal = [name for name in DERIVED if stored[name] != due[name]]
-    wrong = sorted({at for name in unequal for at in _unequal(stored[name], due[name])})
+    is_wrong = [False] * len(due["rank_key"]) if unequal else []
+    for name in unequal:
+        _mark_unequal(is_wrong, stored[name], due[name])
 
     def picked(columns: Columns) -> Columns:
-        return {name: list(map(column.__getitem__, wrong)) for name, column in columns.items()}
+        return {name: list(compress(column, is_wrong)) for name, column in columns.items()}
 
     return Corrections(picked(stored), picked(due))
 
 
-def _unequal(one: Sequence[Any], other: Sequence[Any]) -> Iterator[int]:
-    """Where two columns differ. Few values do, and whole stretches are quick to compare."""
+def _mark_unequal(marks: list[bool], one: Sequence[Any], other: Sequence[Any]) -> None:
+    """Mostly few values differ, and whole stretches are quick to compare."""
     for start in range(0, len(one), _STRETCH):
-        if (ours := one[start : start + _STRETCH]) != (theirs := other[start : start + _STRETCH]):
-            yield from compress(count(start), map(ne, ours, theirs))
+        part = slice(start, start + _STRETCH)
+        if not all(marks[part]) and one[part] != other[part]:
+            marks[part] = map(or_, marks[part], map(ne, one[part], other[part]))
