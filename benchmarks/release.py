@@ -8,10 +8,13 @@ from benchmarks.bench import BIN, HERE, PYTHON, Bench
 from benchmarks.measure import Job, compare, fresh, run
 
 COMMIT = "b2630f6"
-UPKEEP = (
-    *("rounds --format csv", "hands --format csv"),
-    *("check", "settle --tournament T --rules euler"),
-)
+UPKEEP = {
+    "duels": (
+        *("rounds --format csv", "hands --format csv"),
+        *("check", "settle --tournament T --rules euler"),
+    ),
+    "ladder": ("check", "settle --tournament T --rules camel-jokers"),
+}
 
 
 class Release:
@@ -30,9 +33,10 @@ class Release:
             compare(f"PostgreSQL, {hands:,} hands", [bench.yardstick("duels"), *jobs], bench.runs)
         if bench.corpus.is_dir():
             self.histories()
-        for command in UPKEEP:
-            jobs = self.asking(bench.input("duels", hands), *command.split())
-            compare(f"`{command}`, {hands:,} hands", jobs, bench.runs)
+        for kind, commands in UPKEEP.items():
+            for command in commands:
+                jobs = self.asking(bench.input(kind, hands), *command.split())
+                compare(f"`{command}`: {kind}, {hands:,} hands", jobs, bench.runs)
         crowd = bench.input("crowd", hands // 20)
         jobs = self.asking(crowd, "standings")
         _, limited = self.asking(crowd, "standings", "--limit", "20")
@@ -62,7 +66,7 @@ class Release:
     def asking(self, path: Path, *command: object) -> list[Job]:
         """Each on a copy of a database that it has filled from `path` itself."""
         jobs, scratch = [], self.bench.scratch
-        named = ["--tournament", "T"] if path.name.startswith("duels") else []
+        named = ["--tournament", "T"] if path.name.startswith(tuple(UPKEEP)) else []
         for name, program in self.programs.items():
             filled = path.with_name(f"{path.name}-{name}.db")
             if not filled.exists():
