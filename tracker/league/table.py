@@ -102,9 +102,8 @@ class Ranking:
             if level in chosen and len(players) == 1:
                 found.append(Placing(place, players))
             elif level in chosen:
-                found += ranked(
-                    [self._contenders[name] for name in players], self.tie_breaks, place
-                )
+                tied = [self._contenders[name] for name in players]
+                found += ranked(tied, self.tie_breaks, place)
             place += len(players)
         return found
 

@@ -42,13 +42,13 @@ def namesake_notes(connection: Connection, import_id: int, me: str | None) -> li
 
 
 def _in_one_room(connection: Connection, named: Collection[str]) -> list[str]:
-    """Those of them who have only played hands, all in the same room."""
+    """Those of them whose every result is a hand that is known to be from the same room."""
     query = (
         select(players.c.name)
-        .select_from(hands.join(players).join(plays, plays.c.round_id == hands.c.round_id))
+        .select_from(hands.join(players).outerjoin(plays, plays.c.round_id == hands.c.round_id))
         .where(players.c.id.not_in(select(results.c.player_id)))
         .group_by(players.c.name)
-        .having(func.count(plays.c.room.distinct()) == 1)
+        .having(func.count(plays.c.room.distinct()) == 1, func.count(plays.c.room) == func.count())
     )
     return [
         name

@@ -94,9 +94,7 @@ def detect(document: Document, options: Options) -> Format:
         return FORMATS[document.reading.format]
     if not document.head:
         raise UnknownFormat("the file is empty")
-    if options.columns and {"first", "second", "loser"} & {
-        field.lower() for field in options.columns
-    }:
+    if not {"first", "second", "loser"}.isdisjoint(map(str.lower, options.columns)):
         return FORMATS["matches"]
     found = _first_to_know(document)
     # Deals and sheets have no sure sign, and a short hand history can look like either.

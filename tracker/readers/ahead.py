@@ -52,11 +52,10 @@ class ReadAhead:
 
     def _in_a_folder(self, file: File) -> _Job | None:
         # To another process, a name such as /dev/stdin would be another file.
-        if self._expects_new is not None and file.among_others and file.is_at_path and file.path:
-            return (
-                (file.name, file.path, file.size, self._expects_new) if file.size <= SHORT else None
-            )
-        return None
+        is_plain = file.among_others and file.is_at_path and file.size <= SHORT
+        if self._expects_new is None or not is_plain or not file.path:
+            return None
+        return file.name, file.path, file.size, self._expects_new
 
     def _unread(self, opened: Opened) -> Document | None:
         _, document = opened

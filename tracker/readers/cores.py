@@ -57,7 +57,7 @@ def in_order(
     """Each item with what `work` makes of its `job`, or with None if it has none.
 
     `work` must depend on nothing but the jobs, and both must be fit to pickle. It is given many at
-    once, since a step that is taken for all of them in turn runs a quarter quicker.
+    once, since a step that is taken for all of them in turn runs quicker, as its code stays in cache.
     """
     batches = _batches(items, size, job)
     workers = _workers.get()

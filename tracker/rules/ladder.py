@@ -32,9 +32,8 @@ class Ladder:
             self._is_counted = True
         # By key and then by place: of equal hands, the earlier has the lower rung.
         places = np.arange(len(keys))
-        ranked, order = np.divmod(
-            np.sort(np.fromiter(keys, np.int64) * len(keys) + places), len(keys)
-        )
+        in_order = np.sort(np.fromiter(keys, np.int64) * len(keys) + places)
+        ranked, order = np.divmod(in_order, len(keys))
         first_equal = np.maximum.accumulate(places * (np.diff(ranked, prepend=-1) > 0))
         rungs = np.empty_like(order)
         rungs[order] = self._tally[ranked] + places - first_equal + 1

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from sys import intern
 from typing import NamedTuple
 
 from tracker.errors import Unreadable
@@ -36,13 +35,15 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
     lines = io.StringIO(text).readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 0
+    met: dict[str, str] = {}
     try:
         for cells in reader:
             end = reader.line_num
             if end > start + 1 and _swallows_rows(lines[start:end], delimiter, len(cells)):
                 raise Unreadable(_OPEN_QUOTE, start + 1)
+            cells = list(map(str.strip, cells))
             # Most cells repeat one above them, and need no memory of their own.
-            cells = list(map(intern, map(str.strip, cells)))
+            cells = list(map(met.setdefault, cells, cells))
             if any(cells):
                 yield Row(start + 1, cells)
             start = end

@@ -189,7 +189,10 @@ def _matches_as(side: str) -> Select[Any]:
 
 @cache
 def _refill() -> tuple[Executable, Insert, Insert]:
-    """They take longer to build than to run on a small tournament."""
+    """Whether tournaments have more than rounds of a hand each; their entries if so, and if not.
+
+    These take longer to build than to run on a small tournament.
+    """
     ids: Any = bindparam("ids", expanding=True)
     of_rounds, *of_others = (t.c.tournament_id.in_(ids) for t in (rounds, nights, matches, starts))
     others = union_all(
@@ -197,11 +200,8 @@ def _refill() -> tuple[Executable, Insert, Insert]:
         *(select(literal(1)).where(each) for each in of_others),
     )
     fill = partial(insert(entries).from_select, [*KEY, *TOTALS])
-    return (
-        others.limit(1),
-        fill(computed(of_rounds, *of_others)),
-        fill(_parts(IN_LEDGERS)[0].where(of_rounds)),
-    )
+    one_hand_each = _parts(IN_LEDGERS)[0].where(of_rounds)
+    return others.limit(1), fill(computed(of_rounds, *of_others)), fill(one_hand_each)
 
 
 def refresh(connection: Connection, tournament_ids: Collection[int]) -> None:
