@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby, repeat
+from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from tracker import readers
@@ -29,9 +30,8 @@ class ReadAhead:
         self.files = files
         self.options = options
         self.is_stored = is_stored
-        # While one file after another is new, the next is read as soon as it is opened. The first
-        # ones are opened here, to find out.
-        self._expects_new: bool | None = None
+        # While one file after another is new, the next is read as soon as it is opened.
+        self._expects_new = False
 
     def __iter__(self) -> Iterator[Opened]:
         read = partial(_readings, self.options)
@@ -46,14 +46,16 @@ class ReadAhead:
 
     def _opened(self) -> Iterator[Opened]:
         work = partial(_open, self.options)
-        for file, text in in_order(work, self.files, lambda file: file.size, self._in_a_folder):
+        # Merely to open a file takes less time than to fetch it from another process.
+        opened = in_order(work, self.files, attrgetter("size"), self._in_a_folder, itemgetter(-1))
+        for file, text in opened:
             for document in [text] if text else documents(file):
                 yield file, document
 
     def _in_a_folder(self, file: File) -> _Job | None:
         # To another process, a name such as /dev/stdin would be another file.
         is_plain = file.among_others and file.is_at_path and file.size <= SHORT
-        if self._expects_new is None or not is_plain or not file.path:
+        if not is_plain or not file.path:
             return None
         return file.name, file.path, file.size, self._expects_new
 

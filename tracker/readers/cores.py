@@ -53,15 +53,21 @@ def in_order(
     items: Iterable[T],
     size: Callable[[T], int],
     job: Callable[[T], J | None],
+    is_slow: Callable[[J], bool] = lambda _: True,
 ) -> Iterator[tuple[T, R | None]]:
     """Each item with what `work` makes of its `job`, or with None if it has none.
 
     `work` must depend on nothing but the jobs, and both must be fit to pickle. It is given many at
-    once, since a step that is taken for all of them in turn runs quicker, as its code stays in cache.
+    once, since a step runs quicker when it is taken for all of them in turn. A batch goes to a
+    worker only if a job in it `is_slow`.
     """
     batches = _batches(items, size, job)
     workers = _workers.get()
-    done = _shared(work, batches, workers) if workers else ((b, work(b.jobs)) for b in batches)
+    done = (
+        _shared(work, batches, workers, is_slow)
+        if workers
+        else ((b, work(b.jobs)) for b in batches)
+    )
     for batch, results in done:
         rest = iter(results)
         for item, its in batch.paired:
@@ -90,7 +96,7 @@ def _batches(
 
 
 def _shared(
-    work: Work[J, R], batches: Iterator[_Batch], workers: "_Workers"
+    work: Work[J, R], batches: Iterator[_Batch], workers: "_Workers", is_slow: Callable[[J], bool]
 ) -> Iterator[tuple[_Batch, list[R]]]:
     waiting: deque[tuple[_Batch, Future[list[R]]]] = deque()
 
@@ -103,12 +109,19 @@ def _shared(
 
     while True:
         if (not waiting or may_look_ahead()) and (batch := next(batches, None)):
-            waiting.append((batch, workers.take(work, batch)))
+            do = workers.take if any(map(is_slow, batch.jobs)) else _here
+            waiting.append((batch, do(work, batch)))
         elif waiting:
             batch, future = waiting.popleft()
             yield batch, _alone(work, batch.jobs) if future.exception() else future.result()
         else:
             return
+
+
+def _here(work: Work[J, R], batch: _Batch) -> "Future[list[R]]":
+    future: Future[list[R]] = Future()
+    future.set_result(_alone(work, batch.jobs))
+    return future
 
 
 def _alone(work: Work[J, R], jobs: list[J]) -> list[R]:
@@ -131,19 +144,16 @@ class _Workers:
 
     def take(self, work: Work[J, R], batch: _Batch) -> "Future[list[R]]":
         """Hand a batch to a worker, or else do it now."""
-        if batch.jobs and self.have_room():
+        if self.have_room():
             try:
                 self._busy.append(self._pool.submit(work, batch.jobs))
                 return self._busy[-1]
             except RuntimeError:
                 self.size = 0
-        if batch.jobs:
-            if self._done_here >= WORTH_IT * BATCH:
-                self.start()
-            self._done_here += batch.size
-        future: Future[list[R]] = Future()
-        future.set_result(_alone(work, batch.jobs))
-        return future
+        if self._done_here >= WORTH_IT * BATCH:
+            self.start()
+        self._done_here += batch.size
+        return _here(work, batch)
 
     def have_enough(self, sizes: list[int]) -> bool:
         """Whether batches of these sizes are all that should be held."""
