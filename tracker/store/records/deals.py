@@ -167,16 +167,17 @@ class LadderDealer(_Dealer):
             columns = dict(seat=lines, cards=cards, stake=bids, category=categories, rank_key=keys)  # noqa: C408
             repeating: dict[str, Sequence[Literal]] = {"round_id": (round_id,)}
             if len(set(player_ids)) == 1:
-                repeating["player_id"] = (player_ids[0],)
+                repeating["player_id"] = player_ids = player_ids[:1]
                 totals[player_ids[0]] += sum(winnings)
             else:
                 columns["player_id"] = player_ids
                 for player_id, amount in zip(player_ids, winnings, strict=True):
                     totals[player_id] += amount
-            if has_top := "win" in outcomes:
+            if has_top := outcomes.count("loss") < len(outcomes):
                 winner = player_ids[outcomes.index("win") % len(player_ids)]
             if self.terms.settle:
-                fitting(max(winnings))
+                # No hand wins less than nothing, so each fits if its player's total does.
+                fitting(max(map(totals.__getitem__, player_ids)))
                 columns["winnings"] = winnings
                 if has_top:
                     columns["outcome"] = outcomes
@@ -189,7 +190,7 @@ class LadderDealer(_Dealer):
             tally = self.tally(player_id)
             tally.rounds += 1
             if self.terms.settle:
-                tally.count(1, "win" if player_id == winner else "loss", fitting(total))
+                tally.count(1, "win" if player_id == winner else "loss", total)
 
 
 def _counted(player_ids: list[int], outcomes: Sequence[T]) -> dict[tuple[int, T], int]:
