@@ -44,17 +44,18 @@ class Release:
         compare(f"`standings`, {hands // 20:,} players", jobs, bench.runs)
 
     def histories(self) -> None:
-        bench = self.bench
+        # On two cores at once, times vary most.
+        bench, runs = self.bench, 3 * self.bench.runs
         count = bench.hands * 14 // 1000
         jobs = self.importing(bench.input("ggpoker", count, bench.corpus), "Hero")
-        compare(f"One GGPoker history, {count:,} hands", jobs, bench.runs)
+        compare(f"One GGPoker history, {count:,} hands", jobs, runs)
         count = bench.hands // 100
         folder, says = bench.input("phh", count, bench.corpus), f"{count:,} rounds"
-        compare(f"A folder of {count:,} PHH files", self.importing(folder, says), bench.runs)
+        compare(f"A folder of {count:,} PHH files", self.importing(folder, says), runs)
         jobs = [
             job._replace(says="Skipped in all") for job in self.asking(folder, "import", folder)
         ]
-        compare("The same folder again", jobs, bench.runs)
+        compare("The same folder again", jobs, runs)
 
     def importing(self, path: Path, says: str) -> list[Job]:
         scratch = self.bench.scratch
