@@ -26,8 +26,8 @@ def tidy(name: str) -> str:
 
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
-    if name.isascii() and "\0" not in name:
-        return (name if name.isalnum() else " ".join(name.split())).lower()
+    if name.isascii():
+        return tidy(name).lower()
     # A phone or a spreadsheet curls the apostrophe that a keyboard leaves straight.
     plain = unicodedata.normalize("NFKC", tidy(name).replace("’", "'"))
     return unicodedata.normalize("NFKC", plain.casefold())

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
+from posixpath import splitext
 from typing import IO, NamedTuple
 from zipfile import BadZipFile
 
@@ -59,12 +60,6 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error("tracker-windows-1252", _as_windows_1252)
-
-
-def _stem_and_suffix(file: str) -> tuple[str, str]:
-    file = file[:-3] if file[-3:].lower() == ".gz" else file
-    stem, _, suffix = file.rpartition(".")
-    return (stem, f".{suffix.lower()}") if stem.strip(".") else (file, "")
 
 
 def _plainly(data: bytes) -> str | None:
@@ -129,11 +124,11 @@ class Document:
         self.name = name
         # What it is known by from one import to the next. Standard input has none.
         self.path = path
-        folders, _, file = (path or name).replace(os.sep, "/").rpartition("/")
-        own_stem, self.suffix = _stem_and_suffix(file)
+        folder, file = ["", *(path or name).replace(os.sep, "/").split("/")][-2:]
+        own_stem, suffix = splitext(file[:-3] if file.lower().endswith(".gz") else file)
         self.stem = stem or own_stem
-        folder = folders.rpartition("/")[2]
-        self.folder = folder[:-4] if folder[-4:].lower() == ".zip" else folder
+        self.suffix = suffix.lower()
+        self.folder = folder[:-4] if folder.lower().endswith(".zip") else folder
         # The tab's title, where the text is a worksheet written out as CSV.
         self.worksheet = worksheet
         self.formatting = formatting

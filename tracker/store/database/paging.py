@@ -87,16 +87,17 @@ def ladder_hands(connection: Connection, round_id: int, names: Sequence[str]) ->
 
 def ladder_cards(connection: Connection, round_id: int) -> Iterator[list[str]]:
     """Pages of its cards alone, each fetched as one text. A page with a space in any is empty."""
-    own = select(*hands.c["seat", "cards"]).where(hands.c.round_id == round_id)
-    page = first = own.order_by(hands.c.seat).limit(PAGE)
-    while True:
+
+    def read(page: Query) -> tuple[list[str], list[int]]:
         seat, cards = page.subquery().c
         joined = func.aggregate_strings(cards, " ")
         last, count, text = connection.execute(select(func.max(seat), func.count(), joined)).one()
-        if not count:
-            return
-        yield found if len(found := text.split(" ")) == count else []
-        page = first.where(hands.c.seat > last)
+        found = text.split(" ") if count else []
+        # Of the keys, only their number and the last one matter.
+        return found if len(found) == count else [], [last] * count
+
+    own = select(*hands.c["seat", "cards"]).where(hands.c.round_id == round_id)
+    return _paged(own, hands.c.seat, read)
 
 
 def plain_rows(connection: Connection, query: Query) -> Iterator[Any]:

@@ -51,7 +51,7 @@ class Roster:
         self.new = range(0)
         self._ids: dict[str, int] = {}
         self._names: dict[int, str] = {}
-        # For each of those, whether it is anonymous; and the rooms that their rows still lack.
+        # For each `new` player, whether it is anonymous; and the rooms that their rows still lack.
         self._is_anonymous = bytearray()
         self._rooms: dict[int, str] = {}
 

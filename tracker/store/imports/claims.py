@@ -56,8 +56,7 @@ class Claiming:
     def add(self, table: Table, first_id: int, lines: Sequence[int]) -> None:
         """Claim the ids from `first_id` on, one for each line."""
         if table.name != self._kind or first_id != self._first_id + len(self._lines):
-            if self._lines:
-                self.write()
+            self.write()
             self._kind, self._first_id = table.name, first_id
         self._lines += lines
         self.last_ids[table] = max(self.last_ids[table], first_id + len(lines) - 1)
@@ -77,7 +76,7 @@ class Claiming:
 
 
 def _steps(lines: list[int]) -> bytes | None:
-    if len(lines) == 1 or lines == list(range(lines[0], lines[0] + len(lines))):
+    if lines == list(range(lines[0], lines[0] + len(lines))):
         return None
     return zlib.compress(json.dumps([b - a for a, b in pairwise(lines)]).encode())
 
