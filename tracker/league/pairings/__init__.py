@@ -8,7 +8,10 @@ from tracker.league.pairings import knockout, round_robin, swiss, table
 from tracker.league.pairings.referee import Pairing, Played, Referee, SwissStages, Withdrawal
 from tracker.league.pairings.table import Line, TieBreak, buchholz, sonneborn_berger
 
-__all__ = ["SYSTEMS", "Bracket", "Pairing", "Played", "Withdrawal"]
+__all__ = ["EDITION", "SYSTEMS", "Bracket", "Pairing", "Played", "Withdrawal"]
+
+# A tournament that ended under an earlier edition of the rules keeps the places that it gave.
+EDITION = 2
 
 
 class System(NamedTuple):

@@ -412,7 +412,7 @@ CREATE TABLE starts (
 	stages INTEGER,
 	buy_in BIGINT,
 	split TEXT,
-	unit TEXT NOT NULL,
+	unit TEXT NOT NULL, edition INTEGER DEFAULT '2' NOT NULL,
 	CONSTRAINT pk_starts PRIMARY KEY (id),
 	CONSTRAINT fk_starts_tournament_id FOREIGN KEY(tournament_id) REFERENCES tournaments (id),
 	CONSTRAINT fk_starts_source_id FOREIGN KEY(source_id) REFERENCES sources (id),
@@ -582,4 +582,4 @@ CREATE VIEW result_details AS
         JOIN nights n ON n.id = r.night_id
         JOIN tournaments t ON t.id = r.tournament_id
         JOIN players p ON p.id = r.player_id;
-INSERT INTO alembic_version VALUES ('tracker_0011');
+INSERT INTO alembic_version VALUES ('tracker_0012');

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from tracker.league.pairings import EDITION
 from tracker.readers.records import Event
 from tracker.store.database.paging import among
 from tracker.store.database.schema import players, seeds, starts, swiss_stages, withdrawals
@@ -27,6 +28,8 @@ class Start(NamedTuple):
     buy_in: int | None = None
     # Percentages such as `50,30,20`.
     split: str | None = None
+    # The edition of the rules that gives it its places and prizes.
+    edition: int = EDITION
 
 
 class Withdrawn(NamedTuple):
@@ -61,6 +64,7 @@ class Starts(Kind[Start]):
             buy_in=record.buy_in,
             split=record.split,
             unit=record.unit,
+            edition=record.edition,
         )
         for seed, name in enumerate(record.players, 1):
             change.bulk.add(seeds, start_id=home.id, seed=seed, player_id=player_id(name))
@@ -80,6 +84,7 @@ class Starts(Kind[Start]):
                 stages=row.stages,
                 buy_in=row.buy_in,
                 split=row.split,
+                edition=row.edition,
             )
             yield row.id, start
 

@@ -106,4 +106,5 @@ REVISIONS = (
     "tracker_0009",
     "tracker_0010",
     "tracker_0011",
+    "tracker_0012",
 )

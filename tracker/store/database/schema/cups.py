@@ -38,6 +38,7 @@ starts = of_records(
     Column("buy_in", BigInteger),
     Column("split", Text),
     Column("unit", Text, nullable=False),
+    Column("edition", Integer, nullable=False, server_default="2"),
 )
 
 seeds = Table(
