@@ -159,6 +159,7 @@ def assert_replayed(recorded):
     """PokerKit pays the rake to the winners, and has its own way with odd chips."""
     text = as_phh(recorded, "T")
     history = pokerkit.HandHistory.loads(text)
+    assert min(history.blinds_or_straddles or [0]) >= 0, text
     with warnings.catch_warnings(action="ignore"):
         *_, state = history
     ours = {hand.player: hand.winnings for hand in recorded.hands}
@@ -189,6 +190,27 @@ def assert_replayed(recorded):
 def test_pokerkit_replays_an_export(changes):
     (recorded,) = rounds_of(swapped(SIDE_POT, *changes), "hand.txt")
     assert_replayed(recorded)
+
+
+@pytest.mark.parametrize(
+    ("play", "net"),
+    [
+        ("Ada: folds\nBen: calls $1\nCy: checks", "-2"),
+        ("Ada: checks\nBen: calls $1\nCy: checks", "-2"),
+        ("Ada: raises $2 to $4\nBen: calls $3\nCy: calls $2", "-4"),
+    ],
+)
+def test_a_late_post_is_exported_with_no_negative_blind_and_comes_back_as_it_was(play, net):
+    seats = SIDE_POT.partition("*** HOLE")[0] + "Ada: posts big blind $2\n*** HOLE CARDS ***\n"
+    flop = "\n*** FLOP *** [2c 7d 9h]\nBen: bets $2\nCy: folds\n"
+    flop += "" if "Ada: folds" in play else "Ada: folds\n"
+    pot = -3 * int(net)
+    end = f"Ben collected ${pot} from pot\n*** SUMMARY ***\nTotal pot ${pot} | Rake $0\n"
+    (recorded,) = rounds_of(seats + play + flop + end, "hand.txt")
+    assert recorded.hands[2].winnings == 100 * int(net)
+    assert_replayed(recorded)
+    (again,) = rounds_of(as_phh(recorded, "T"), "again.phh")
+    assert again.play.actions == recorded.play.actions
 
 
 @pytest.mark.parametrize(

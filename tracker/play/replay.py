@@ -69,9 +69,11 @@ def _replayed(table: Table) -> Replayed:
     parts = zip(table.players, cards, stakes, payout.won, folded, repeat(None), bounties)
     hands = hand.records(RecordedHand, parts)
     _, stacks, numbers, accounts, anonymous, _ = zip(*table.seats, strict=True)
-    positions = _positions(
-        len(stacks), table.small_seat, table.big_seat, tuple(table.waiting), telling.game.stud
-    )
+    from_button = telling.button is not None or telling.habits.seats_from_button
+    blinds = table.small_seat, table.big_seat
+    positions = _positions(len(stacks), *blinds, tuple(table.waiting), from_button)
+    if telling.game.stud:
+        positions = (None,) * len(stacks)
     seats = hand.records(Seat, zip(stacks, positions, cards, numbers, accounts, anonymous))  # noqa: B905
     game = telling.game
     if game.hand_size == 4:
@@ -93,6 +95,9 @@ def _replayed(table: Table) -> Replayed:
     )
     sold = _CASH_OUT in table.paid or _RISK in table.paid
     hands = _cashed_out(hands, table, payout) if sold else hands
+    former_keys = telling.former_keys
+    if telling.former_time and not telling.key:
+        former_keys += (identity.by_play(telling.former_time, table.players, play),)
     recorded = RecordedRound(
         line=telling.line,
         event=telling.event,
@@ -107,7 +112,7 @@ def _replayed(table: Table) -> Replayed:
         rake=payout.rake,
         house=sum(each.winnings for each in hands) + payout.rake if sold else play.added,
         play=play,
-        former_keys=telling.former_keys,
+        former_keys=former_keys,
     )
     return Replayed(recorded, lapses + table.doubts[:1])
 
@@ -163,15 +168,32 @@ def _cashed_out(
 
 @lru_cache(maxsize=1024)
 def _positions(
-    seats: int, small: int | None, big: int | None, waiting: tuple[int, ...], stud: bool
+    seats: int, small: int | None, big: int | None, waiting: tuple[int, ...], from_button: bool
 ) -> tuple[str | None, ...]:
     """By the seats of the blinds, which a dead button or a missed blind does not mislead."""
     dealt = [seat for seat in range(seats) if seat not in waiting]
     first = big if len(dealt) == 2 else small
+    if first is None and big is not None and (big == dealt[0] or not from_button):
+        first, named = big, hand.positions(len(dealt), small_blind=False)
+    else:
+        named = hand.positions(len(dealt))
     start = dealt.index(first) if first in dealt else 0
-    named = hand.positions(len(dealt), first is not None or big != dealt[0])
     position_of = dict(zip(dealt[start:] + dealt[:start], named, strict=True))
-    return tuple(None if stud else position_of.get(seat) for seat in range(seats))
+    return tuple(map(position_of.get, range(seats)))
+
+
+def _mark_cap(table: Table) -> None:
+    """Mark as all in the last bets of a hand whose cards were dealt on with no more betting."""
+    actions = table.actions
+    turns = [at for at, each in enumerate(actions) if each.kind in hand.DECISIONS]
+    if not turns or (street := actions[turns[-1]].street) == table.street_name:
+        return
+    live = table.betting.live()
+    if sum(table.behind(seat) > 0 for seat in live) > 1:
+        last = {actions[at].seat: at for at in turns if actions[at].street == street}
+        for seat, at in last.items():
+            if seat in live and actions[at].amount:
+                actions[at] = actions[at]._replace(all_in=True)
 
 
 def _actions(table: Table) -> tuple[Action, ...]:
@@ -184,6 +206,8 @@ def _actions(table: Table) -> tuple[Action, ...]:
                 actions[at] = each._replace(cards="/".join(map(" ".join, cards)))
     folded = table.betting.folded
     contested = folded.count(False) > 1
+    if contested and table.telling.capped:
+        _mark_cap(table)
     for seat, kind in table.showdown.items():
         if not folded[seat] and (contested or kind == hand.SHOW):
             actions.append(action(hand.SHOWDOWN if contested else table.street_name, seat, kind))

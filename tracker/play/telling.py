@@ -100,9 +100,11 @@ class Seated(NamedTuple):
 class Habits(NamedTuple):
     """What a room or format does differently."""
 
+    # Seats are listed from the button's left, so the order holds though no button is named.
+    seats_from_button: bool = False
     # Otherwise a seat that no move names is sitting out, and is no part of the hand.
     all_are_dealt_in: bool = False
-    # A post is given in full, even for a stack that could not cover it.
+    # A post is always given in full, so even one that takes a whole stack tells the stakes.
     posts_in_full: bool = False
     # Dead antes all join the main pot; a trimmed one is cut to what another player paid.
     # With neither, an ante is dead only where one player pays it for the table.
@@ -152,6 +154,8 @@ class Telling:
     button: int | None = None
     # UTC, with no time zone attached.
     time: dt.datetime | None = None
+    # Whether the table may limit what a player bets in one hand. To reach that cap is to be all in.
+    capped: bool = False
     moves: list[Move] = field(default_factory=list)
     # Where moves have no lines of their own: the file's words for each that follows the posts.
     wording: Sequence[str] = ()
@@ -171,6 +175,8 @@ class Telling:
     otherwise: Iterable["Telling"] = ()
 
     former_keys: tuple[str, ...] = ()
+    # The time that an earlier release read, and so knew a hand with no key by.
+    former_time: dt.datetime | None = None
     # What is said once for a file, if the hand is stored. `{hands}` or `{cash}` is their count.
     caveats: Sequence[str] = ()
     # More of them, which depend on how the hand came out.

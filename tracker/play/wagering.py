@@ -129,8 +129,7 @@ class Wagering(Seating):
             if verb is _ANTE and who in self.seat_of:
                 antes[self.seat_of[who]] += amount
         self.ante = self.ante or max(antes)
-        if habits.posts_in_full:
-            antes = list(map(min, antes, self.stacks))
+        antes = list(map(min, antes, self.stacks))
         if habits.antes == "trimmed":
             second = sorted([0, *antes])[-2]
             antes = [min(ante, second) for ante in antes]
@@ -146,7 +145,7 @@ class Wagering(Seating):
         bets, behind = self.betting.bets, self.behind(seat)
         in_full = self.telling.habits.posts_in_full
         # A post that takes a whole stack does not tell what the table is set to.
-        nominal = amount if in_full or amount < behind else 0
+        nominal = amount if in_full or amount != behind else 0
         kind, live = hand.BLIND, amount
         if verb is _SMALL_BLIND:
             late = self.big_seat is not None and len(self.seats) - len(self.waiting) > 2
@@ -176,7 +175,8 @@ class Wagering(Seating):
                 amount = live = amount if self.raises_add else self._added(verb, seat, amount)
             if self.big_seat is not None and bets[seat] + amount > self.big_blind:
                 kind = hand.STRADDLE
-        if in_full and amount > behind:
+        # Some rooms print a post in full, even for a stack that could not cover it.
+        if amount > behind:
             amount, live = behind, min(live, behind)
         if dead := amount - live:
             self.betting.dead[seat] += dead

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from functools import lru_cache
+from importlib.resources import files
 from zoneinfo import ZoneInfo, available_timezones
 
 from tracker.errors import TrackerError, quoted
@@ -40,6 +41,10 @@ _HOURS_BY_LABEL |= {"HKT": 8, "SGT": 8, "MYT": 8, "PHT": 8, "KST": 9, "ACDT": 10
 _HOURS_BY_LABEL |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
 # As a German computer names them.
 _HOURS_BY_LABEL |= {"MEZ": 1, "MESZ": 2}
+# The usual names of countries that the time zone database lists under another.
+_CODE_BY_COUNTRY = dict.fromkeys(("united kingdom", "uk", "england", "scotland", "wales"), "GB")
+_CODE_BY_COUNTRY |= {"united states of america": "US", "usa": "US", "czechia": "CZ"}
+_CODE_BY_COUNTRY |= {"south korea": "KR", "macao": "MO"}
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?")
 
 
@@ -55,6 +60,41 @@ def zone(label: str) -> dt.tzinfo | None:
     if label in _HOURS_BY_LABEL:
         return dt.timezone(dt.timedelta(hours=_HOURS_BY_LABEL[label]))
     return None
+
+
+@lru_cache(maxsize=64)
+def zones_of_place(city: str, country: str) -> tuple[ZoneInfo, ...]:
+    """Find the zone that is named after a city, or else every zone of a country."""
+    wanted = country.casefold().removeprefix("the ").removeprefix("republic of ")
+    codes = {_CODE_BY_COUNTRY.get(wanted, wanted.upper())}
+    codes |= {code for code, name in _table("iso3166.tab") if name.casefold() == wanted}
+    every = _table("zone.tab")
+    inland = [row[2] for row in every if row[0] in codes]
+    ending = "/" + city.casefold().replace(" ", "_")
+    # Many countries have a Dublin or a London, so a city counts only within its own.
+    within = inland if country else [row[2] for row in every]
+    return tuple(
+        map(ZoneInfo, [key for key in within if key.casefold().endswith(ending)] or inland)
+    )
+
+
+def _table(name: str) -> list[list[str]]:
+    lines = files("tzdata").joinpath("zoneinfo", name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def zone_at(local: dt.datetime, label: str | None, city: str, country: str) -> dt.tzinfo | None:
+    """Find the zone of a clock by its place and abbreviation: IST is Irish, Israeli or Indian."""
+    zones = zones_of_place(city, country) if city or country else ()
+    if label:
+        # The hour that comes twice is told apart by its abbreviation.
+        times = [local.replace(tzinfo=each, fold=fold) for each in zones for fold in (0, 1)]
+        offsets = {time.utcoffset() for time in times if time.tzname() == label.upper()}
+        if not offsets and (usual := zone(label)):
+            return usual
+    if not label or not offsets:
+        offsets = {each.utcoffset(local) for each in zones}
+    return dt.timezone(offsets.pop() or dt.timedelta()) if len(offsets) == 1 else None
 
 
 @lru_cache(maxsize=8)

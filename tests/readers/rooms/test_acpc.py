@@ -82,7 +82,7 @@ def test_a_grown_log_keeps_its_keys_and_a_rerun_has_its_own():
     ],
 )
 def test_a_faulty_hand_is_named(line, cause):
-    said = read(log(NO_LIMIT, FIRST, line))[1][0]
+    said = read(log(NO_LIMIT, FIRST, line, SECOND))[1][0]
     assert said.startswith("Bad: hand #1: ") and cause in said
 
 

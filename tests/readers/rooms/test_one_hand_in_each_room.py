@@ -60,7 +60,7 @@ def test_a_hand_that_is_cut_off_at_any_line_is_never_stored_with_other_money(tex
             continue
         assert items
         for item in items:
-            assert isinstance(item, Bad) or nets(item) == nets(played(text)), lines[end - 1]
+            assert isinstance(item, Bad | Note) or nets(item) == nets(played(text)), lines[end - 1]
 
 
 @each_text_room

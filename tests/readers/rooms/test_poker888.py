@@ -112,4 +112,4 @@ def test_a_tournaments_pot_that_no_line_awards_goes_to_the_last_player_in():
     unpaid = edited(POKER888, "Ann collected [ $13.80 ]", "Ann did not show his hand")
     hand = played(edited(unpaid, "Table Oak 6 Max", "Tournament #9 $10 + $1 - Table #1"))
     assert nets(hand) == {"Ann": 7.5, "Bo": -0.5, "Cy": -7}
-    assert "no one takes the pot" in refused(unpaid)
+    assert "no one takes the pot" in read(unpaid + POKER888)[0].cause

@@ -32,7 +32,9 @@ def as_phh(recorded: RecordedRound, tournament: str) -> str:
     _refuse_extras(recorded, recorded.play)
     dealt, waiting = _reseated(recorded, recorded.play)
     number = _writer(dealt)
+    dealt, late = _without_late_posts(dealt)
     fields = _play(dealt, number) | _facts(dealt, tournament) | {"_tracker_waiting": waiting}
+    fields["_tracker_posts"] = _amounts(late) if any(late) else None
     lines = ((name, value) for name, value in fields.items() if value is not None and value != [])
     return "".join(f"{name} = {_toml(value, number)}\n" for name, value in lines)
 
@@ -68,6 +70,33 @@ def _reseated(recorded: RecordedRound, play: PlayedHand) -> tuple[RecordedRound,
     return dealt, [recorded.hands[seat].player for seat in seats if seat not in order]
 
 
+def _without_late_posts(recorded: RecordedRound) -> tuple[RecordedRound, list[int]]:
+    """Move each blind that was posted to join the game, and list them by seat.
+
+    PHH would take one for a straddle, and start the betting after it. So it becomes part of the
+    player's first call or raise, or dead money if they fold: the pot is the same.
+    """
+    play = recorded.play
+    assert play
+    late = [0] * len(play.seats)
+    posts = [each for each in play.actions if each.kind == hand.BLIND]
+    in_turn = [p for p in posts if len(late) == 2 or play.seats[p.seat].position in ("SB", "BB")]
+    played = list(play.actions)
+    for post in (each for each in posts if each not in (in_turn or posts[:1])):
+        late[post.seat] += post.amount
+        own = (each for each in played if each.seat == post.seat and each.kind in hand.DECISIONS)
+        if not (first := next(own, None)) or first.street != post.street:
+            raise Inexpressible("a late post by a player who has no turn")
+        if first.kind == hand.FOLD:
+            played[played.index(post)] = post._replace(kind=hand.DEAD_BLIND)
+        else:
+            kind = hand.CALL if first.kind == hand.CHECK else first.kind
+            joined = first._replace(kind=kind, amount=first.amount + post.amount)
+            played[played.index(first)] = joined
+            played.remove(post)
+    return recorded._replace(play=play._replace(actions=tuple(played))), late
+
+
 def _writer(recorded: RecordedRound) -> Callable[[int], str]:
     """Whole numbers only where all are whole, since PokerKit then splits a pot in whole chips."""
     assert recorded.play
@@ -100,7 +129,7 @@ def _play(recorded: RecordedRound, number: Callable[[int], str]) -> dict[str, An
     ]
     antes, trimmed = _antes(play)
     blinds = _blinds(play)
-    bets = [min(abs(n), stack - ante) for n, stack, ante in zip(blinds, stacks, antes, strict=True)]
+    bets = [min(n, stack - ante) for n, stack, ante in zip(blinds, stacks, antes, strict=True)]
     stakes = _stakes(play, game, limit, blinds)
     turns = Turns(
         [each.player for each in recorded.hands],
@@ -111,9 +140,7 @@ def _play(recorded: RecordedRound, number: Callable[[int], str]) -> dict[str, An
         stakes,
         number,
     )
-    last_blind = max(
-        range(len(bets)), key=lambda at: (bets[at] if blinds[at] > 0 else blinds[at], at)
-    )
+    last_blind = max(range(len(bets)), key=lambda at: (bets[at], at))
     moves = list(actions(recorded, game, turns, (last_blind + 1) % len(bets)))
     put_in = [stack - left for stack, left in zip(stacks, turns.stacks, strict=True)]
     if put_in != [each.stake for each in recorded.hands]:
@@ -159,16 +186,14 @@ def _antes(play: PlayedHand) -> tuple[list[int], bool]:
 
 
 def _blinds(play: PlayedHand) -> list[int]:
-    """In full, and below zero for one that is posted to join the game."""
+    """List each seat's blind or straddle, in full even where the stack was short."""
     blinds = [0] * len(play.seats)
     nominal = {"SB": play.stakes.small_blind, "BB": play.stakes.big_blind}
     nominal["BTN"] = play.stakes.small_blind if len(blinds) == 2 else 0
     for action in play.actions:
         if action.kind in (hand.BLIND, hand.STRADDLE):
             in_full = nominal.get(play.seats[action.seat].position or "", 0)
-            joins = action.kind == hand.BLIND and action.seat > 1 and max(blinds) > 0
-            amount = abs(blinds[action.seat]) + action.amount
-            blinds[action.seat] = -amount if joins else max(amount, in_full * action.all_in)
+            blinds[action.seat] = max(blinds[action.seat] + action.amount, in_full * action.all_in)
     return blinds
 
 

@@ -1,19 +1,20 @@
 """The Annual Computer Poker Competition's dealer logs: a `STATE` line a hand, and a `SCORE`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.play import games, identity
 from tracker.play.hand import FIXED_LIMIT, NO_LIMIT, Event, Stakes
-from tracker.play.telling import Cards, Habits, Seated, Telling, Verb
+from tracker.play.telling import Cards, Habits, Move, Seated, Telling, Verb
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Note
-from tracker.readers.rooms import driver
+from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.driver import Told
 from tracker.readers.text import Document
 from tracker.rules.cards import parse_cards
@@ -26,11 +27,10 @@ _VALUE = re.compile(r"-?\d{1,12}(?:\.\d{1,20})?")
 # A raise that is called with streets still to come, and no betting on them.
 _ALL_IN = re.compile(r"r(\d{1,12})f*c[cf]*/+:")
 
-# The competition's games. A log names its game, and does not repeat these.
-_STAKES = {
-    FIXED_LIMIT: Stakes(small_blind=500, big_blind=1000, small_bet=1000, big_bet=2000),
-    NO_LIMIT: Stakes(small_blind=5000, big_blind=10_000),
-}
+# The competition's games. A log names its game, and does not give its blinds.
+_BIG_BLIND = {FIXED_LIMIT: 10_00, NO_LIMIT: 100_00}
+_COMPETITION = re.compile(r"holdem\.(?:no)?limit\.\dp(?:\.reverse_blinds)?(?:\.game)?")
+_HANDS_FOR_BLINDS = 300
 _NO_LIMIT_STACK = 2_000_000
 _HABITS = Habits(all_are_dealt_in=True)
 # The dealer prints six decimals, so each third of a pot may be out by this much.
@@ -51,10 +51,12 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 
 def _told(document: Document) -> Iterator[Told]:
     match = Match(document, "")
-    for line, text in document.lines():
-        text = text.strip()
+    lines = ((line, text.strip()) for line, text in document.lines() if text.strip())
+    for (line, text), (following, _) in pairwise(chain(lines, [(0, "")])):
         try:
-            if text.startswith("STATE:"):
+            if not following and match.is_cut_off(text):
+                yield unfinished.note(line)
+            elif text.startswith("STATE:"):
                 yield match.hand(line, text)
             elif text.startswith("SCORE:"):
                 match.check(text)
@@ -80,9 +82,16 @@ class Match:
         if "limit" not in game:
             is_limit = bool(re.search(r"(?m)^STATE:\d+:[cf/]*r[cfr]", document.head))
         self.limit = FIXED_LIMIT if is_limit else NO_LIMIT
+        shown = _blinds_shown(document.head)
+        self.stakes = _stakes(self.limit, *(shown or _blinds_assumed(self.limit, document.head)))
+        is_usual = self.stakes.big_blind == _BIG_BLIND[self.limit]
+        self.caveats = []
+        if not shown and not (is_usual and (not named or _COMPETITION.fullmatch(game))):
+            blinds = "/".join(str(money.decimal(blind)) for blind in self.stakes[:2])
+            self.caveats = [f"no hand shows the blinds, so {blinds} are assumed for {{hands}}"]
         # All start each hand with the same stack, which an all-in gives away.
         all_in = None if is_limit else _ALL_IN.search(document.head)
-        usual = _NO_LIMIT_STACK if game.startswith("holdem.nolimit.") else None
+        usual = _NO_LIMIT_STACK if is_usual and game.startswith("holdem.nolimit.") else None
         self.stack = 100 * int(all_in[1]) if all_in else usual
         self.key = identity.digest(self.name)
         self.event: Event | None = None
@@ -108,16 +117,26 @@ class Match:
             number=number,
             game=games.GAMES["holdem"],
             limit=self.limit,
-            stakes=_STAKES[self.limit],
+            stakes=self.stakes,
             unit=money.CHIPS,
             seats=[Seated(player, self.stack, at) for at, (player, _) in enumerate(nets, 1)],
             button=len(nets),
             habits=_HABITS,
             rake=0,
+            caveats=self.caveats,
             nets=_in_hundredths([net for _, net in nets]),
         )
-        _play(telling, betting, cards)
+        telling.moves = _moves(len(nets), self.stakes, betting, cards)
         return telling
+
+    def is_cut_off(self, last_line: str) -> bool:
+        """Say whether a log ends within a hand's line, which may be in the middle of a name."""
+        if not last_line.startswith("STATE:"):
+            return False
+        if not (state := _STATE.fullmatch(last_line)) or state[4].count("|") > state[5].count("|"):
+            return True
+        name = state[5].rpartition("|")[2]
+        return name not in self.totals and any(each.startswith(name) for each in self.totals)
 
     def check(self, score: str) -> None:
         """The match's result is the sum of its hands, unless the log has lost or gained some."""
@@ -137,6 +156,49 @@ class Match:
             yield Note(self.line, "the match has no SCORE line, so it may be unfinished")
 
 
+def _stakes(limit: str, small: int, big: int) -> Stakes:
+    bet = big if limit == FIXED_LIMIT else 0
+    return Stakes(small, big, small_bet=bet, big_bet=2 * bet)
+
+
+def _blinds_assumed(limit: str, text: str) -> tuple[int, int]:
+    """Take the competition's blinds, or lower ones if a raise is too small for them."""
+    raises = [100 * int(total) for total in re.findall(r"(?m)^STATE:\d+:[cf]*r(\d{1,12})", text)]
+    big = min([_BIG_BLIND[limit], *(total // 2 for total in raises)])
+    return big // 2, big
+
+
+def _blinds_shown(text: str) -> tuple[int, int] | None:
+    """Work out the blinds from what players lost who never paid more than one of them."""
+    losses: dict[Verb, Counter[int]] = defaultdict(Counter)
+    for state in islice(_STATE.finditer(text), _HANDS_FOR_BLINDS):
+        with suppress(TrackerError):
+            nets = _in_hundredths([net for _, net in _nets(state[4], state[5])])
+            paid = _blind_paid(_moves(len(nets), Stakes(), state[2], state[3]))
+            for seat, net in enumerate(nets):
+                if net < 0 and not sum(nets) and (blind := paid.get(seat)):
+                    losses[blind][-net] += 1
+    small, big = (
+        max(losses[blind], key=losses[blind].__getitem__, default=0)
+        for blind in (Verb.SMALL_BLIND, Verb.BIG_BLIND)
+    )
+    return (small or big // 2, big or 2 * small) if small or big else None
+
+
+def _blind_paid(moves: list[Move]) -> dict[object, Verb | None]:
+    """Find the blind that each seat put in, or None for a seat that put in more."""
+    paid: dict[object, Verb | None] = {}
+    level: Verb | None = Verb.BIG_BLIND
+    for verb, seat, *_ in moves:
+        if verb in (Verb.SMALL_BLIND, Verb.BIG_BLIND):
+            paid[seat] = verb
+        elif verb in (Verb.RAISE_BY, Verb.RAISE_TO_IN_ALL):
+            paid[seat] = level = None
+        elif verb is Verb.MATCH:
+            paid[seat] = level
+    return paid
+
+
 def _nets(values: str, players: str) -> list[tuple[str, Decimal]]:
     amounts, named = values.split("|"), players.split("|")
     if len(amounts) != len(named) or len(named) < 2 or not all(map(_VALUE.fullmatch, amounts)):
@@ -150,10 +212,11 @@ def _in_hundredths(nets: list[Decimal]) -> list[int]:
     return [after - before for before, after in pairwise(running)]
 
 
-def _play(telling: Telling, betting: str, cards: str) -> None:
+def _moves(count: int, stakes: Stakes, betting: str, cards: str) -> list[Move]:
     """No move names its player, so the turn is followed round the table."""
     holes, *board = cards.split("/")
-    count, stakes, add = len(telling.seats), telling.stakes, telling.moves.append
+    played: list[Move] = []
+    add = played.append
     if holes.count("|") != count - 1:
         raise TrackerError(f"{quoted(holes)} is not a hand for each player")
     # Heads up, the first seat is the big blind.
@@ -182,17 +245,11 @@ def _play(telling: Telling, betting: str, cards: str) -> None:
             elif total:
                 add((Verb.RAISE_TO_IN_ALL, seat, 100 * int(total), (), None))
             else:
-                add(
-                    (
-                        Verb.RAISE_BY,
-                        seat,
-                        stakes.big_bet if street > 1 else stakes.small_bet,
-                        (),
-                        None,
-                    )
-                )
+                bet = stakes.big_bet if street > 1 else stakes.small_bet
+                add((Verb.RAISE_BY, seat, bet, (), None))
     if folded.count(False) > 1:
-        telling.moves += [(Verb.SHOW, at, 0, (), None) for at in range(count) if not folded[at]]
+        played += [(Verb.SHOW, at, 0, (), None) for at in range(count) if not folded[at]]
+    return played
 
 
 def _cards(text: str) -> Cards:

@@ -10,12 +10,12 @@ from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.play.telling import Habits, Telling, Verb
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Note
-from tracker.readers.rooms import driver
+from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.common import COINPOKER, amount
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.rooms.pokerstars import hands as pokerstars
 from tracker.readers.rooms.pokerstars.header import hand_number, header, starts
-from tracker.readers.rooms.pokerstars.lines import SUMMARY, Line, Lines
+from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, Line, Lines
 from tracker.readers.rooms.pokerstars.wrappers import between_hands
 from tracker.readers.text import Document
 from tracker.readers.zones import zone
@@ -52,7 +52,7 @@ def detect(document: Document) -> bool:
 def read(document: Document, options: Options) -> Iterator[Item]:
     if not any(_START in chunk for chunk in document.chunks()):
         raise Unreadable(f"no line starts a hand, as '{_START}123:' does")
-    return driver.read(driver.blocks(document.chunks(), starts), tell)
+    return unfinished.read(driver.blocks(document.chunks(), starts), tell, ENDED.search)
 
 
 def tell(block: Block) -> Iterator[Told]:

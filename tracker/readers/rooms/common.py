@@ -15,6 +15,7 @@ from tracker.rules.cards import DECK, UNKNOWN
 
 POKERSTARS = "PokerStars"
 GGPOKER = "GGPoker"
+CLUBGG = "ClubGG"
 IGNITION = "Ignition"
 COINPOKER = "CoinPoker"
 # What some rooms call whoever exports a history.
@@ -53,6 +54,7 @@ _CODE = re.compile(r"\b(?:USD|EUR|GBP|CAD|AUD|INR|CNY|JPY|BRL|RUB|SEK|DKK|NOK|CH
 # A currency beside an amount, as in `RSD45.70` or `12 kr`.
 _IN_LETTERS = re.compile(r"(?<![^\W\d])(?:[A-Z]{3}|kr\.?|zł|Kč|Ft|lei|лв\.?)(?![^\W\d])")
 _SIGN = re.compile(f"(?:^[A-Z]{{1,2}})?([{SIGNS}])")
+_UNIT_BY_CODE = {"XPM": money.PLAY, "PPC": money.PLAY, "T$": money.CHIPS, "CHIP": money.CHIPS}
 _BRACKETS = re.compile(r"\[([^\[\]]{0,60})\]")
 _CARD_BY_SPELLING = {
     spelling: card
@@ -63,6 +65,7 @@ _CARD_BY_SPELLING = {
 # The names that a room makes up for other players, in whatever format they come.
 STAND_IN_BY_ROOM: dict[str | None, re.Pattern[str]] = {
     GGPOKER: re.compile(r"[0-9a-f]{5,8}"),
+    CLUBGG: re.compile(r"[0-9a-f]{5,8}"),
     COINPOKER: re.compile(r"[0-9a-f]{8}"),
 }
 
@@ -151,6 +154,11 @@ def amount(text: str) -> int:
 def local_amount(text: str) -> int:
     """As `amount`, for a room that writes numbers its player's way, so that `1.500` is 1,500."""
     return amount(text.replace(".", "") if _POINT_FOR_THOUSANDS.search(text) else text)
+
+
+def unit_coded(code: str) -> str:
+    """Find the unit of a currency field, in which trackers also have codes for play money."""
+    return _UNIT_BY_CODE.get(code.strip().upper()) or money.unit_named(code)
 
 
 def currency(text: str) -> str | None:

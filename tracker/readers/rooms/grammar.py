@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.play.telling import Cards, Move, Seated, Telling, Verb
 from tracker.readers.records import Bad, Item, Note
-from tracker.readers.rooms import driver
+from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.common import bracketed, local_amount
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.text import Document
@@ -25,6 +25,8 @@ _PATTERN_BY_WORD = {
     "cards": r"((?:\[[^\[\]]{0,60}\] ?){1,2}?)",
 }
 _WORD = re.compile(r"<(who|amount|run|cards)>")
+_SPACES = re.compile(r"[ \t]{2,}|\t")
+_CAP = re.compile(r"(?i)\bcap(?:s|ped)?\b")
 _DIGIT = re.compile(r"\d")
 _LONGEST_LINE = 1000
 _PAYMENTS = (Verb.COLLECT, Verb.WON)
@@ -135,6 +137,7 @@ class Grammar:
         telling.seats = self.seats(block.text)
         if not telling.seats:
             raise TrackerError("it is cut off, or has no seats")
+        telling.capped = "cap" in block.text.lower() and bool(_CAP.search(block.text))
         telling.next_seats = lambda: self._next_seats(block.following)
         moves, said, unknown = telling.moves, self._said, []
         for number, line in enumerate(block.text.split("\n"), block.line):
@@ -163,6 +166,12 @@ def trimmed(text: str) -> str:
     return "\n".join(map(str.strip, text.split("\n")))
 
 
+def _evenly_spaced(text: str) -> str:
+    """Trim each line, and close up runs of spaces above the seats, where rooms pad their words."""
+    head, seat, rest = trimmed(text).partition("\nSeat ")
+    return _SPACES.sub(" ", head) + seat + rest
+
+
 def _plain(text: str) -> str:
     """Without the spaces and dashes that a forum or a word processor puts in."""
     return text.replace("\xa0", " ").replace(" \u2013 ", " - ").replace(" \u2014 ", " - ")
@@ -187,24 +196,25 @@ def cut(
 
 
 def read_hands(
-    document: Document, start: re.Pattern[str], example: str, tell: _Tell
+    document: Document, start: re.Pattern[str], example: str, tell: _Tell, end: re.Pattern[str]
 ) -> Iterator[Item]:
     """The records of a file in which `start` finds each hand, with its number as the first group.
 
-    `tell` is given each hand's lines without their margins.
+    `tell` is given each hand's lines without their margins. `end` is found in a hand that has been
+    written to its end.
     """
     opening, pieces = cut(document, start, example)
     if isinstance(opening, Bad):
         yield opening
     elif re.search(r"(?mi)^\s*Seat[ +]\d|\bfolds\b", opening.text):
         yield Note(1, "this starts with part of a hand that has no first line, and is not read")
-    yield from driver.read(with_following(pieces), partial(_numbered, start, tell))
+    yield from unfinished.read(with_following(pieces), partial(_numbered, start, tell), end.search)
 
 
 def _numbered(start: re.Pattern[str], tell: _Tell, block: Block) -> Iterator[Told]:
     assert isinstance(block, Followed)
     try:
-        yield from tell(block.reworded(trimmed))
+        yield from tell(block.reworded(_evenly_spaced))
     except TrackerError as error:
         found = start.match(block.text)
         yield driver.bad(error, block.line, found and found[1])

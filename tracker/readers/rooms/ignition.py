@@ -27,6 +27,7 @@ _TOURNAMENT = re.compile(r"Tournament #([\w-]{1,40})(?: TBL#(\w+))?")
 _STAKES = re.compile(rf"Level \d+ \(({MONEY})/({MONEY})\)|Stakes: ({MONEY})-({MONEY})")
 _BUTTON = re.compile(r"Set dealer[^\[\n]*\[(\d\d?)\]")
 _TOTAL = re.compile(rf"\nTotal Pot ?\(({MONEY})\)(?: \| Rake \(({MONEY})\))?")
+_END = re.compile(r"Total Pot.*\)")
 _ME = re.compile(r"\nSeat[ +](\d{1,6})[^\n]*\[ME\]")
 _MY_PLACE = re.compile(r"\[ME\] : Ranking (\d{1,9})")
 _MY_PRIZE = re.compile(rf"\[ME\] : Prize Cash \[({MONEY})\]")
@@ -38,7 +39,7 @@ _PLACE_BY_POSITION = {position: place for place, position in enumerate(_POSITION
 _WHY = r"(?: ?\([\w -]*\))?"
 
 # Zone Poker lets a player fold out of turn, and then prints no fold.
-_HABITS = Habits(omits_folds=True, raises_may_add=True)
+_HABITS = Habits(seats_from_button=True, omits_folds=True, raises_may_add=True)
 # For some months of 2012, no line marked a street.
 _STREETLESS = _HABITS._replace(omits_streets=True)
 
@@ -83,7 +84,7 @@ def detect(document: Document) -> bool:
 
 def read(document: Document, options: Options) -> Iterator[Item]:
     tell = partial(_tell, file_name=document.stem)
-    return gathered(read_hands(document, _START, "Ignition Hand #123", tell))
+    return gathered(read_hands(document, _START, "Ignition Hand #123", tell, _END))
 
 
 def _tell(block: Followed, file_name: str) -> Iterator[Told]:

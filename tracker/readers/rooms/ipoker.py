@@ -18,8 +18,15 @@ from tracker.play.table import Misplay
 from tracker.play.telling import Cards, Habits, Seated, Telling, Verb
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Night
-from tracker.readers.rooms import driver
-from tracker.readers.rooms.common import Moment, bracketed, currency, local_amount, moment
+from tracker.readers.rooms import driver, unfinished
+from tracker.readers.rooms.common import (
+    Moment,
+    bracketed,
+    currency,
+    local_amount,
+    moment,
+    unit_coded,
+)
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.rooms.finishes import Finish, night_of
 from tracker.readers.rooms.grammar import MONEY, cut, with_following
@@ -80,12 +87,14 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 def _told(document: Document) -> Iterator[Told]:
     _, pieces = cut(document, _START, '<session sessioncode="123">')
     session: dict[str, str] | None = None
-    hands, last = 0, None
+    hands, last, is_open = 0, None, False
     for block in with_following(pieces):
         if isinstance(block, Bad):
             yield block
             continue
         number = (start := _START.match(block.text)) and start[1]
+        end = "</game>" if number else "</general>"
+        is_open = not block.following and end not in block.text
         try:
             if not number:
                 session = None
@@ -101,10 +110,11 @@ def _told(document: Document) -> Iterator[Told]:
                 # The client may give a hand the number of the one before it.
                 again = last.time == telling.time
                 telling.key = last.key if again else f"{telling.key}:{telling.time}"
-            yield (last := telling)
+            last = telling
+            yield unfinished.note(block.line) if is_open and unfinished.is_bad([last]) else last
         except TrackerError as error:
-            yield driver.bad(error, block.line, number)
-    if not hands:
+            yield unfinished.note(block.line) if is_open else driver.bad(error, block.line, number)
+    if not hands and not is_open:
         yield Bad(1, "the session has no hands")
 
 
@@ -143,7 +153,7 @@ def _unit(session: dict[str, str], field: str, written: str) -> str:
     if session.get("mode", "real") != "real":
         return money.PLAY
     named = session.get(field) or currency(written) or session.get("currency")
-    return money.unit_named(named) if named else money.MONEY
+    return unit_coded(named) if named else money.MONEY
 
 
 def _when(text: str) -> Moment | None:
@@ -175,6 +185,7 @@ def _hand(block: Block, session: dict[str, str]) -> Telling:
     )
     telling.habits = _NEW if session.get("uncalled_bet_enabled") == "true" else _OLD
     telling.seats = _seats(game)
+    telling.capped = "cap" in f"{title} {telling.table}".casefold()
     if unclosed:
         # The players' totals show whether any action is missing.
         telling.pot = sum(local_amount(each.get("bet") or "0") for each in players)

@@ -16,7 +16,7 @@ from tracker.readers import jsontext
 from tracker.readers.jsontext import Object, amount
 from tracker.readers.options import Options
 from tracker.readers.records import Item
-from tracker.readers.rooms import common, driver
+from tracker.readers.rooms import common, driver, unfinished
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.text import Document
 
@@ -47,7 +47,15 @@ _VERBS = {
     "added to pot": Verb.HOUSE_ADDS,
 }
 _OUTSIDE_THE_POT = ("added chips", "add to stack", "sits down", "stands up")
-_BONUS = "the bonuses in {hands} are paid outside the pot, and are not counted"
+# A tournament's hands are in chips, and its money comes from its summary.
+_UNCOUNTED = {
+    f"tournament_{what}": f"the {what} in {{hands}} are not counted; a summary has them"
+    for what in ("bounties", "rebuys")
+}
+_NOTE_BY_WIN_FIELD = {
+    "bonus_amount": "the bonuses in {hands} are paid outside the pot, and are not counted",
+    "cashout_fee": "in {hands}, cashout_amount is counted as paid, with cashout_fee already off it",
+}
 
 
 def detect(document: Document) -> bool:
@@ -60,7 +68,11 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     pieces = driver.blocks(
         document.chunks(), lambda text: map(re.Match.start, _START.finditer(text))
     )
-    return driver.read(pieces, partial(tell, options.unit))
+    return unfinished.read(pieces, partial(tell, options.unit), _is_closed)
+
+
+def _is_closed(text: str) -> bool:
+    return 0 < text.count("{") <= text.count("}")
 
 
 def tell(unit: str | None, block: Block) -> Iterator[Told]:
@@ -71,7 +83,7 @@ def tell(unit: str | None, block: Block) -> Iterator[Told]:
     try:
         with jsontext.fields():
             telling, place_of = _table(hand, block.line, number, unit)
-            bets = _play(telling, hand["rounds"], place_of)
+            bets = _play(telling, _in_order(hand["rounds"], "id"), place_of)
             _pots(telling, hand["pots"], place_of)
     except TrackerError as error:
         yield driver.bad(error, block.line, number)
@@ -82,6 +94,13 @@ def tell(unit: str | None, block: Block) -> Iterator[Told]:
     yield telling
 
 
+def _in_order(objects: list[Object], field: str) -> list[Object]:
+    """Sort a list by the field that numbers it, if every item has a number."""
+    if all(str(each.get(field)).isdecimal() for each in objects):
+        return sorted(objects, key=lambda each: int(each[field]))
+    return objects
+
+
 def _table(
     hand: Object, line: int, number: str | None, unit: str | None
 ) -> tuple[Telling, dict[object, int]]:
@@ -89,13 +108,17 @@ def _table(
     room = _room(hand.get("site_name") or "", hand.get("network_name") or "")
     time, table = _time(hand.get("start_date_utc")), jsontext.text(hand.get("table_name"))
     day = time and time.date()
+    code, limit = hand.get("currency"), hand.get("bet_limit") or {}
     if hand.get("tournament") or hand.get("tournament_info"):
         info = hand.get("tournament_info") or {}
         own = jsontext.text(info.get("tournament_number") or info.get("name") or table)
         own = own.removeprefix("T#")
         event, unit = common.tournament_event(room, own, day), money.CHIPS
     else:
-        event, unit = common.table_event(room, table, day), _unit(hand.get("currency"), unit)
+        event, unit = (
+            common.table_event(room, table, day),
+            common.unit_coded(code) if code else unit,
+        )
     players, hidden = hand["players"], "Anonymous" in (hand.get("flags") or ())
     seats = [
         Seated(
@@ -116,12 +139,14 @@ def _table(
         number=number,
         table=table or None,
         game=_game(hand),
-        limit=_LIMITS.get((hand.get("bet_limit") or {}).get("bet_type", "")),
+        limit=_LIMITS.get(limit.get("bet_type", "")),
+        capped=bool(limit.get("bet_cap")) or "Cap" in (hand.get("flags") or ()),
         stakes=Stakes(*blinds),
-        unit=unit,
+        unit=unit or money.CHIPS,
         seats=seats,
         button=None if hand.get("dealer_seat") is None else jsontext.seat(hand["dealer_seat"]),
         time=time,
+        caveats=[text for field, text in _UNCOUNTED.items() if hand.get(field)],
     )
     for at, each in enumerate(players):
         if each.get("cards"):
@@ -150,7 +175,7 @@ def _play(
             moves.append((Verb.STREET, None, _STREETS.get(street, 0), (), None))
         elif at and stud and street != "showdown":
             moves.append((Verb.STREET, None, at, (), None))
-        for action in each.get("actions") or ():
+        for action in _in_order(each.get("actions") or [], "action_number"):
             if verb := _VERBS.get(name := _words(action["action"])):
                 seat = None if verb is Verb.HOUSE_ADDS else _seat(action, place_of)
                 cards = common.spelled(action["cards"]) if action.get("cards") else ()
@@ -184,8 +209,9 @@ def _pots(telling: Telling, pots: list[Object], place_of: dict[object, int]) -> 
         telling.add(verb, seat, amount(win.get("win_amount")))
         if price := amount(win.get("cashout_amount")):
             telling.add(Verb.CASH_OUT, seat, price)
-    if any(amount(win.get("bonus_amount")) for win in wins):
-        telling.caveats = (*telling.caveats, _BONUS)
+    for field, text in _NOTE_BY_WIN_FIELD.items():
+        if any(amount(win.get(field)) for win in wins):
+            telling.caveats = (*telling.caveats, text)
     if all("amount" in pot for pot in pots):
         telling.pot = sum(amount(pot["amount"]) for pot in pots)
     if any(pot.get("rake") is not None for pot in pots):
@@ -226,13 +252,6 @@ def _game(hand: Object) -> games.Game:
     held = (each.get("cards") or () for r in hand["rounds"] for each in r.get("actions") or ())
     size = max(map(len, held), default=4)
     return games.GAMES[_OMAHA[name].format(f"-{size}" if size in (5, 6) else "")]
-
-
-def _unit(currency: str | None, given: str | None) -> str:
-    if not currency:
-        return given or money.CHIPS
-    special = {"PPC": money.PLAY, "T$": money.CHIPS, "CHIP": money.CHIPS}
-    return special.get(currency.upper()) or money.unit_named(currency)
 
 
 def _time(text: str | None) -> dt.datetime | None:

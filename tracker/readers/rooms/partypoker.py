@@ -44,6 +44,7 @@ _PRICE = re.compile(rf"({MONEY}) (?:Buy-in|Entry Fee)")
 _FINISH = re.compile(
     rf"(?m)^(.+) finished in (\d(?:[\d ,]{{0,7}}\d)?)(?: place)?(?: and received ({MONEY}))?\.?(.*)"
 )
+_END = re.compile(r" wins \D{0,8}\d.*[A-Za-z.\n]\s| collected .*, ")
 _STAND_IN = re.compile(r"Player\d+")
 # The Mac client leaves some lines unended.
 _RUN_ON = re.compile(
@@ -95,7 +96,7 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    return gathered(read_hands(document, _START, "***** Hand History for Game 123", _tell))
+    return gathered(read_hands(document, _START, "***** Hand History for Game 123", _tell, _END))
 
 
 def _tell(block: Followed) -> Iterator[Told]:

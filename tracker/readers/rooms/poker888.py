@@ -31,6 +31,7 @@ _HEAD = re.compile(
     r"(?: \d+ Max)? ?(?:\((?P<money>Real|Play|Practice) \w+\))?\n+"
     r"(?:Seat (?P<button>\d\d?) is the button)?"
 )
+_END = re.compile(r" collected \[.*\]")
 _BRACKETED = r"\[ ?<amount> ?\]"
 _RUN = r"(?:(?:First|Second|Third) runout )?"
 _HABITS = Habits(omits_folds=True)
@@ -91,7 +92,7 @@ def detect(document: Document) -> bool:
 def read(document: Document, options: Options) -> Iterator[Item]:
     # One hand may not tell: `c` is clubs in English, and hearts in Spanish.
     tell = partial(_tell, likely=_deck_of(_cards_in(document.head), _DECKS[0]) or _DECKS[0])
-    return read_hands(document, _START, "***** 888poker Hand History for Game 123", tell)
+    return read_hands(document, _START, "***** 888poker Hand History for Game 123", tell, _END)
 
 
 def _tell(block: Followed, likely: _Deck) -> Iterator[Told]:

@@ -27,6 +27,7 @@ _HEAD = re.compile(
 )
 # Old files round a large pot, as in `3.37k`.
 _TOTAL = re.compile(rf"\nTotal pot (?:({MONEY})|\S+k) \| (?:No rake|Rake ({MONEY}))\n")
+_END = re.compile(r"Total pot.*(?:No rake|Rake.*\d|\n[\s\S])")
 _ALL_IN = "(?: and is all-in)?"
 _HABITS = Habits(collects_uncalled=True)
 
@@ -66,7 +67,7 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    return read_hands(document, _START, "Winamax Poker - CashGame - HandId: #1-2-3", _tell)
+    return read_hands(document, _START, "Winamax Poker - CashGame - HandId: #1-2-3", _tell, _END)
 
 
 def _tell(block: Followed) -> Iterator[Told]:

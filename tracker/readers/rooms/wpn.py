@@ -51,6 +51,11 @@ _NO_CASH = (
 _OLD_TOURNAMENT = re.compile(r"(.*), Table (\d+)")
 _NUMBER_IN_FILE_NAME = re.compile(r"\bT([1-9]\d{0,19})-G")
 _TOTAL = re.compile(r"\n(?:Total pot|Pot:) (.*)")
+# The winner may be named only in the summary, which has a line for each seat up to the last.
+_END = re.compile(
+    r"(?s)Game ended"
+    r"|\nSeat (\d+):[^\n]*\n(?!\s*Seat ).*SUMMARY.*\nSeat (?:\1:|[^\n]*\n\n+\Z)"
+)
 _LABELLED = re.compile(rf"([A-Za-z][A-Za-z ]*?) ({MONEY})")
 _ALL_IN = "(?: and is all-in)?"
 _SUMMARY = r"Seat \d+: <who> (?:\((?:button|small blind|big blind)?\) )*"
@@ -130,7 +135,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
         map(_RAKE_OR_CENTS.search, document.chunks())
     )
     tell = partial(_tell, tournament=named[1] if named else None, no_cash=bool(no_cash))
-    return read_hands(document, _START, "Hand #123 - Holdem(No Limit) - ... UTC", tell)
+    return read_hands(document, _START, "Hand #123 - Holdem(No Limit) - ... UTC", tell, _END)
 
 
 def _tell(block: Followed, tournament: str | None, no_cash: bool) -> Iterator[Told]:

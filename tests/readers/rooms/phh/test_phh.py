@@ -202,11 +202,11 @@ def test_online_hands_with_no_result_say_once_that_their_rake_is_unknown():
 ONLINE = "venue = 'A room'\ncurrency = 'USD'\n"
 
 
-def test_a_sign_with_no_currency_is_noted_unless_a_unit_is_given():
+def test_a_sign_gives_the_currency_unless_a_unit_is_given():
     hand = HAND + "winnings = [33, 0, 0]\nvenue = 'A room'\ncurrency_symbol = '$'\n"
-    recorded, note = read(hand)
-    assert recorded.unit == "chips"
-    assert "sign is given for 1 cash hand, so the unit is chips" in note.text
+    assert (only(hand).unit, only(hand.replace("$", "€")).unit) == ("USD", "EUR")
+    recorded, note = read(hand.replace("$", "#"))
+    assert recorded.unit == "chips" and "is not known, so the unit is chips" in note.text
     assert only(hand, unit="CAD").unit == "CAD"
 
 

@@ -112,8 +112,8 @@ def test_each_irregular_hand_is_balanced_or_named_with_its_reason():
         for item in items:
             assert_sound(item)
         causes += [item[1] for item in items if isinstance(item, Bad | Note)]
-    reasons = ("does not balance", "cut off", "cancelled", "without a seat")
-    assert [sum(reason in cause for cause in causes) for reason in reasons] == [4, 5, 2, 1]
+    reasons = ("does not balance", "cut off", "unfinished", "cancelled", "without a seat")
+    assert [sum(reason in cause for cause in causes) for reason in reasons] == [4, 4, 1, 2, 1]
     assert len(causes) == 12
 
 

@@ -111,6 +111,7 @@ def _told(table: dict[str, Any], line: int, place: str, context: Context) -> Tel
     setting = setting_of(table)
     fields = setting.fields.of(table)
     date, time = fields.when()
+    unit = fields.currency or fields.unit or context.unit or fields.currency_by_sign
     telling = Telling(
         line=line,
         event=identity.event(fields.event, context.folder, date),
@@ -121,14 +122,17 @@ def _told(table: dict[str, Any], line: int, place: str, context: Context) -> Tel
         game=fields.game,
         limit=fields.limit,
         stakes=setting.stakes,
-        unit=fields.currency or fields.unit or context.unit or money.CHIPS,
+        unit=unit or money.CHIPS,
         for_money=fields.for_money,
         time=time,
+        former_time=fields.former_time,
         seats=setting.seats,
         habits=setting.habits,
         moves=[*setting.posts, *moves.actions(fields)],
         wording=fields.actions,
     )
+    if "_tracker_posts" in table:
+        moves.restore_late_posts(telling.moves, fields.amounts("_tracker_posts"))
     identity.identify(telling, fields, place)
     settled = not _take_result(telling, fields)
     if fields.venue or fields.unknown_zone or "_results" in table:
@@ -152,8 +156,8 @@ def _take_result(telling: Telling, fields: Fields) -> bool:
 
 def _caveats(fields: Fields, settled: bool, recorded: RecordedRound) -> Iterator[str]:
     if fields.venue and fields.for_money:
-        if recorded.unit == money.CHIPS and not fields.currency:
-            yield "only a currency's sign is given for {cash}, so the unit is chips; see --unit"
+        if recorded.unit == money.CHIPS and not (fields.currency or fields.currency_by_sign):
+            yield "the currency's sign in {cash} is not known, so the unit is chips; see --unit"
         if settled:
             yield "no result or rake is recorded for {cash}, so winners get the whole pot"
         if BOTTOMLESS in fields.stacks and sum(not hand.folded for hand in recorded.hands) > 1:

@@ -11,7 +11,8 @@ from tracker.names import counted
 from tracker.play.games import GAMES
 from tracker.play.hand import FIXED_LIMIT, NO_LIMIT, POT_LIMIT
 from tracker.play.seating import BOTTOMLESS
-from tracker.readers.zones import zone
+from tracker.readers.rooms import common
+from tracker.readers.zones import zone, zone_at
 
 # Each variant's game and limit.
 VARIANTS = {
@@ -68,11 +69,14 @@ class Fields:
             self.blinds.reverse()
         self.venue, self.event = self.label("venue"), self.label("event")
         self.unknown_zone: str | None = None
+        self.former_time: dt.datetime | None = None
         currency = self.label("currency")
-        self.currency = money.unit_named(currency) if currency else None
+        self.currency = common.unit_coded(currency) if currency else None
         # `export` writes this for a unit that is no currency.
         self.unit = money.unit_named(unit) if (unit := self.label("_tracker_unit")) else None
-        self.for_money = bool(currency or self.label("currency_symbol"))
+        sign = self.label("currency_symbol")
+        self.currency_by_sign = sign and common.currency(sign)
+        self.for_money = bool(currency or sign)
 
     def of(self, table: dict[str, Any]) -> "Fields":
         """The fields of another hand with the same setting, which are not checked again."""
@@ -152,20 +156,29 @@ class Fields:
             if (time := self.table.get("time")) is None:
                 return date, None
             time = dt.time.fromisoformat(time) if isinstance(time, str) else time
-            local = dt.datetime.combine(date, time, time.tzinfo or self._zone())
-            return date, local.astimezone(dt.UTC).replace(tzinfo=None)
+            local = dt.datetime.combine(date, time)
+            return date, _utc(local, time.tzinfo or self._zone(local))
         except (ValueError, TypeError, AttributeError, OverflowError):
             raise TrackerError("year, month, day and time are not a moment that could be") from None
 
-    def _zone(self) -> dt.tzinfo:
+    def _zone(self, local: dt.datetime) -> dt.tzinfo:
         if not (name := self.label("time_zone")):
-            label = self.label("time_zone_abbreviation") or "UTC"
-            self.unknown_zone = None if zone(label) else label
-            return zone(label) or dt.UTC
+            label = self.label("time_zone_abbreviation")
+            city, country = (str(self.table.get(each, "")).strip() for each in ("city", "country"))
+            found = zone_at(local, label, city, country)
+            self.unknown_zone = None if found else label or city or country
+            former = _utc(local, zone(label or "UTC") or dt.UTC)
+            if found and _utc(local, found) != former:
+                self.former_time = former
+            return found or dt.UTC
         try:
             return zone(name) or ZoneInfo(name)
         except (KeyError, ValueError, OSError, ImportError, RecursionError):
             raise TrackerError(f"{quoted(name)} is not a time zone, as Europe/Paris is") from None
+
+
+def _utc(local: dt.datetime, clock: dt.tzinfo) -> dt.datetime:
+    return local.replace(tzinfo=clock).astimezone(dt.UTC).replace(tzinfo=None)
 
 
 def hundredths(value: int | Decimal) -> int:

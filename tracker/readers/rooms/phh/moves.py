@@ -48,6 +48,17 @@ def posts(antes: list[int], blinds: list[int], in_a_room: bool) -> list[Move]:
     return moves
 
 
+def restore_late_posts(moves: list[Move], late: list[int]) -> None:
+    """Put back the posts that `export` wrote as part of a call, or for one who folds as an ante."""
+    for seat, chips in enumerate(late):
+        own = [at for at, move in enumerate(moves) if move[1] == seat]
+        first = next((moves[at][0] for at in own if moves[at][0] <= Verb.ALL_IN), None)
+        if chips and first is Verb.FOLD and moves[own[0]][0] is Verb.ANTE:
+            moves[own[0]] = Verb.ANTE, seat, max(0, moves[own[0]][2] - chips), (), None
+    start = sum(Verb.ANTE <= move[0] < Verb.BRING_IN for move in moves)
+    moves[start:start] = [(Verb.POST, seat, n, (), None) for seat, n in enumerate(late) if n]
+
+
 def actions(fields: Fields) -> list[Move]:
     moves: list[Move] = []
     try:

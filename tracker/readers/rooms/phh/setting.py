@@ -67,6 +67,7 @@ def _seats(fields: Fields, room: str | None) -> list[Seated]:
 
 def _habits(venue: str | None, trim_antes: bool) -> Habits:
     return Habits(
+        seats_from_button=True,
         all_are_dealt_in=True,
         posts_in_full=True,
         antes="trimmed" if trim_antes else "dead",

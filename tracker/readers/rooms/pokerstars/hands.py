@@ -8,13 +8,13 @@ from tracker import money
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Note
-from tracker.readers.rooms import driver
+from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.common import POKERSTARS, SIGNS
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.rooms.finishes import gathered
 from tracker.readers.rooms.pokerstars.finishes import finishes
 from tracker.readers.rooms.pokerstars.header import hand_number, header, starts
-from tracker.readers.rooms.pokerstars.lines import SUMMARY, Line, Lines
+from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, Line, Lines
 from tracker.readers.rooms.pokerstars.wrappers import between_hands, start_of, unquoted, unwrapped
 from tracker.readers.text import Document
 
@@ -37,7 +37,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     if first is None:
         raise Unreadable("no line starts a hand, as 'PokerStars Hand #123:' does")
     yield from between_hands(unquoted(opening).lines()) if isinstance(opening, Block) else [opening]
-    items = driver.read(chain([first], pieces), tell)
+    items = unfinished.read(chain([first], pieces), tell, ENDED.search)
     yield from gathered(items, "; import its summary for the rest")
 
 
@@ -65,6 +65,7 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
     stack = third[1].rpartition(" (")[2]
     telling, terms = header(line, lines[0][1], second[1], stack)
     body = Lines(telling, lines)
+    telling.capped = terms.capped
     if telling.rake is None:
         telling.rake = 0
         if telling.unit not in money.NOT_MONEY:

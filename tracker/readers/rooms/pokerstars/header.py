@@ -11,9 +11,9 @@ from tracker.play import games, identity
 from tracker.play.hand import FIXED_LIMIT, Stakes
 from tracker.play.telling import Habits, Telling
 from tracker.readers.rooms import common
-from tracker.readers.rooms.common import GGPOKER, POKERSTARS
+from tracker.readers.rooms.common import CLUBGG, GGPOKER, POKERSTARS
 
-_NUMBER = re.compile(r" #(?i:(?<=Hand #)|(?<=Game #))([A-Za-z0-9-]{1,40}):")
+_NUMBER = re.compile(r" #(?i:(?<=Hand #)|(?<=Game #))([A-Za-z0-9_-]{1,40}):")
 _DATED = re.compile(r"[^\n]{0,400}\d[/-](?<=\d{4}.)\d\d?[/-]\d")
 _ROOM = re.compile(r"[^\W_][\w .'!&+-]{0,59}$")
 _DATE = re.compile(r"\d{4}[/-]\d")
@@ -41,6 +41,7 @@ class Terms(NamedTuple):
     stakes: Stakes
     # A tournament's price, as the header words it.
     buy_in: str
+    capped: bool
 
 
 def starts(text: str) -> Iterator[int]:
@@ -73,6 +74,9 @@ def header(line: int, first: str, second: str, stack: str) -> tuple[Telling, Ter
     if not found or not table:
         raise TrackerError("the line that names the table is missing or cut off")
     room, number = _room(first[: found.start()]), found[1]
+    # ClubGG has GGPoker's header, and numbers of its own.
+    if room == GGPOKER and number.startswith(("ring_", "tour_")):
+        room = CLUBGG
     rest = first[found.end() : _LONGEST]
     # A club's name, in braces, can hold any words.
     rest = rest.partition("}")[2] if rest.lstrip().startswith("{") else rest
@@ -150,4 +154,5 @@ def _terms(text: str) -> Terms:
         currency=code[1] if code else common.currency(title),
         stakes=stakes,
         buy_in=price[1].strip() if price else "",
+        capped="cap" in title.casefold(),
     )

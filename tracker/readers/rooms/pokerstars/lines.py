@@ -12,6 +12,8 @@ from tracker.readers.rooms.common import AMOUNT, SIGNS, STAND_IN_BY_ROOM, amount
 from tracker.rules.cards import UNKNOWN
 
 SUMMARY = "*** SUMMARY ***"
+# The rake, or a further line, shows that the total pot is whole.
+ENDED = re.compile(r"Total pot.*(?:Rake.*\d|\n[\s\S])")
 _SEAT = re.compile(r"Seat (\d{1,3}): (.+) \(([^()]{1,40}?) (?i:in chips)[,)]")
 
 # What follows a player's name and a colon.
