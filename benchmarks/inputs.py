@@ -45,18 +45,6 @@ def sheet(rows: int, path: Path) -> None:
                 file.write(f"{day},Night {night + 1},Member {member},{place},20,{prize}\n")
 
 
-def crowd(players: int, path: Path) -> None:
-    """Nights of a hundred, each player at two of them."""
-    deal = random.Random(SEED)
-    with path.open("w") as file:
-        file.write("Date,Player,Place,Buy-in,Prize\n")
-        seated = [each for _ in range(2) for each in deal.sample(range(players), players)]
-        for at, member in enumerate(seated):
-            day, place = dt.date(2010, 1, 1) + dt.timedelta(at // 100), at % 100 + 1
-            prize = {1: 1000, 2: 600, 3: 400}.get(place, 0)
-            file.write(f"{day},Member {member},{place},20,{prize}\n")
-
-
 def matches(count: int, path: Path) -> None:
     """Fifty a day among 300 players."""
     deal = random.Random(SEED)
@@ -131,7 +119,6 @@ KINDS = {
     "duels-commas": lambda hands, path: duels(hands, path, ","),
     "ladder": ladder,
     "sheet": sheet,
-    "crowd": crowd,
     "matches": matches,
     "swiss": swiss,
     "phh": phh,

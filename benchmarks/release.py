@@ -37,11 +37,6 @@ class Release:
             for command in commands:
                 jobs = self.asking(bench.input(kind, hands), *command.split())
                 compare(f"`{command}`: {kind}, {hands:,} hands", jobs, bench.runs)
-        crowd = bench.input("crowd", hands // 20)
-        jobs = self.asking(crowd, "standings")
-        _, limited = self.asking(crowd, "standings", "--limit", "20")
-        jobs.append(limited._replace(name="now, `--limit 20`"))
-        compare(f"`standings`, {hands // 20:,} players", jobs, bench.runs)
 
     def histories(self) -> None:
         # On two cores at once, times vary most.

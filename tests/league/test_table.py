@@ -6,7 +6,13 @@ from hypothesis import strategies as st
 
 from tracker.league.nights import Finish, Night, scores
 from tracker.league.scoring import UNCHOSEN, Scoring
-from tracker.league.table import Adjustment, Ranking, ScoredNight, totals
+from tracker.league.table import (
+    Adjustment,
+    ScoredNight,
+    placings,
+    totals,
+    totals_before_the_last_night,
+)
 
 
 def scored(orders, scoring):
@@ -19,22 +25,14 @@ def scored(orders, scoring):
     return found
 
 
-def ranking(nights, adjustments=()):
-    return Ranking(nights, totals(nights, adjustments, 2), "", UNCHOSEN.order)
-
-
-def places(placings):
-    return {player: each.place for each in placings for player in each.players}
+def places(nights):
+    found = placings(nights, totals(nights, (), 2), "", UNCHOSEN.order)
+    return {player: each.place for each in found for player in each.players}
 
 
 def test_points_come_before_any_tie_break():
     nights = scored(["AB", "CB", "DB"], Scoring("2,1"))
-    assert places(ranking(nights).placings()) == {"B": 1, "A": 2, "C": 2, "D": 2}
-
-
-def test_only_those_who_are_level_with_a_wanted_player_are_placed():
-    nights = scored(["ABC", "ADE"], Scoring("3,2,1"))
-    assert places(ranking(nights).placings(["B", "Nobody"])) == {"B": 2, "D": 2}
+    assert places(nights) == {"B": 1, "A": 2, "C": 2, "D": 2}
 
 
 @given(
@@ -45,7 +43,5 @@ def test_only_those_who_are_level_with_a_wanted_player_are_placed():
 def test_the_table_before_the_last_night_is_that_of_the_earlier_nights(orders, bonuses, best):
     nights = scored(orders, Scoring("2,1,1", best))
     given = [Adjustment(0, name, Decimal(1), "", "", dt.date(2026, 1, d), 0) for name, d in bonuses]
-    now = ranking(nights, given)
-    now.placings()
-    afresh = ranking(nights[:-1], [each for each in given if each.date.day < len(nights)])
-    assert places(now.before_the_last_night(given, 2).placings()) == places(afresh.placings())
+    earlier = [each for each in given if each.date.day < len(nights)]
+    assert totals_before_the_last_night(nights, given, 2) == totals(nights[:-1], earlier, 2)

@@ -5,6 +5,33 @@ import pytest
 from tests.deals import random_duels, text
 from tests.queries.test_league import CASH, SEASON, table
 
+TICKET = """\
+PokerStars Hand #250000000020: Tournament #4000000001, $0.46+$0.04 USD \
+Hold'em No Limit - Level I (10/20) - 2026/03/01 20:00:00 ET
+Table '4000000001 1' 3-max Seat #1 is the button
+Seat 1: Ann (1000 in chips)
+Seat 2: Bo (500 in chips)
+Ann: posts small blind 10
+Bo: posts big blind 20
+*** HOLE CARDS ***
+Dealt to Ann [As Ad]
+Ann: raises 480 to 500
+Bo: calls 480 and is all-in
+*** FLOP *** [3h 8s 9d]
+*** TURN *** [3h 8s 9d] [Jc]
+*** RIVER *** [3h 8s 9d Jc] [4s]
+*** SHOW DOWN ***
+Bo: shows [7c 2d] (high card Jack)
+Ann: shows [As Ad] (a pair of Aces)
+Ann collected 1000 from pot
+Bo finished the tournament in 2nd place
+Ann wins the tournament - congratulations!
+Ann wins a '$1.00 Step Ticket' ticket
+*** SUMMARY ***
+Total pot 1000 | Rake 0
+Board [3h 8s 9d Jc 4s]
+"""
+
 
 @pytest.fixture
 def club(cli, write):
@@ -81,3 +108,9 @@ def test_a_table_of_nights_and_rounds_fits_80_columns_and_keeps_its_order(club, 
     for by in ("points", "winnings", "wins", "average-finish"):
         header, *lines = club("standings", "--by", by).out.splitlines()
         assert max(map(len, lines)) <= 80 and by.replace("-", "_") in header.split()
+
+
+def test_an_order_by_return_says_when_incomplete_results_are_why_there_is_none(cli, write):
+    cli("import", write("ticket.txt", TICKET))
+    refusal = cli("standings", "--by", "roi", code=1).err
+    assert "the results are incomplete" in refusal and "2 results" in refusal

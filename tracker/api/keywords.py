@@ -16,17 +16,33 @@ File = str | os.PathLike[str]
 Gaps = Literal["house"]
 
 
-class Filters(TypedDict, total=False):
+class Period(TypedDict, total=False):
+    """The filters that choose some of what was played, whoever played it."""
+
     tournament: str | None
     season: str | None
-    player: str | None
     since: Day | None
     until: Day | None
+
+
+class UnitlessFilters(Period, total=False):
+    """The filters for what has no unit: matches, pairings and corrections."""
+
+    player: str | None
+
+
+class PairFilters(Period, total=False):
+    """The filters for a call that names its players itself."""
+
     unit: str | None
 
 
+class Filters(UnitlessFilters, PairFilters):
+    pass
+
+
 class HandFilters(Filters, total=False):
-    """With those that only played hands can meet."""
+    """The usual filters, and those that only what was played in a room can meet."""
 
     game: str | None
     stakes: str | None

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from tracker.api.base import Base, typed
-from tracker.api.keywords import Day, Filters, most, selection
+from tracker.api.keywords import Day, Filters, PairFilters, UnitlessFilters, most, selection
 from tracker.api.rows import BracketPairing, BracketPlace
 from tracker.money import Amount
 
@@ -72,19 +72,21 @@ class Matches(Base):
 
         return withdraw(self._store, tournament, player)
 
-    def matches(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> list[Match]:
+    def matches(
+        self, *, limit: int | None = None, **filters: Unpack[UnitlessFilters]
+    ) -> list[Match]:
         """The matches that were played, in order."""
         from tracker.queries.matches import Match, matches_table
 
-        chosen = selection(filters, Filters)
+        chosen = selection(filters, UnitlessFilters)
         return self._rows(Match, lambda scope: matches_table(scope, most(limit)), chosen)
 
-    def pairings(self, **filters: Unpack[Filters]) -> list[Pairing]:
+    def pairings(self, **filters: Unpack[UnitlessFilters]) -> list[Pairing]:
         """The matches that can be played now."""
         from tracker.queries.matches import Pairing, pairings
 
         # Its notes are news of byes and winners, and no cause for a warning.
-        with self._reading(selection(filters, Filters)) as scope:
+        with self._reading(selection(filters, UnitlessFilters)) as scope:
             return typed(Pairing, pairings(scope))
 
     def bracket(self, tournament: str) -> list[BracketPairing] | list[BracketPlace]:
@@ -114,11 +116,11 @@ class Matches(Base):
             selection(filters, Filters),
         )
 
-    def chance(self, first: str, second: str, **filters: Unpack[Filters]) -> Decimal | None:
+    def chance(self, first: str, second: str, **filters: Unpack[PairFilters]) -> Decimal | None:
         """In percent, that `first` wins a match of the two. None unless both have a rating."""
         from tracker.queries import ratings, versus
 
-        with self._reading(selection(filters, Filters)) as scope:
+        with self._reading(selection(filters, PairFilters)) as scope:
             one, other = versus.pair_of(scope, first, second)
             found, notes = ratings.chance(scope, one.name, other.name), scope.cautions()
         self._tell(*notes)

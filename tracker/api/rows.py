@@ -78,6 +78,9 @@ class HeadToHead(NamedTuple):
     bb_100_high: Decimal | None
     # "beyond chance", "within chance" or "too few".
     lead: str
+    # Who is ahead: by money over played hands and cash games, else by wins. None if level.
+    leader: str | None
+    opponent_winnings: Decimal | None
 
 
 class ListedRound(NamedTuple):

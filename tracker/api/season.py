@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 from tracker import names
 from tracker.api.base import Base
-from tracker.api.keywords import Day, Filters, HandFilters, day, selection
+from tracker.api.keywords import Day, HandFilters, UnitlessFilters, day, selection
 from tracker.api.rows import Done, ListedPlayer, ListedSeason, ListedTournament
 from tracker.errors import TrackerError
 from tracker.money import Amount
@@ -149,8 +149,8 @@ class Season(Base):
 
         return adjust(self._store, player, points, season, why)
 
-    def corrections(self, **filters: Unpack[Filters]) -> list[Amendment]:
+    def corrections(self, **filters: Unpack[UnitlessFilters]) -> list[Amendment]:
         """The corrections and adjustments in force, with the ids that `undo` takes."""
         from tracker.queries.corrections import Amendment, corrections
 
-        return self._rows(Amendment, corrections, selection(filters, Filters))
+        return self._rows(Amendment, corrections, selection(filters, UnitlessFilters))

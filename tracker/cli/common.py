@@ -66,10 +66,11 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 NeedlessYes = Annotated[bool, typer.Option("--yes", "-y", hidden=True)]
 
 
-def group(**builders: Callable[..., Any]) -> Callable[[Any], Any]:
+def group(*, without: Sequence[str] = (), **builders: Callable[..., Any]) -> Callable[[Any], Any]:
     """Give a command the options of each builder, and pass it what the builder makes of them.
 
     `@group(query=Query)` turns the parameter `query` into `--db`, `--tournament` and the rest.
+    The options in `without` mean nothing to this command, so it does not take them.
     """
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -78,9 +79,11 @@ def group(**builders: Callable[..., Any]) -> Callable[[Any], Any]:
         every = {name: each for name, each in own.items() if name not in builders}
         for parameters in taken.values():
             every |= {name: each for name, each in parameters.items() if name not in every}
+        every = {name: each for name, each in every.items() if name not in without}
 
         @functools.wraps(command)
         def run(**given: Any) -> Any:
+            given |= dict.fromkeys(without)
             built = {k: builders[k](**{name: given[name] for name in v}) for k, v in taken.items()}
             return command(**{name: given[name] for name in own if name not in built}, **built)
 
@@ -130,8 +133,22 @@ class Query:
         from tracker.queries.selection import Selection
 
         self.store = store(ctx, db)
-        self.selection: Selection = Selection(tournament, season, player, since, until, unit)
+        self.selection: Selection = Selection()
         self.folds = False
+        self._subcommand = ctx.invoked_subcommand
+        self.narrow(tournament=tournament, season=season, player=player)
+        self.narrow(since=since, until=until, unit=unit)
+
+    def narrow(self, **filters: Any) -> None:
+        """Add the filters that are given. One that could not apply is refused."""
+        given = {name: value for name, value in filters.items() if value is not None}
+        for name in given:
+            if self._subcommand is not None:
+                why = f"it filters the list, and does nothing before `{self._subcommand}`"
+                raise typer.BadParameter(why, param_hint=f"--{name}")
+            if getattr(self.selection, name) is not None:
+                raise typer.BadParameter(f"the {name} is named already", param_hint=f"--{name}")
+        self.selection = replace(self.selection, **given)
 
     def fold_for(self, format: FormatName) -> None:
         """Show people one line for a room's anonymous seats. CSV and JSON keep every row."""
@@ -191,10 +208,10 @@ def hand_query(
     query: Query,
     game: Annotated[str | None, text_option("NAME", "Only this game: holdem, omaha, ...")] = None,
     stakes: Annotated[str | None, text_option("LOW/HIGH", "Only these stakes: 0.05/0.10.")] = None,
-    room: Annotated[str | None, text_option("NAME", "Only hands from this room.")] = None,
+    room: Annotated[str | None, text_option("NAME", "Only what was played in this room.")] = None,
 ) -> Query:
-    """A `Query` with the filters that only played hands can meet."""
-    query.selection = replace(query.selection, game=game, stakes=stakes, room=room)
+    """A `Query` with the filters that only what was played in a room can meet."""
+    query.narrow(game=game, stakes=stakes, room=room)
     return query
 
 

@@ -66,7 +66,7 @@ def match(
     show_imported(imported)
 
 
-@group(query=Query)
+@group(query=Query, without=["unit"])
 def matches(query: Query, limit: Limit = None, format: Format = "table") -> None:
     """List matches in playing order. A draw has no winner.
 
@@ -140,7 +140,7 @@ def withdraw(
     show_imported(database(ctx, db).withdraw(name, player))
 
 
-@group(query=Query)
+@group(query=Query, without=["unit"])
 def pairings(query: Query, format: Format = "table") -> None:
     """List the matches that can be played now.
 

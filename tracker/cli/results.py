@@ -149,7 +149,7 @@ def adjust_points(
     show_imported(database(ctx, db).adjust(player, points, season=season, why=why))
 
 
-@group(query=Query)
+@group(query=Query, without=["unit"])
 def corrections(query: Query, format: Format = "table") -> None:
     """List corrections and adjustments, with the ids that undo takes.
 

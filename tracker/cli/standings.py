@@ -1,9 +1,5 @@
 """`standings`, and the scoring options that other commands share with it."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -28,16 +24,6 @@ def scoring_options(
 ) -> Scoring:
     """For `@group(scoring=scoring_options)`."""
     return checked(scoring, best, knockout, attendance, tie_breaks)
-
-
-@contextmanager
-def _no_cycles() -> Iterator[None]:
-    """A large table is a million objects with no cycles, which Python would search in vain."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 @group(query=hand_query, scoring=scoring_options)
@@ -72,24 +58,18 @@ def standings(
     from tracker.queries.standings_table import spare_columns
 
     def ranked(scope: "Scope") -> "Table":
-        brief = format in ("table", "markdown")
-        found = standings(
-            scope, by, scoring, min_nights=min_nights, limit=limit, all_figures=not brief
-        )
-        table = with_luck(found, for_people=brief)
+        found = standings(scope, by, scoring, min_nights=min_nights, limit=limit)
+        table = with_luck(found, for_people=format in ("table", "markdown"))
         return narrowed(table, spare_columns(found)) if format == "table" else table
 
     if explain is None:
         query.fold_for(format)
-        with _no_cycles():
-            return query.show(ranked, format)
+        return query.show(ranked, format)
     if by not in (None, "points"):
         raise typer.BadParameter(f"it explains points, not {by}", param_hint="--explain")
-    if query.selection.player is not None:
-        raise typer.BadParameter("it names the player; leave --player out", param_hint="--explain")
     from tracker.queries.explain import explain as explanation
 
-    query.selection = replace(query.selection, player=explain)
+    query.narrow(player=explain)
     with query.scope() as scope:
         table, sentences = explanation(scope, scoring, min_nights)
     has_rows = show(table._replace(notes=()), format)

@@ -1,6 +1,5 @@
 """`stats`."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
@@ -40,8 +39,7 @@ def stats(
     from tracker.queries.selection import LEFT_OUT
     from tracker.queries.stats import stats
 
-    if name is not None:
-        query.selection = replace(query.selection, player=name)
+    query.narrow(player=name)
     query.fold_for(format)
     with query.scope() as scope:
         notes = scope.cautions(LEFT_OUT)

@@ -1,7 +1,6 @@
 """`wins` and `winnings`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -27,8 +26,7 @@ def wins(
     """
     from tracker.queries.totals import wins
 
-    if name is not None:
-        query.selection = replace(query.selection, player=name)
+    query.narrow(player=name)
     query.fold_for(format)
     if name is None or format != "table":
         return query.show(wins, format)

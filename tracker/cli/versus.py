@@ -1,7 +1,6 @@
 """`versus`."""
 
 import sys
-from dataclasses import replace
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,9 +47,9 @@ def versus(
 ) -> None:
     """Show head-to-head records: the crosstable, or one pair's.
 
-    A player beats another in a round that the first won and the second lost. Players who shared
-    no round are compared night by night. A match counts as a round. For two players who have
-    ratings, it also gives the chance that A wins their next match.
+    Over played hands and cash games, the one who won more money leads. Over deals and matches,
+    the one with more wins does. Players who shared no round are compared night by night. For
+    two players who have ratings, it also gives the chance that A wins their next match.
 
     \b
     Example:
@@ -58,10 +57,7 @@ def versus(
     """
     if shared and other is None:
         raise typer.BadParameter("name two players", param_hint="--shared")
-    if one is not None:
-        if query.selection.player is not None:
-            raise typer.BadParameter("the players are named already", param_hint="--player")
-        query.selection = replace(query.selection, player=one)
+    query.narrow(player=one)
     from tracker.queries.totals import cautions
 
     if limit is None and format == "table" and sys.stdout.isatty():
@@ -107,11 +103,11 @@ def _field(scope: "Scope", format: FormatName, limit: int | None, screenful: int
         for own in by_unit:
             show(versus.grid(own), format)
             say("")
-        tell(versus.LEGEND)
+        tell(versus.legend(found))
     else:
         most = limit or screenful or _RECORDS
         _show(versus.records_for_people(found[:most]), format)
-        tell(*[only_first(most)] * (len(found) > most))
+        tell(*versus.winnings_notes(found), *[only_first(most)] * (len(found) > most))
     if any(each.record.is_nights for each in found):
         tell(versus.BY_NIGHTS)
     if len(fields) == 1 and len(fields[0]) == 2 and limit is None:
@@ -141,6 +137,7 @@ def _pair(
         else:
             show(versus.with_chance(versus.records(found), chance and chance.percent), format)
         words = [f"In {each.unit}: " * (len(found) > 1) + each.words() for each in found]
+        words += versus.winnings_notes(found)
         words += [chance.words] if chance else []
         say(*[""] * bool(found), *words) if for_people else tell(*words)
     if not found:

@@ -77,8 +77,14 @@ def field_verdict(leader: Interval | None, second: Interval | None, rounds: int)
 
 def paired_verdict(gains: Sequence[float]) -> Verdict:
     """For what the leader gained on the second on each night: a paired t test."""
-    found = mean(len(gains), math.fsum(gains), math.fsum(each * each for each in gains))
-    if found is None or len(gains) < ENOUGH_CONTESTS:
+    squares = math.fsum(each * each for each in gains)
+    return gain_verdict(len(gains), math.fsum(gains), squares, ENOUGH_CONTESTS)
+
+
+def gain_verdict(count: int, total: float, squares: float, enough: int) -> Verdict:
+    """Run the paired t test on `count` gains, given their sum and the sum of their squares."""
+    found = mean(count, total, squares)
+    if found is None or count < enough:
         return "too few"
     low = found.value if found.low is None else found.low
     return "beyond chance" if low > 0 else "within chance"

@@ -2,9 +2,9 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tracker.league import maths
 from tracker.league.nights import Night, Score
@@ -12,7 +12,6 @@ from tracker.league.scoring import Scoring
 from tracker.league.tiebreaks import Contender, Placing, ranked
 
 _NOTHING = Decimal(0)
-T = TypeVar("T")
 
 
 class ScoredNight(NamedTuple):
@@ -55,91 +54,44 @@ def totals(
 ) -> dict[str, Decimal]:
     """Each player's points, rounded."""
     left_out = dropped(nights)
-    points: dict[str, Decimal] = {}
+    points: dict[str, Decimal] = defaultdict(Decimal)
     for night, _, scores, _ in nights:
         for player, score in scores.items():
-            earned = score.for_place
-            if left_out and (night.id, player) in left_out:
-                earned = _NOTHING
-            elif score.bonus:
-                earned += score.bonus
-            points[player] = points[player] + earned if player in points else earned
+            points[player] += _NOTHING if (night.id, player) in left_out else score.points
     for each in adjustments:
-        points[each.player] = points.get(each.player, _NOTHING) + each.points
-    # A decimal's text is far quicker to hash than its value.
-    texts = list(map(str, points.values()))
-    rounded = {text: maths.rounded(Decimal(text), decimals) for text in set(texts)}
-    return dict(zip(points, map(rounded.__getitem__, texts), strict=True))
+        points[each.player] += each.points
+    return {player: maths.rounded(own, decimals) for player, own in points.items()}
 
 
-class Ranking:
-    """Players by their points. Winnings, which may break a tie, are those in `unit`."""
-
-    def __init__(
-        self,
-        nights: Sequence[ScoredNight],
-        points: Mapping[str, Decimal],
-        unit: str,
-        tie_breaks: Sequence[str],
-    ) -> None:
-        self.nights, self.points, self.unit, self.tie_breaks = nights, points, unit, tie_breaks
-        self._levels: dict[Decimal, list[str]] = defaultdict(list)
-        for player, level in points.items():
-            self._levels[level].append(player)
-        self._contenders: dict[str, Contender] = {}
-
-    def placings(self, wanted: Iterable[str] | None = None) -> list[Placing]:
-        """From the top: of everyone, or of the `wanted` and those who are level with one.
-
-        Nobody else's ties are broken, so the top of a large table comes quickly.
-        """
-        levels = self._levels
-        chosen = levels.keys() if wanted is None else levels.keys() & map(self.points.get, wanted)
-        self._meet([name for each in chosen if len(levels[each]) > 1 for name in levels[each]])
-        found, place = [], 1
-        for level in sorted(levels, reverse=True):
-            players = levels[level]
-            if level in chosen and len(players) == 1:
-                found.append(Placing(place, players))
-            elif level in chosen:
-                tied = [self._contenders[name] for name in players]
-                found += ranked(tied, self.tie_breaks, place)
-            place += len(players)
-        return found
-
-    def before_the_last_night(
-        self, adjustments: Collection[Adjustment], decimals: int
-    ) -> "Ranking":
-        """Only those whom that night or an adjustment touched are worked out again."""
-        *earlier, last = self.nights
-        touched = [each.player for each in last.night.finishes] + [e.player for e in adjustments]
-        changed = self.points.keys() & touched
-        theirs = [
-            each._replace(scores={name: each.scores[name] for name in each.scores.keys() & changed})
-            for each in earlier
-        ]
-        day = last.night.date
-        due = [e for e in adjustments if e.player in changed and e.date and day and e.date < day]
-        points = _without(self.points, changed) | totals(theirs, due, decimals)
-        then = Ranking(earlier, points, self.unit, self.tie_breaks)
-        then._contenders = _without(self._contenders, changed)
-        return then
-
-    def _meet(self, tied: list[str]) -> None:
-        """Gather what the tie-breaks need to know of these players."""
-        new = {name: Contender(name, {}, 0) for name in tied if name not in self._contenders}
-        for night, _, scores, _ in self.nights if new else ():
-            for finish in night.finishes:
-                if own := new.get(finish.player):
-                    if score := scores.get(finish.player):
-                        own.places[night.id] = score.finish.place
-                    if finish.winnings and finish.unit == self.unit:
-                        own.winnings += finish.winnings
-        self._contenders |= new
+def totals_before_the_last_night(
+    nights: Sequence[ScoredNight], adjustments: Iterable[Adjustment], decimals: int
+) -> dict[str, Decimal]:
+    """Add up the points of the earlier nights, and the adjustments dated before the last."""
+    day = nights[-1].night.date
+    due = [each for each in adjustments if each.date and day and each.date < day]
+    return totals(nights[:-1], due, decimals)
 
 
-def _without(by_player: Mapping[str, T], players: Iterable[str]) -> dict[str, T]:
-    rest = dict(by_player)
-    for player in players:
-        rest.pop(player, None)
-    return rest
+def placings(
+    nights: Sequence[ScoredNight],
+    points: Mapping[str, Decimal],
+    unit: str,
+    tie_breaks: Sequence[str],
+) -> list[Placing]:
+    """Place players by their points, from the top. The winnings in `unit` may break a tie."""
+    contenders = {player: Contender(player, {}, 0) for player in points}
+    for night, _, scores, _ in nights:
+        for finish in night.finishes:
+            if own := contenders.get(finish.player):
+                if score := scores.get(finish.player):
+                    own.places[night.id] = score.finish.place
+                if finish.winnings and finish.unit == unit:
+                    own.winnings += finish.winnings
+    levels = defaultdict(list)
+    for player, level in points.items():
+        levels[level].append(contenders[player])
+    found, place = [], 1
+    for level in sorted(levels, reverse=True):
+        found += ranked(levels[level], tie_breaks, place)
+        place += len(levels[level])
+    return found

@@ -9,7 +9,7 @@ from tracker.queries.points import adjustments
 from tracker.queries.selection import Scope
 from tracker.queries.table import Table
 from tracker.store.database import schema
-from tracker.store.database.schema import nights, sources, tournaments
+from tracker.store.database.schema import nights, results, sources, tournaments
 from tracker.store.records.corrections import Corrections
 
 
@@ -31,10 +31,13 @@ def points_words(points: Decimal) -> str:
 def amendments(scope: Scope) -> list[Amendment]:
     """Those in force, oldest first."""
     table, run = schema.corrections, scope.connection.execute
-    query = select(table.c.key, table.c.night_key, table.c.told, sources.c.import_id).join(sources)
+    query = select(*table.c["key", "night_key", "told", "tournament_id"], sources.c.import_id)
+    query = query.join_from(table, sources)
     rows = {row.key: row for row in run(query)}
     shown = select(nights.c.key, tournaments.c.name).join_from(nights, tournaments)
     shown = shown.where(scope.nights, nights.c.key.in_(select(table.c.night_key)))
+    if scope.unit:
+        shown = shown.where(nights.c.id.in_(select(results.c.night_id).filter_by(unit=scope.unit)))
     names = {row.key: row.name for row in run(shown)}
     found = [
         Amendment(
@@ -47,7 +50,11 @@ def amendments(scope: Scope) -> list[Amendment]:
         )
         for key in {row.night_key for row in rows.values()}
         for each in Corrections().of_night(scope.connection, key)
-        if key in names or (each.action == "drop" and scope.holds(None, each.season, each.date))
+        if key in names
+        or (
+            each.action == "drop"
+            and scope.holds(rows[each.key].tournament_id, each.season, each.date)
+        )
     ]
     found += (
         Amendment(None, each.player, points_words(each.points), None, each.why, each.import_id)

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, FromClause, Select, func, or_, select, true, union
 
-from tracker.queries.selection import Scope
+from tracker import money
+from tracker.queries.selection import Scope, Selection
 from tracker.queries.table import Table
 from tracker.queries.totals import by_name
 from tracker.readers.options import Options
@@ -17,12 +18,30 @@ from tracker.store.database.schema import (
     rounds,
     source_tournaments,
     sources,
+    starts,
 )
+from tracker.store.directory.entries import NO_UNIT
+
+
+def _entries(scope: Scope) -> FromClause:
+    """Select the entries in the unit that is asked for, if any."""
+    own = scope.own_entries()
+    of_matches = (own.c.unit == NO_UNIT) & _matches_in_unit(scope, own.c.tournament_id)
+    return select(own).where(or_(scope.of_unit(own.c.unit), of_matches)).subquery()
+
+
+def _matches_in_unit(scope: Scope, tournament_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Matches have a unit only in a tournament that was started with one."""
+    if scope.unit is None:
+        return true()
+    is_named = starts.c.buy_in.is_not(None) | (starts.c.unit != money.MONEY)
+    started = select(starts.c.tournament_id).where(starts.c.unit == scope.unit, is_named)
+    return tournament_id.in_(started)
 
 
 def tournaments(scope: Scope) -> Table:
     run, table = scope.connection.execute, schema.tournaments
-    entries = scope.own_entries()
+    entries = _entries(scope)
     playing: dict[int, set[int]] = defaultdict(set)
     units: dict[int, set[str]] = defaultdict(set)
     finishes: Counter[int] = Counter()
@@ -32,11 +51,11 @@ def tournaments(scope: Scope) -> Table:
         finishes[entry.tournament_id] += entry.results
     played: dict[int, Counter[str | None]] = defaultdict(Counter)
     key = (rounds.c.tournament_id, rounds.c.rules)
-    for tournament_id, rules, count in run(
-        select(*key, func.count()).join(table).where(scope.rounds).group_by(*key)
-    ):
+    dealt = select(*key, func.count()).join(table).where(scope.rounds, scope.of_unit(rounds.c.unit))
+    for tournament_id, rules, count in run(dealt.group_by(*key)):
         played[tournament_id][rules] = count
     undealt = select(matches.c.tournament_id, func.count()).join(table)
+    undealt = undealt.where(_matches_in_unit(scope, matches.c.tournament_id))
     undealt = undealt.where(scope.matches, ~matches.c.by_cards).group_by(matches.c.tournament_id)
     for tournament_id, count in run(undealt):
         played[tournament_id][None] += count
@@ -56,7 +75,7 @@ def tournaments(scope: Scope) -> Table:
 
 def players(scope: Scope) -> Table:
     run, table = scope.connection.execute, schema.players
-    entries = scope.entries()
+    entries = _entries(scope)
     line, known_as = scope.anonymous, defaultdict(list)
     for player_id, alias in run(select(aliases.c.player_id, aliases.c.name)):
         known_as[player_id].append(alias)
@@ -100,13 +119,8 @@ def imports(scope: Scope) -> Table:
     for source_id, count in run(undealt.group_by(matches.c.source_id)):
         counts[rounds][import_of[source_id]] += count
     query = select(table).order_by(table.c.id)
-    if scope.selection != type(scope.selection)():
-        entries = scope.entries()
-        chosen = select(entries.c.tournament_id).where(scope.of_player(entries.c.player_id))
-        theirs = select(sources.c.import_id).join(source_tournaments)
-        query = query.where(
-            table.c.id.in_(theirs.where(source_tournaments.c.tournament_id.in_(chosen)))
-        )
+    if scope.selection != Selection():
+        query = query.where(table.c.id.in_(_selected_imports(scope)))
     rows = []
     for row in run(query):
         files = own[row.id]
@@ -123,6 +137,22 @@ def imports(scope: Scope) -> Table:
         )
     columns = ("id", "file", "format", "rounds", "results", "files", "left_out", "options")
     return Table((*columns, "replaced_by", "time"), rows, (), _all_zero(columns, rows))
+
+
+def _selected_imports(scope: Scope) -> Select[Any]:
+    """Select the imports with a file that tells of the selected entries."""
+    entries = _entries(scope).c
+    chosen = select(entries.tournament_id).where(scope.of_player(entries.player_id))
+    query = select(sources.c.import_id).join(source_tournaments)
+    query = query.where(source_tournaments.c.tournament_id.in_(chosen))
+    if scope.unit is None:
+        return query
+    # One tournament can have its hands in chips from one file, and its prizes from another.
+    brought = union(*(select(each.c.source_id, each.c.unit) for each in (rounds, results)))
+    own = brought.subquery().c
+    in_any = select(own.source_id).where(own.source_id.is_not(None))
+    in_unit = in_any.where(own.unit == scope.unit)
+    return query.where(sources.c.id.in_(in_unit) | sources.c.id.not_in(in_any))
 
 
 def _all_zero(columns: tuple[str, ...], rows: list[Any]) -> list[str]:

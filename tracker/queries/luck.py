@@ -2,16 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.league import luck
 from tracker.league.luck import Interval, Verdict
 from tracker.league.table import dropped
 from tracker.names import counted
-from tracker.queries.standings import Standings
+from tracker.queries.standings import SUBJECTS, Standings
 from tracker.queries.standings_table import standings_table
 from tracker.queries.table import Cell, Table
 from tracker.queries.totals import Total
@@ -32,7 +30,6 @@ class Rates(NamedTuple):
     bb_100: Interval | None
 
     @classmethod
-    @lru_cache(maxsize=1024)
     def of(cls, win_rate: Interval | None, hundredths: Sample, blinds: Sample) -> "Rates":
         money, in_blinds = (luck.mean(n, a or 0, b or 0) for n, a, b in (hundredths, blinds))
         return cls(win_rate, money and money.times(0.01), in_blinds and in_blinds.times(100))
@@ -47,7 +44,6 @@ def _rounded(number: float | None) -> Decimal | None:
     return None if number is None else Decimal(f"{round(number, 4) + 0.0:.4f}")
 
 
-@lru_cache(maxsize=1024)
 def share_words(share: Interval | None) -> tuple[str, str]:
     """`37.6%` and `34.7-40.6`."""
     if share is None or share.low is None or share.high is None:
@@ -55,7 +51,6 @@ def share_words(share: Interval | None) -> tuple[str, str]:
     return f"{share.value:.1%}", f"{share.low * 100:.1f}-{share.high * 100:.1f}"
 
 
-@lru_cache(maxsize=1024)
 def mean_words(mean: Interval | None) -> tuple[str, str]:
     """`+0.25` and `±0.06`, with no more decimals than the margin makes worth reading."""
     if mean is None:
@@ -97,7 +92,7 @@ def rates(found: Standings) -> dict[str, Rates]:
     """By player. They are of settled rounds alone, so prizes are taken out of the winnings."""
     dealt = {name: each for name, each in found.totals.items() if _settled(each)}
     prizes: Counter[tuple[str, str]] = Counter()
-    for night in found.points.nights if dealt else ():
+    for night in found.points.nights:
         for finish in night.finishes:
             prizes[finish.player, finish.unit] += finish.winnings or 0
     return dict.fromkeys(found.totals, Rates(None, None, None)) | {
@@ -120,14 +115,32 @@ class Lead(NamedTuple):
 
 
 def lead(found: Standings, rated: dict[str, Rates]) -> Lead | None:
-    """First against second. None where they are level, or their totals mix rounds and nights."""
-    if len(found.rows) < 2 or found.rows[0].place == found.rows[1].place:
+    """Judge first against second. None where they are level, or mix rounds and nights."""
+    if len(found.rows) < 2 or found.by not in SUBJECTS:
         return None
-    if found.by not in ("points", "winnings", "wins"):
+    if _counts_pots(found):
+        return _lead_by_money(found, rated)
+    first, second = found.rows[:2]
+    if first.place == second.place or second.player in found.anonymous:
         return None
-    one, other = (found.totals[row.player] for row in found.rows[:2])
-    if other.player in found.anonymous:
+    return _judged(found, rated, found.totals[first.player], found.totals[second.player])
+
+
+def _counts_pots(found: Standings) -> bool:
+    """Whether the order is by pots won, which says nothing of who is ahead."""
+    return found.by == "wins" and found.has_played_hands
+
+
+def _lead_by_money(found: Standings, rated: dict[str, Rates]) -> Lead | None:
+    named = (each for name, each in found.totals.items() if name not in found.anonymous)
+    best = sorted(named, key=lambda each: -(each.winnings or 0))[:2]
+    if len(best) < 2 or best[0].winnings == best[1].winnings:
         return None
+    ahead = _judged(found._replace(by="winnings"), rated, *best)
+    return ahead and Lead(ahead.verdict, f"Wins count pots, not money. By money, {ahead.words}")
+
+
+def _judged(found: Standings, rated: dict[str, Rates], one: Total, other: Total) -> Lead | None:
     count, noun = min(_settled(one), _settled(other)), "round"
     if found.by == "points" or (found.by == "winnings" and not one.rounds + other.rounds):
         gains = _gains(found, one, other)
@@ -154,7 +167,9 @@ def lead_words(leader: str, second: str, verdict: Verdict, played: str) -> str:
 
 def _is_duel(found: Standings, one: Total, other: Total) -> bool:
     """Whether two played only each other, and the lead is no more than their count of wins."""
-    if found.field > 2 or (one.wins, one.losses) != (other.losses, other.wins):
+    if found.has_played_hands or len(found.totals) > 2:
+        return False
+    if (one.wins, one.losses) != (other.losses, other.wins):
         return False
     as_if_level_stakes = (one.squares or 0) * (one.wins - one.losses) ** 2
     decided = one.wins + one.losses
@@ -190,24 +205,23 @@ def _gains(found: Standings, one: Total, other: Total) -> list[float]:
 
 def with_luck(found: Standings, *, for_people: bool) -> Table:
     """The standings' table with each player's rates, and a note if the lead could be luck."""
-    # One round, such as a ladder, has no rate worth the name.
-    has_rates = not for_people or any(row.rounds > 1 for row in found.rows)
-    names = [row.player for row in (found.rows if has_rates else found.rows[:2])]
-    table = standings_table(found)
-    rated = rates(found._replace(totals={name: found.totals[name] for name in names}))
-    every = list(rated.values())
+    table, rated = standings_table(found), rates(found)
     ahead = lead(found, rated)
-    notes = [ahead.words] if ahead and ahead.verdict != "beyond chance" else []
-    table = table._replace(notes=[*table.notes, *notes])
-    if not has_rates:
+    if ahead and (ahead.verdict != "beyond chance" or _counts_pots(found)):
+        table = table._replace(notes=[*table.notes, ahead.words])
+    # One round, such as a ladder, has no rate worth the name.
+    if for_people and all(row.rounds <= 1 for row in found.rows):
         return table
-    added: Iterable[str] = RATE_COLUMNS
-    cells: Iterable[Sequence[Cell]] = map(lru_cache(maxsize=1024)(Rates.cells), every)
-    if for_people:
-        added = shown = compact(every)
-        cells = zip(*shown.values(), strict=True)
+    every = [rated[row.player] for row in found.rows]
+    added = compact(every) if for_people else _in_full(every)
     # Programs know the rates by where they stand, so newer columns come after them.
     at = table.columns.index("nights")
-    rows = ((*row[:at], *its, *row[at:]) for row, its in zip(table.rows, cells, strict=True))
-    columns = (*table.columns[:at], *added, *table.columns[at:])
-    return table._replace(columns=columns, rows=list(rows) if for_people else rows)
+    rows = [
+        (*row[:at], *own, *row[at:]) for row, *own in zip(table.rows, *added.values(), strict=True)
+    ]
+    return table._replace(columns=(*table.columns[:at], *added, *table.columns[at:]), rows=rows)
+
+
+def _in_full(every: list[Rates]) -> dict[str, list[Cell]]:
+    cells = [each.cells() for each in every]
+    return {name: [own[at] for own in cells] for at, name in enumerate(RATE_COLUMNS)}

@@ -1,16 +1,15 @@
 """Places in the standings, now and before the last night."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from decimal import Decimal
 from typing import Any
 
 from tracker.errors import TrackerError
+from tracker.league import table
 from tracker.league.figures import NO_FIGURES, Figures
 from tracker.league.nights import Night
-from tracker.league.table import Ranking
 from tracker.league.tiebreaks import Placing
+from tracker.names import counted
 from tracker.queries.points import Points
 from tracker.queries.totals import Total, by_name
 
@@ -30,44 +29,44 @@ def by_score(scores: Mapping[str, Any]) -> list[Placing]:
 def from_the_top(placings: Iterable[Placing]) -> Iterator[tuple[str, Placing]]:
     """Those who share a place come by name."""
     for each in placings:
-        for name in sorted(each.players, key=by_name) if len(each.players) > 1 else each.players:
+        for name in sorted(each.players, key=by_name):
             yield name, each
 
 
-def by_figure(name: str, shown: Iterable[str], rated: dict[str, Figures]) -> dict[str, Any]:
+def by_figure(name: str, shown: Mapping[str, Total], rated: dict[str, Figures]) -> list[Placing]:
+    """Place players by one field of `Figures`. An order that nobody has a figure for is refused."""
     scores = {player: getattr(rated.get(player, NO_FIGURES), name) for player in shown}
     if scores and all(score is None for score in scores.values()):
-        needs = {"roi": "what was paid", "itm": "places and prizes", "average_finish": "places"}
-        raise TrackerError(f"No night here gives {needs.get(name, name)}, to order by.")
+        raise TrackerError(_why_no_figure(name, sum(each.incomplete for each in shown.values())))
     sign = -1 if name == "average_finish" else 1
-    return {player: score and sign * score for player, score in scores.items()}
+    return by_score({player: score and sign * score for player, score in scores.items()})
 
 
-def leaders(points: Mapping[str, Decimal], limit: int) -> list[str]:
-    """The first `limit` by points, and those who are level with the last of them."""
-    least = min(heapq.nlargest(limit, points.values()), default=0)
-    return [name for name, own in points.items() if own >= least]
+def _why_no_figure(name: str, incomplete: int) -> str:
+    if incomplete and name in ("roi", "itm"):
+        return (
+            f"There is no {name} to order by, as the results are incomplete: the files do not give"
+            f" all that was paid or won in {counted(incomplete, 'result')}. `tracker results`"
+            " marks them, and `tracker results edit` fills one in."
+        )
+    needs = {"roi": "what was paid", "itm": "places and prizes", "average_finish": "places"}
+    return f"No night here gives {needs.get(name, name)}, to order by."
 
 
-def by_points(
-    league: Points,
-    points: Mapping[str, Decimal],
-    shown: Collection[str],
-    limit: int | None,
-    unit: str,
-) -> tuple[list[Placing], dict[str, int]]:
-    """The placings of the first `limit` at least, and their places before the last night.
+def by_points(league: Points, shown: Collection[str], unit: str) -> list[Placing]:
+    """Place the players of `shown` by their points. Those with none share the last place."""
+    points = {name: own for name, own in league.totals().items() if name in shown}
+    rest = Placing(len(points) + 1, [name for name in shown if name not in points])
+    return [*table.placings(league.scored, points, unit, league.tie_breaks), rest]
 
-    Players with no points share the last place.
-    """
-    ranking = Ranking(league.scored, points, unit, league.tie_breaks)
-    wanted = leaders(points, limit) if limit else None
-    placings = ranking.placings(wanted)
-    placings.append(Placing(len(points) + 1, [name for name in shown if name not in points]))
+
+def earlier_by_points(league: Points, shown: Collection[str], unit: str) -> dict[str, int]:
+    """Find each player's place by points before the last night."""
     if len(league.scored) < 2:
-        return placings, {}
-    earlier = ranking.before_the_last_night(league.adjustments, league.decimals)
-    return placings, _places(earlier.placings(wanted))
+        return {}
+    then = table.totals_before_the_last_night(league.scored, league.adjustments, league.decimals)
+    points = {name: own for name, own in then.items() if name in shown}
+    return _places(table.placings(league.scored[:-1], points, unit, league.tie_breaks))
 
 
 def earlier_by_winnings(nights: list[Night], shown: dict[str, Total], unit: str) -> dict[str, int]:

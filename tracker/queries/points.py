@@ -3,23 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import lru_cache
-from sys import intern
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import exists, or_, select
+from sqlalchemy import select
 
 from tracker import names
 from tracker.league import maths
 from tracker.league.methods import LINEAR, RECORDED
 from tracker.league.nights import Finish, Night, decimals_of, scores, scoring_of
 from tracker.league.scoring import UNCHOSEN, Scoring
-from tracker.league.table import Adjustment, ScoredNight
+from tracker.league.table import Adjustment, ScoredNight, totals
 from tracker.league.twins import twins
 from tracker.names import counted, some
 from tracker.queries.selection import NIGHT_DATE, Scope
 from tracker.store.database import schema
-from tracker.store.database.paging import plain_rows
 from tracker.store.database.schema import players, results, sources, tournaments
 from tracker.store.directory import seasons
 
@@ -40,6 +37,10 @@ class Points(NamedTuple):
     def shown(self, points: Decimal) -> Decimal:
         return maths.rounded(points, self.decimals)
 
+    def totals(self) -> dict[str, Decimal]:
+        """Add up each player's points."""
+        return totals(self.scored, self.adjustments, self.decimals)
+
 
 def nights(scope: Scope) -> list[Night]:
     """The selected nights in playing order, each with all of its results."""
@@ -59,33 +60,21 @@ def nights(scope: Scope) -> list[Night]:
     own = results.c
     rows = (
         select(own.night_id, players.c.name, own.place, own.paid, own.prize, own.winnings)
-        .add_columns(scope.result_unit)
+        .add_columns(scope.result_unit, own.knockouts, own.points, own.incomplete)
+        .add_columns(own.bonus, own.awarded)
         .select_from(results.join(players).join(table))
         .join(tournaments, tournaments.c.id == table.c.tournament_id)
         .where(scope.nights)
         .order_by(own.id)
     )
-    # Most leagues have none of these, and the driver takes as long over a null as over a value.
-    rare = (own.knockouts, own.points, own.bonus, own.awarded)
-    has_rare = or_(own.incomplete, *(each.is_not(None) for each in rare))
-    if scope.connection.scalar(select(exists().where(has_rare))):
-        rows = rows.add_columns(own.incomplete, *rare)
-    for row in plain_rows(scope.connection, rows):
-        # One string for each name takes less memory, and is quicker to look up.
-        finishes[row[0]].append(Finish(intern(row[1]), *_facts(row[2:])))
+    for night_id, *facts in run(rows):
+        finish = Finish(*facts)
+        # Points are stored as text.
+        finish.recorded, finish.bonus, finish.awarded = (
+            each and Decimal(each) for each in (finish.recorded, finish.bonus, finish.awarded)
+        )
+        finishes[night_id].append(finish)
     return [night for night in found if any(scope.unit in (None, f.unit) for f in night.finishes)]
-
-
-# Night after night, a place has the same facts, and those that are shared take no memory.
-@lru_cache(maxsize=4096)
-def _facts(row: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The fields of a `Finish` that follow its player."""
-    place, paid, prize, winnings, unit, *rare = row
-    if rare:
-        incomplete, knockouts, *points = rare
-        recorded, bonus, awarded = [each and Decimal(each) for each in points]
-        rare = [knockouts, recorded, bool(incomplete), bonus, awarded]
-    return place, paid, prize, winnings, intern(unit), *rare
 
 
 def adjustments(scope: Scope) -> list[Adjustment]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import false, select, true
 
 from tracker.league.ratings import SURE_DEVIATION, SURE_GAMES, Contest, Ratings
 from tracker.names import counted
@@ -67,6 +67,7 @@ def contests(scope: Scope) -> list[Contest]:
     found: dict[tuple[dt.date, int, bool, int], Contest] = {}
     columns = (matches.c.id, sources.c.lineage, MATCH_DATE, tournaments.c.name, matches.c.outcome)
     played = NAMED.with_only_columns(*columns, FIRST.c.name, SECOND.c.name).where(scope.matches)
+    played = played.where(true() if scope.unit in (None, scope.match_unit) else false())
     for match_id, file, date, tournament, outcome, *pair in run(played):
         finish = dict(zip(pair, _PLACES[outcome], strict=True))
         found[date or dt.date.max, file, False, match_id] = Contest(finish, date, tournament)

@@ -27,7 +27,7 @@ from tracker.errors import TrackerError
 from tracker.names import counted
 from tracker.progress import Progress, unwatched
 from tracker.queries.anonymous import Anonymous
-from tracker.queries.tables import at_table
+from tracker.queries.tables import at_table, keeps_ledgers, nights_in, nights_in_any_room
 from tracker.store.database.opening import Store
 from tracker.store.database.schema import (
     MATCH_DATE,
@@ -74,9 +74,10 @@ class Selection:
     since: dt.date | None = None
     until: dt.date | None = None
     unit: str | None = None
-    # These three leave only played hands.
+    # These two leave only played hands.
     game: str | None = None
     stakes: str | None = None
+    # This leaves a room's hands, and its tournaments' results and ledgers.
     room: str | None = None
 
 
@@ -119,6 +120,9 @@ class Scope:
             spellings = lookup.season_spellings(connection, selection.season)
             self.tournaments &= tournaments.c.season.in_(spellings)
         self._table = at_table(connection, selection.game, selection.stakes, selection.room)
+        # A night has no game or stakes, so either of those leaves every night out.
+        has_nights = selection.game is None and selection.stakes is None
+        self._room_of_nights = selection.room if has_nights else None
 
     def narrowed(self, **filters: Any) -> "Scope":
         """With further filters. It shares this one's equity, and the unit that matches count in."""
@@ -133,13 +137,14 @@ class Scope:
 
     @property
     def is_played_only(self) -> bool:
-        """Whether a game, stakes or room is asked for, which only played hands have."""
+        """Whether a game, stakes or room is asked for, which no deal, sheet or match has."""
         return self._table is not None
 
     @property
     def in_ledgers(self) -> Select[int]:
-        """The rounds whose money comes from a ledger: none, if nights are not selected."""
-        return IN_LEDGERS.where(false()) if self.is_played_only else IN_LEDGERS
+        """The rounds whose money comes from a ledger: none, if ledgers are not selected."""
+        has_ledgers = not self.is_played_only or keeps_ledgers(self._room_of_nights or "")
+        return IN_LEDGERS if has_ledgers else IN_LEDGERS.where(false())
 
     @property
     def is_part(self) -> bool:
@@ -152,13 +157,20 @@ class Scope:
     def holds(self, tournament_id: int | None, season: str | None, day: dt.date | None) -> bool:
         """Whether something that belongs with this tournament, season and day is selected."""
         asked = self.selection.season
-        if self.is_played_only or self._tournament_id not in (None, tournament_id):
+        if self._tournament_id not in (None, tournament_id):
+            return False
+        if self.is_played_only and tournament_id not in self._tournaments_with_nights:
             return False
         if asked is not None and names.fold(asked) != names.fold(season or ""):
             return False
         if not self.is_dated:
             return True
         return day is not None and (self.since or day) <= day <= (self.until or day)
+
+    @cached_property
+    def _tournaments_with_nights(self) -> set[int]:
+        query = select(nights.c.tournament_id).join(tournaments).where(self.nights)
+        return set(self.connection.scalars(query))
 
     def last_day(self) -> dt.date | None:
         query = select(func.max(NIGHT_DATE)).select_from(tournaments.outerjoin(nights))
@@ -167,6 +179,8 @@ class Scope:
 
     @property
     def nights(self) -> Condition:
+        if self._room_of_nights is not None:
+            return self.tournaments & self.within(NIGHT_DATE) & nights_in(self._room_of_nights)
         return self._unless_played_only(NIGHT_DATE)
 
     @property
@@ -275,6 +289,19 @@ class Scope:
         seated = exists().where(hands.c.round_id == rounds.c.id, self.of_player(hands.c.player_id))
         return count(query.where(~exists().where(plays.c.round_id == rounds.c.id), seated)) or 0
 
+    def _results_without_game(self) -> int:
+        """Count the rooms' tournaments whose results `game` or `stakes` leaves out."""
+        if not self.is_played_only or self._room_of_nights is not None:
+            return 0
+        room = self.selection.room
+        query = select(func.count(nights.c.id.distinct())).select_from(
+            results.join(nights).join(tournaments, tournaments.c.id == nights.c.tournament_id)
+        )
+        query = query.where(nights_in_any_room() if room is None else nights_in(room))
+        query = query.where(self.tournaments, self.within(NIGHT_DATE))
+        query = query.where(self.of_player(results.c.player_id), self.of_unit(results.c.unit))
+        return self.connection.scalar(query) or 0
+
     def cautions(self, without_actions: str = "") -> list[str]:
         """What the figures of this selection leave out.
 
@@ -286,6 +313,11 @@ class Scope:
             notes.append(
                 f"{fate} {counted(count, 'hand')} stored before actions were kept."
                 " Import the same files again to fill them in."
+            )
+        if count := self._results_without_game():
+            notes.append(
+                f"Left out: the buy-ins and prizes of {counted(count, 'tournament')},"
+                " as only hands have a game and stakes."
             )
         if count := self.open_rounds():
             notes.append(f"Not settled yet: {counted(count, 'round')}. Run `tracker settle`.")

@@ -42,7 +42,7 @@ def line_cautions(scope: Scope) -> list[str]:
     if count := scope.connection.scalar(covered):
         notes.append(
             f"{AS_THEY_FELL} {counted(count, 'hand')} whose money is taken from a ledger."
-            " With --room or --game, the hands count in the ledger's place."
+            " With --game or --stakes, the hands count in the ledger's place."
         )
     return notes
 

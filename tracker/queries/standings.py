@@ -4,12 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple, get_args
 
 from tracker.errors import TrackerError, unknown
-from tracker.league import table
 from tracker.league.figures import NO_FIGURES, Figures, figures
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import ScoredNight
@@ -18,14 +15,13 @@ from tracker.names import counted
 from tracker.queries import order
 from tracker.queries.points import Points, points, twin_notes, why_no_points
 from tracker.queries.selection import Scope, incomplete_note
+from tracker.queries.showdowns import has_histories
 from tracker.queries.table import amount
-from tracker.queries.totals import Total, has_one_unit, of_nights, units, unsorted_totals
-from tracker.store.database.paging import BATCH
+from tracker.queries.totals import Total, totals, units
 
 Order = Literal["winnings", "wins", "points", "knockouts", "roi", "itm", "average-finish"]
-
-# In a large table, many have won the same.
-_amount = lru_cache(maxsize=1 << 12)(amount)
+# The orders that say what a table is of. The others only sort it by one of its figures.
+SUBJECTS = ("winnings", "wins", "points")
 
 
 class Standing(NamedTuple):
@@ -59,16 +55,15 @@ class Standing(NamedTuple):
 class Standings(NamedTuple):
     rows: list[Standing]
     notes: list[str]
-    # What each row was made from, by player, in the unit that is shown.
+    # The total of everyone in the table, from the top, whatever `--player` and `--limit` say.
     totals: dict[str, Total]
     by: Order
     points: Points
-    # From the top, as far as the rows go at least.
     placings: list[Placing]
-    # How many players have a place. A table by points that is cut short may count only its leaders.
-    field: int = 0
     # The lines that add up a room's anonymous seats. They come last, and compete with no one.
     anonymous: Sequence[str] = ()
+    # Whether some of its rounds are from hand histories, where a win is only a pot.
+    has_played_hands: bool = False
 
 
 def standings(
@@ -78,20 +73,14 @@ def standings(
     *,
     min_nights: int = 0,
     limit: int | None = None,
-    all_figures: bool = True,
 ) -> Standings:
-    """Those with fewer than `min_nights` take no place. `limit` and `--player` change none.
+    """Build the table. Players with fewer than `min_nights` take no place in it.
 
-    Without `all_figures`, those of `Figures` are worked out only where the order needs them.
+    `limit` and the selection's player only pick rows: they change nobody's place.
     """
     if by not in (None, *get_args(Order)):
         raise unknown("order", str(by), get_args(Order))
-    league = points(scope, scoring)
-    earned = table.totals(league.scored, league.adjustments, league.decimals)
-    first = limit if scope.player_id is None else None
-    is_by_points_alone = by in (None, "points") and not min_nights
-    needed = _needed(scope, league, earned, first) if first and is_by_points_alone else None
-    everything = unsorted_totals(scope, everyone=True, only=needed)
+    league, everything = points(scope, scoring), totals(scope, everyone=True)
     if not everything:
         return Standings([], scope.cautions(), {}, by or "winnings", league, [])
     every_unit = units(everything)
@@ -100,91 +89,78 @@ def standings(
     if by == "points" and not league.scored:
         why = league.notes[0] if league.notes else why_no_points(league.nights)
         raise TrackerError(f"There are no points to order by. {why}")
-    figure = name if (name := str(by).replace("-", "_")) in Figures._fields else None
-    subject, unit = _subject_and_unit(scope, everything, every_unit, league, None if figure else by)
+
+    subject, unit = _subject_and_unit(scope, everything, league, by if by in SUBJECTS else None)
+    field = {each.player: each for each in everything if each.unit == unit}
+    if subject == "points":
+        field = _with_other_units(field, everything, league, unit)
+    has_every_unit = subject == "points" and not scope.unit
+    rated = figures(league.nights, field, unit, None if has_every_unit else unit)
+    too_few = _too_few(field, rated, min_nights)
+    field = {name: each for name, each in field.items() if name not in too_few}
+
     by = by or subject
-    shown = {each.player: each for each in everything if each.unit == unit}
-    if subject == "points" and (every_unit[1:] or league.adjustments):
-        shown = _with_other_units(shown, everything, league, unit)
-    only = None if subject == "points" and not scope.unit else unit
-    rated = figures(league.nights, shown, unit, only) if figure or min_nights else None
-    notes = scope.cautions() + league.notes
-    if rated is not None and (few := _too_few(shown, rated, min_nights)):
-        shown = {name: each for name, each in shown.items() if name not in few}
-        notes.append(
-            f"Left out, with fewer than {counted(min_nights, 'night')}:"
-            f" {counted(len(few), 'player')}."
-        )
-    anonymous = [name for name in scope.anonymous.names.values() if name in shown]
-    before = order.earlier_by_winnings(league.nights, shown, unit) if by == "winnings" else {}
-    if by == "points":
-        competing = earned if needed else _only(shown, earned)
-        placings, before = order.by_points(league, competing, shown, first, unit)
-    elif figure and rated is not None:
-        placings = order.by_score(order.by_figure(figure, shown, rated))
-    else:
-        scores = {name: getattr(each, by) for name, each in shown.items()}
-        placings = order.by_score(scores | dict.fromkeys(anonymous))
-    placed = dict(islice(order.from_the_top(placings), first))
-    totals = {name: shown[name] for name in placed}
-    if scope.player_id is not None:
-        placed = {each.player: placed[each.player] for each in _wanted(scope, totals) if limit != 0}
-    if rated is None:
-        rated = figures(league.nights, placed, unit, only) if all_figures else {}
+    anonymous = [name for name in scope.anonymous.names.values() if name in field]
+    placings, before = _placings(by, field, league, rated, unit, anonymous)
+    earned = league.totals()
+    placed = dict(order.from_the_top(placings))
     rows = [
-        _row(totals[name], placing, before.get(name), earned.get(name), rated.get(name, NO_FIGURES))
+        _row(field[name], placing, before.get(name), earned.get(name), rated.get(name, NO_FIGURES))
         for name, placing in placed.items()
+        if scope.player_id in (None, field[name].player_id)
     ]
-    notes += incomplete_note(sum(each.incomplete for each in _wanted(scope, shown)))
-    if any(name in placed for name in anonymous):
-        notes.append("A room's anonymous seats are added up in one line; CSV and JSON list each.")
-    notes += twin_notes(league.nights)
-    if scoring.tie_breaks and league.scored and by != "points":
-        notes.append("Tie-breaks apply only to a table that is ordered by points.")
-    notes += _other_units(scope, every_unit, league, unit)
-    return Standings(rows, notes, totals, by, league, placings, len(shown), anonymous)
+    notes = [
+        *scope.cautions(),
+        *league.notes,
+        *_too_few_note(len(too_few), min_nights),
+        *incomplete_note(sum(row.incomplete for row in rows)),
+        *_anonymous_note(rows[:limit], anonymous),
+        *twin_notes(league.nights),
+        *_tie_break_note(scoring, league, by),
+        *_other_units(scope, every_unit, league, unit),
+    ]
+    in_order = {name: field[name] for name in placed}
+    is_played = has_histories(scope, unit)
+    return Standings(rows[:limit], notes, in_order, by, league, placings, anonymous, is_played)
 
 
-def _needed(
-    scope: Scope, league: Points, earned: dict[str, Decimal], limit: int
-) -> set[str] | None:
-    """Whose totals the top of a table by points takes, notes and all. None is everyone's."""
-    # Dates would have the entries counted twice; the others bear on who has a row.
-    if len(earned) <= limit or scope.is_dated or scope.anonymous or league.adjustments:
-        return None
-    names = {each.player for night in league.nights for each in night.finishes if each.incomplete}
-    names.update(order.leaders(earned, limit))
-    return names if len(names) <= BATCH and has_one_unit(scope) else None
-
-
-def _only(shown: dict[str, Total], earned: dict[str, Decimal]) -> dict[str, Decimal]:
-    if earned.keys() <= shown.keys():
-        return earned
-    return {name: each for name, each in earned.items() if name in shown}
+def _placings(
+    by: Order,
+    field: dict[str, Total],
+    league: Points,
+    rated: dict[str, Figures],
+    unit: str,
+    anonymous: Sequence[str],
+) -> tuple[list[Placing], dict[str, int]]:
+    """Place the field, and find each player's place before the last night if the order has one."""
+    if by == "points":
+        return order.by_points(league, field, unit), order.earlier_by_points(league, field, unit)
+    if by not in SUBJECTS:
+        return order.by_figure(by.replace("-", "_"), field, rated), {}
+    scores = {name: getattr(each, by) for name, each in field.items()}
+    before = order.earlier_by_winnings(league.nights, field, unit) if by == "winnings" else {}
+    return order.by_score(scores | dict.fromkeys(anonymous)), before
 
 
 def _row(
     total: Total, placing: Placing, before: int | None, points: Decimal | None, own: Figures
 ) -> Standing:
-    movement = None if before is None else before - placing.place
-    tie_break = placing.decisions[-1].tie_break if placing.decisions else None
-    # By position, since so many keywords would take three times as long.
     return Standing(
-        placing.place,
-        total.player,
-        total.tournaments,
-        total.titles,
-        points,
-        total.rounds,
-        total.wins,
-        total.ties,
-        total.losses,
-        _amount(total.winnings),
-        total.unit,
-        total.incomplete,
-        movement,
-        tie_break,
-        *own,
+        place=placing.place,
+        player=total.player,
+        tournaments=total.tournaments,
+        titles=total.titles,
+        points=points,
+        rounds=total.rounds,
+        wins=total.wins,
+        ties=total.ties,
+        losses=total.losses,
+        winnings=amount(total.winnings),
+        unit=total.unit,
+        incomplete=total.incomplete,
+        movement=None if before is None else before - placing.place,
+        tie_break=placing.decisions[-1].tie_break if placing.decisions else None,
+        **own._asdict(),
     )
 
 
@@ -197,30 +173,32 @@ def _too_few(shown: dict[str, Total], rated: dict[str, Figures], least: int) -> 
     }
 
 
-def _wanted(scope: Scope, totals: dict[str, Total]) -> Iterable[Total]:
-    if scope.player_id is None:
-        return totals.values()
-    return [each for each in totals.values() if each.player_id == scope.player_id]
-
-
 def _subject_and_unit(
-    scope: Scope, everything: list[Total], every_unit: list[str], league: Points, by: Order | None
+    scope: Scope, everything: list[Total], league: Points, by: Order | None
 ) -> tuple[Order, str]:
-    """As they are for everyone, unless the one player who is asked for has no row in that table."""
-    own_units = every_unit
-    has_points = True
-    if own := [each for each in everything if each.player_id == scope.player_id]:
-        own_units = units(own)
-        has_points = any(own[0].player in each.scores for each in league.scored)
+    """Choose what the table is of, and its unit.
+
+    They are the same for everyone, unless the one player who is asked for has no row there.
+    """
+    every_unit = units(everything)
+    own = [each for each in everything if each.player_id == scope.player_id]
+    own_units = units(own) or every_unit
     if league.scored and by in (None, "points"):
-        scoring_units = _units_of(league.scored)
-        unit = scope.unit or next(each for each in every_unit if each in scoring_units)
-        if by or has_points or unit in own_units:
+        unit = scope.unit or min(_units_of(league.scored), key=every_unit.index)
+        if by or unit in own_units or not own or _has_scored(own[0].player, league):
             return "points", unit
-    unit = scope.unit or next(each for each in every_unit if each in own_units)
-    field = [each for each in everything if each.unit == unit]
-    is_unpaid = any(each.matches for each in field) and all(e.winnings is None for e in field)
-    return by or ("wins" if is_unpaid else "winnings"), unit
+    unit = scope.unit or min(own_units, key=every_unit.index)
+    return by or _unscored_subject([each for each in everything if each.unit == unit]), unit
+
+
+def _has_scored(player: str, league: Points) -> bool:
+    return any(player in each.scores for each in league.scored)
+
+
+def _unscored_subject(field: list[Total]) -> Order:
+    """Order by winnings, unless there are only matches, which pay nothing."""
+    has_money = any(each.winnings is not None for each in field)
+    return "wins" if any(each.matches for each in field) and not has_money else "winnings"
 
 
 def _units_of(scored: Iterable[ScoredNight]) -> set[str]:
@@ -243,11 +221,30 @@ def _with_other_units(
         ids[adjustment.player] = adjustment.player_id
         played.setdefault(adjustment.player, defaultdict(set))
     found = dict(shown)
-    for name, where in played.items():
-        total = shown.get(name) or of_nights(ids[name], name, unit)
+    for name in played.keys() & ids.keys():
+        where = played[name]
+        total = shown.get(name) or Total(ids[name], name, unit)
         tournaments = total.tournaments + len(where[False] - where[True])
         found[name] = replace(total, tournaments=tournaments, titles=total.titles + titles[name])
     return found
+
+
+def _too_few_note(count: int, least: int) -> list[str]:
+    if not count:
+        return []
+    return [f"Left out, with fewer than {counted(least, 'night')}: {counted(count, 'player')}."]
+
+
+def _anonymous_note(rows: list[Standing], anonymous: Sequence[str]) -> list[str]:
+    if not any(row.player in anonymous for row in rows):
+        return []
+    return ["A room's anonymous seats are added up in one line; CSV and JSON list each."]
+
+
+def _tie_break_note(scoring: Scoring, league: Points, by: Order) -> list[str]:
+    if scoring.tie_breaks and league.scored and by != "points":
+        return ["Tie-breaks apply only to a table that is ordered by points."]
+    return []
 
 
 def _other_units(scope: Scope, every_unit: list[str], league: Points, unit: str) -> list[str]:

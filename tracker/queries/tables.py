@@ -8,9 +8,12 @@ from sqlalchemy import ColumnElement, Connection, FromClause, case, exists, lite
 from tracker import money, names
 from tracker.errors import TrackerError, quoted, unknown
 from tracker.play.games import GAMES, game_in, limit_in
-from tracker.store.database.schema import plays, rounds
+from tracker.rooms import POKERNOW
+from tracker.store.database.schema import nights, plays, rounds
 
 _NONE: ColumnElement[int] = literal_column("0")
+# What follows the room's name in the key of its tournament's results.
+_TOURNAMENT = ":tournament:"
 
 
 def at_table(
@@ -23,8 +26,24 @@ def at_table(
     if stakes is not None:
         wanted.append(_with_stakes(play, stakes))
     if room is not None:
-        wanted.append(play.c.room.in_(_spellings(connection, "room", room, [])))
+        wanted.append(play.c.room.in_(_room_spellings(connection, room)))
     return exists().where(play.c.round_id == rounds.c.id, *wanted) if wanted else None
+
+
+def nights_in(room: str) -> ColumnElement[bool]:
+    """Test whether a night is a room's own: one of its tournaments, or one of its ledgers."""
+    folded = names.fold(room)
+    of_room = nights.c.key.startswith(folded + _TOURNAMENT, autoescape=True)
+    return of_room | nights.c.key.startswith(f"{folded}\t") if keeps_ledgers(room) else of_room
+
+
+def nights_in_any_room() -> ColumnElement[bool]:
+    """Test whether a night is the results of some room's tournament."""
+    return nights.c.key.contains(_TOURNAMENT)
+
+
+def keeps_ledgers(room: str) -> bool:
+    return names.fold(room) == names.fold(POKERNOW)
 
 
 def stakes_of(play: FromClause) -> list[ColumnElement[Any]]:
@@ -66,13 +85,23 @@ def _of_game(connection: Connection, play: FromClause, written: str) -> ColumnEl
         limit = limit_in(name)
         same = play.c.game == spelled.name
         return same & (play.c.bet_limit == limit) if limit else same
-    return play.c.game.in_(_spellings(connection, "game", written, list(GAMES)))
+    stored = _stored(connection, "game")
+    if spellings := [each for each in stored if names.fold(each) == names.fold(written)]:
+        return play.c.game.in_(spellings)
+    raise unknown("game", written, [*stored, *GAMES])
 
 
-def _spellings(connection: Connection, column: str, written: str, others: list[str]) -> list[str]:
-    """The stored values that a user's word stands for."""
-    query = select(plays.c[column]).where(plays.c[column].is_not(None)).distinct()
-    stored = connection.scalars(query).all()
-    if same := [each for each in stored if names.fold(each) == names.fold(written)]:
+def _room_spellings(connection: Connection, written: str) -> list[str]:
+    """List how stored hands spell a room. A room that has only results has no spelling."""
+    stored = _stored(connection, "room")
+    same = [each for each in stored if names.fold(each) == names.fold(written)]
+    if same or connection.scalar(select(exists().where(nights_in(written)))):
         return same
-    raise unknown(column, written, [*stored, *others])
+    keys = connection.scalars(select(nights.c.key).where(nights_in_any_room()))
+    others = {key.partition(_TOURNAMENT)[0] for key in keys} - set(map(names.fold, stored))
+    raise unknown("room", written, [*stored, *sorted(others)])
+
+
+def _stored(connection: Connection, column: str) -> list[str]:
+    query = select(plays.c[column]).where(plays.c[column].is_not(None)).distinct()
+    return list(connection.scalars(query))

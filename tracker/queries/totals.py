@@ -1,19 +1,15 @@
 """Totals from entries, which cost by players and not by hands."""
 
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import starmap
-from sys import intern
 from typing import Any
 
-from sqlalchemy import cast, exists, func, select
+from sqlalchemy import cast, func, select
 
 from tracker import money, names
 from tracker.queries.selection import Scope, incomplete_note
 from tracker.queries.table import Table, amount
-from tracker.store.database.paging import plain_rows
-from tracker.store.database.schema import matches, players, rounds
+from tracker.store.database.schema import players
 from tracker.store.directory.entries import TOTALS
 
 
@@ -24,22 +20,22 @@ class Total:
     player_id: int
     player: str
     unit: str
-    tournaments: int
-    rounds: int
-    wins: int
-    ties: int
-    losses: int
+    tournaments: int = 0
+    rounds: int = 0
+    wins: int = 0
+    ties: int = 0
+    losses: int = 0
     # None where no money is known.
-    winnings: int | None
+    winnings: int | None = None
     # The sum of each round's winnings squared; then, for the rounds that have a big blind, how
     # many they are, and the sums of winnings in big blinds and of their squares.
-    squares: float | None
-    blinded: int
-    blinds: float | None
-    blind_squares: float | None
-    results: int
-    titles: int
-    incomplete: int
+    squares: float | None = None
+    blinded: int = 0
+    blinds: float | None = None
+    blind_squares: float | None = None
+    results: int = 0
+    titles: int = 0
+    incomplete: int = 0
     # Those of its rounds that are matches, and so have no winnings.
     matches: int = 0
     # What its rounds won that is not in `winnings`, because a ledger's results are.
@@ -52,60 +48,19 @@ def totals(scope: Scope, *, everyone: bool = False) -> list[Total]:
     return sorted(found, key=lambda each: (by_name(each.player), each.unit))
 
 
-def unsorted_totals(
-    scope: Scope, *, everyone: bool = False, only: Collection[str] | None = None
-) -> list[Total]:
-    """`only` is a batch of names, for those who need no one else's."""
-    entries = scope.entries()
+def unsorted_totals(scope: Scope, *, everyone: bool = False) -> list[Total]:
+    entries, line = scope.entries(), scope.anonymous
     own = entries.c
-    has_rounds = scope.connection.scalar(select(exists(rounds.select()) | exists(matches.select())))
-    summed = TOTALS if has_rounds else ("winnings", "results", "titles", "incomplete")
     # PostgreSQL would sum integers into a Decimal.
-    sums = (cast(func.sum(own[name]), own[name].type) for name in summed)
-    line = scope.anonymous
-    played = func.count(own.tournament_id.distinct()) if line else func.count()
+    sums = (cast(func.sum(own[name]), own[name].type) for name in TOTALS)
     query = (
-        select(line.id, line.name, own.unit, played, *sums)
+        select(line.id, line.name, own.unit, func.count(own.tournament_id.distinct()), *sums)
         .join_from(players, entries, own.player_id == players.c.id)
         .group_by(*line.key, own.unit)
     )
     if not everyone:
         query = query.where(scope.of_player(own.player_id), scope.of_unit(own.unit))
-    if only is not None:
-        query = query.where(own.player_id.in_(select(players.c.id).where(players.c.name.in_(only))))
-    return list(starmap(Total if has_rounds else of_nights, plain_rows(scope.connection, query)))
-
-
-def of_nights(
-    player_id: int,
-    player: str,
-    unit: str,
-    tournaments: int = 0,
-    winnings: int | None = None,
-    results: int = 0,
-    titles: int = 0,
-    incomplete: int = 0,
-) -> Total:
-    """That of a player with no rounds."""
-    return Total(
-        player_id,
-        # The nights hold the same strings.
-        intern(player),
-        intern(unit),
-        tournaments,
-        0,
-        0,
-        0,
-        0,
-        winnings,
-        None,
-        0,
-        None,
-        None,
-        results,
-        titles,
-        incomplete,
-    )
+    return [Total(*row) for row in scope.connection.execute(query)]
 
 
 def by_name(name: str) -> tuple[str, str]:
@@ -121,12 +76,6 @@ def units(found: list[Total]) -> list[str]:
     known = {each.unit for each in found if each.winnings is not None}
     late = {money.CHIPS: 2, money.PLAY: 1}
     return sorted(weight, key=lambda u: (u not in known, late.get(u, 0), -weight[u], u))
-
-
-def has_one_unit(scope: Scope) -> bool:
-    """Far quicker than `units`, as nothing is added up."""
-    query = select(scope.entries().c.unit).distinct().limit(2)
-    return len(scope.connection.execute(query).all()) == 1
 
 
 def money_first(unit: str) -> tuple[bool, str]:

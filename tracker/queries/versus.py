@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Subquery, case, cast, func, select
 
+from tracker import money
 from tracker.errors import TrackerError
 from tracker.names import counted
 from tracker.queries.luck import RATE_COLUMNS, compact, lead_words
@@ -25,7 +25,9 @@ from tracker.store.directory import lookup
 COLUMNS = ("player", "opponent", "rounds", "wins", "ties", "losses", "undecided", "nights")
 COLUMNS_WITH_MONEY = (*COLUMNS, "winnings", "unit")
 
-LEGEND = "Each cell is the row's wins-losses, then any ties. * marks a lead beyond chance."
+FROM_EVERYONE = (
+    "Winnings are from everyone at the table while both played, and not only from each other."
+)
 UNEVEN = "Anonymous seats are added up, so they win a round when any of them does."
 BY_NIGHTS = "Players who shared no round are compared by their places, or winnings, on each night."
 
@@ -46,16 +48,35 @@ class Meeting(NamedTuple):
             *(amount(winnings) if paid else None, self.unit),
         ]
 
+    @property
+    def leader(self) -> str | None:
+        if self.is_uneven or not self.record.margin:
+            return None
+        return self.player if self.record.margin > 0 else self.opponent
+
+    @property
+    def opponent_winnings(self) -> Decimal | None:
+        return amount(self.record.opponent_winnings) if self.record.compared else None
+
     def words(self) -> str:
         """Who is ahead, and whether luck could account for it."""
         if self.is_uneven:
             return UNEVEN
-        wins, losses = self.record.wins, self.record.losses
-        if wins == losses:
+        if self.leader is None:
             return f"{self.player} and {self.opponent} are level."
-        names = (self.player, self.opponent) if wins > losses else (self.opponent, self.player)
-        noun = "decided night" if self.record.is_nights else "decided round"
-        return lead_words(*names, self.record.verdict, counted(wins + losses, noun))
+        record, turn = self.record, 1 if self.leader == self.player else -1
+        first, second = (self.player, self.opponent)[::turn]
+        if not record.is_by_money:
+            noun = "decided night" if record.is_nights else "decided round"
+            decided = counted(record.wins + record.losses, noun)
+            return lead_words(first, second, record.verdict, decided)
+        played = counted(record.compared, "night" if record.is_nights else "hand")
+        more, less = (
+            f"{'lost' if net < 0 else 'won'} {money.shown(abs(net), self.unit)}"
+            for net in (record.own_winnings, record.opponent_winnings)[::turn]
+        )
+        verdict = lead_words(first, second, record.verdict, played)
+        return f"{verdict} {first} {more}, and {second} {less}."
 
 
 def pair_of(scope: Scope, one: str, other: str) -> tuple[Any, Any]:
@@ -87,14 +108,21 @@ def meetings(scope: Scope, pair: Sequence[Any] = ()) -> Iterator[Meeting]:
 
 def records(found: Iterable[Meeting]) -> Table:
     """Every column, as a stream."""
-    # In a large field most pairs have met once or twice, so their records repeat.
-    rated = lru_cache(4096)(lambda record: (*record.rates.cells(), record.verdict))
-    rows = ((*each.cells(), *rated(each.record)) for each in found)
-    return Table((*COLUMNS_WITH_MONEY, *RATE_COLUMNS, "lead"), rows)
+    rows = (
+        (
+            *(*each.cells(), *each.record.rates.cells()),
+            *(each.record.verdict, each.leader, each.opponent_winnings),
+        )
+        for each in found
+    )
+    return Table((*COLUMNS_WITH_MONEY, *RATE_COLUMNS, "lead", "leader", "opponent_winnings"), rows)
 
 
 def with_chance(table: Table, percent: Decimal | None) -> Table:
-    return Table((*table.columns, "chance"), ((*row, percent) for row in table.rows))
+    # Programs know `chance` by where it stands, so newer columns come after it.
+    at = table.columns.index("lead") + 1
+    rows = ((*row[:at], percent, *row[at:]) for row in table.rows)
+    return Table((*table.columns[:at], "chance", *table.columns[at:]), rows)
 
 
 def records_for_people(found: Sequence[Meeting]) -> Table:
@@ -104,14 +132,33 @@ def records_for_people(found: Sequence[Meeting]) -> Table:
     return Table((*COLUMNS_WITH_MONEY, *rates), rows, (), idle)
 
 
+def winnings_notes(found: Iterable[Meeting]) -> list[str]:
+    """Say whom the winnings are from, unless each pair's gain is just the other's loss."""
+    has_others = any(each.record.winnings + each.record.opponent_winnings for each in found)
+    return [FROM_EVERYONE] if has_others else []
+
+
 def _are_matches(found: Sequence[Meeting]) -> bool:
     return not any(each.record.paid or each.record.is_nights for each in found)
 
 
 def score(record: Record) -> str:
-    """Wins and losses, and then ties if there are any."""
+    """Write the margin where money decides; else wins and losses, and any ties."""
+    if record.is_by_money:
+        return f"{money.decimal(record.margin):+,}" if record.margin else "0"
     counts = (record.wins, record.losses, *[record.ties] * bool(record.ties))
     return "-".join(f"{count:,}" for count in counts)
+
+
+def legend(found: Sequence[Meeting]) -> str:
+    """Say how to read the cells of a crosstable."""
+    meanings = {
+        False: "A cell such as 3-1 is the row's wins-losses, then any ties.",
+        True: "A cell such as +20 is how much more the row won than the column, from everyone at"
+        " the table, while both played.",
+    }
+    used = sorted({each.record.is_by_money for each in found})
+    return " ".join([*(meanings[each] for each in used), "* marks a lead beyond chance."])
 
 
 def grid(found: Sequence[Meeting]) -> Table:

@@ -185,10 +185,13 @@ def forests(part: Part) -> list[Forest]:
 
 def tint(record: Record) -> str:
     """Classes for a crosstable's cell: who is ahead, and by how much."""
-    if record.wins == record.losses:
+    if not record.margin:
         return "level"
-    is_wide = abs(record.wins - record.losses) * 3 >= record.wins + record.losses
-    return ("ahead" if record.wins > record.losses else "behind") + " far" * is_wide
+    if record.is_by_money:
+        is_wide = record.verdict == "beyond chance"
+    else:
+        is_wide = abs(record.margin) * 3 >= record.wins + record.losses
+    return ("ahead" if record.margin > 0 else "behind") + " far" * is_wide
 
 
 def pictures(chart: Chart) -> tuple[str, Markup, Markup, str]:

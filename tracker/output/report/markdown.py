@@ -112,7 +112,8 @@ def _part(report: Report, part: Part, level: str) -> Iterator[str]:
         yield f"{level} Head to head"
         is_grid = len({each.player for each in part.meetings}) > 2
         yield _table((versus.grid if is_grid else versus.records_for_people)(part.meetings))
-        yield _words(f"{versus.LEGEND * is_grid} {sentences.crossed_note(part)}".strip())
+        said = [versus.legend(part.meetings)] if is_grid else versus.winnings_notes(part.meetings)
+        yield _words(" ".join([*said, sentences.crossed_note(part)]).strip())
     yield from _money(part.dues, level)
     events, most, cut = tables.listed(report, part)
     if events:

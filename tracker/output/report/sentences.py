@@ -9,6 +9,7 @@ from tracker import __version__, money
 from tracker.days import day_words
 from tracker.names import counted, ordinal, some
 from tracker.queries.matches import Match
+from tracker.queries.meetings import Record
 from tracker.queries.report import Report, season_words
 from tracker.queries.report.cards import Dealt
 from tracker.queries.report.dues import Dues
@@ -131,6 +132,12 @@ def owed_words(dues: Dues) -> str:
     if dues.paid:
         return f"This is what is still owed, after {counted(len(dues.paid), 'payment')}."
     return "If nothing has changed hands yet, this squares the winnings."
+
+
+def both_winnings(record: Record) -> str:
+    """Write what each of two players won while both played: `+120 : -45`."""
+    sides = (record.own_winnings, record.opponent_winnings)
+    return " : ".join(signed(money.decimal(each)) for each in sides)
 
 
 def crossed_note(part: Part) -> str:

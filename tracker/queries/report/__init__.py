@@ -14,13 +14,12 @@ from tracker.queries.report.part import Choices, Part, part
 from tracker.queries.report.ratings import Rated, rated
 from tracker.queries.report.sources import files
 from tracker.queries.selection import Scope
-from tracker.queries.standings import Order, standings
+from tracker.queries.standings import SUBJECTS, Order, standings
 from tracker.queries.table import Table
 from tracker.queries.totals import totals, units
 from tracker.store.database.schema import tournaments
 from tracker.store.directory import lookup
 
-_ORDERS = ("winnings", "wins", "points")
 _NO_CHOICES = Choices()
 
 
@@ -52,8 +51,8 @@ def gather(
     title: str | None = None,
     choices: Choices = _NO_CHOICES,
 ) -> Report:
-    if by not in (None, *_ORDERS):
-        raise unknown("order for a report", str(by), _ORDERS)
+    if by not in (None, *SUBJECTS):
+        raise unknown("order for a report", str(by), SUBJECTS)
     first = standings(scope, by, scoring)
     if not first.rows:
         raise TrackerError(" ".join([scope.why_nothing(), *scope.cautions()]))

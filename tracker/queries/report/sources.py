@@ -12,7 +12,8 @@ from tracker.store.imports.sources import IN_FORCE
 
 def files(scope: Scope) -> Table:
     """By their bare names: a report is passed around, and folders are nobody's business."""
-    chosen = select(scope.entries().c.tournament_id)
+    own = scope.entries().c
+    chosen = select(own.tournament_id).where(scope.of_unit(own.unit))
     linked = select(source_tournaments.c.source_id)
     used = IN_FORCE & sources.c.id.in_(linked.where(source_tournaments.c.tournament_id.in_(chosen)))
     query = select(sources.c.name, sources.c.format, sources.c.bad_lines)
