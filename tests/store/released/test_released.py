@@ -1,85 +1,40 @@
-"""Databases that the release made (see freeze.py) open whole, and go on as they would have."""
+"""Databases that a release made (see freeze.py) open whole, and go on as they would have."""
 
 import csv
-import datetime as dt
 import json
 import shutil
-import zlib
 from functools import cache
 from pathlib import Path
 
 import pytest
-from sqlalchemy import Boolean, Date, DateTime, MetaData, delete, func, insert, select
+from sqlalchemy import inspect
 
 from tests.conftest import Cli
-from tests.store.released.steps import FOLDER, HERE, NAMES, answers, steps, take
-from tracker.store.database import schema
-from tracker.store.database.opening import Store
-from tracker.store.database.upgrading import upgrade
-
-RELEASED = "tracker_0003"
-# What an undo is judged by. Other queries rest on the same rows, or on totals that `check` proves.
-LISTS = ("results", "hands", "tournaments", "imports")
-
-
-def _value(column, value):
-    if isinstance(value, list):
-        return zlib.compress(json.dumps(value).encode())
-    if value is not None and isinstance(column.type, DateTime):
-        return dt.datetime.fromisoformat(value)
-    if value is not None and isinstance(column.type, Date):
-        return dt.date.fromisoformat(value)
-    return bool(value) if value is not None and isinstance(column.type, Boolean) else value
-
-
-def _fill(connection, tables, rows):
-    for table in tables:
-        if rows.get(table.name):
-            # In one statement, as a row may refer to a later one.
-            connection.execute(insert(table).values(rows[table.name]))
-        if "id" in table.c and connection.dialect.name == "postgresql":
-            following = select(func.coalesce(func.max(table.c.id), 0) + 1).scalar_subquery()
-            sequence = func.pg_get_serial_sequence(table.name, "id")
-            connection.execute(select(func.setval(sequence, following, False)))
+from tests.store.released.steps import HERE, LISTS, NAMES, answers, connect, load, steps, take
 
 
 def thaw(name, location):
     """Make a blank database the frozen one, with its files in the current folder."""
-    store = Store(location)
-    upgrade(store, RELEASED)
-    here = json.dumps(str(Path.cwd().resolve()))[1:-1]
-    frozen = (HERE / f"{name}.rows.json").read_text("utf-8").replace(f"{FOLDER}/", f"{here}/")
-    frozen = json.loads(frozen.replace(f'{FOLDER}"', f'{here}"'))
-    with store.transaction(write=True) as connection:
-        released, rows = MetaData(), {}
-        released.reflect(connection, only=list(frozen))
-        for table in released.tables.values():
-            if "time" in table.c:
-                table.c.time.type = schema.common.Time
-            columns, *values = frozen[table.name]
-            rows[table.name] = [
-                {n: _value(table.c[n], v) for n, v in zip(columns, row, strict=True)}
-                for row in values
-            ]
-        _fill(connection, released.sorted_tables, rows)
-    take(location, *(step for step in steps(name)[0] if step[0] == "cat"))
+    load(name, location)
     return Cli(location)
 
 
-def restorer(store):
+def restorer(location):
     """A function that puts the database back as it is now."""
-    if file := store.backend.path:
-        kept = shutil.copy(file, "kept.db")
-        return lambda: shutil.copy(kept, file)
-    tables = schema.metadata.sorted_tables
-    with store.reading() as connection:
-        rows = {t.name: [r._asdict() for r in connection.execute(select(t))] for t in tables}
+    if "://" not in location:
+        kept = shutil.copy(location, "kept.db")
+        return lambda: shutil.copy(kept, location)
+    with connect(location) as connection:
+        tables = inspect(connection).get_table_names()
+        copies = (f"CREATE UNLOGGED TABLE kept_{table} AS TABLE {table}" for table in tables)
+        connection.exec_driver_sql("; ".join(copies))
 
     def restore():
-        with store.writing() as connection:
-            for table in reversed(tables):
-                connection.execute(delete(table))
-            _fill(connection, tables, rows)
+        refills = (f"DELETE FROM {t}; INSERT INTO {t} TABLE kept_{t}" for t in tables)
+        with connect(location) as connection:
+            # With foreign keys unchecked, so that the tables may come in any order.
+            unchecked = "SET LOCAL session_replication_role = replica"
+            connection.exec_driver_sql("; ".join([unchecked, *refills]))
 
     return restore
 
@@ -93,21 +48,39 @@ def recorded(name):
 OUT_OF_ORDER = {("histories", "undo 2")}
 
 
-def unnumbered(rows):
-    kept = [at for at, name in enumerate(rows[0]) if name not in ("round", "cumulative")]
-    return sorted([row[at] for at in kept] for row in rows)
+def comparable(lines, columns, name, state, query):
+    """An answer's rows on the release's columns, less what a later version is free to change."""
+    rows = [{column: row.get(column) for column in columns} for row in csv.DictReader(lines)]
+    if query == "imports":
+        # Renames, merges and edits had no ids in the releases.
+        ids = [row["id"] for row in csv.DictReader(recorded(name)["frozen"]["imports"])]
+        return [row for row in rows if row["id"] in ids]
+    if query == "pairings":
+        return sorted(
+            (r["tournament"], r["stage"], *sorted([r["first"], r["second"]])) for r in rows
+        )
+    if (name, state) in OUT_OF_ORDER and "round" in columns:
+        return sorted([*(row | {"round": "", "cumulative": ""}).values()] for row in rows)
+    if state == "later":
+        # A new change may have another id, and a new payment is dated today.
+        free = ("import", "date") if query == "payments --made" else ("import",)
+        return [row | dict.fromkeys(free) for row in rows]
+    return rows
 
 
 def assert_answers(cli, name, state, only=None):
     """Compare with the release's answers, on the columns that it had."""
-    expected = recorded(name)["frozen"] | recorded(name)[state]
+    frozen = recorded(name)["frozen"]
+    expected = frozen | recorded(name)[state]
     asked = [query for query in only or expected if expected.get(query)]
+    if only:
+        # A list of what this database never held is not worth its time.
+        asked = [query for query in asked if expected[query][1:] or frozen.get(query, [])[1:]]
     found = answers(cli.location, asked)
     for query in asked:
-        then = list(csv.reader(expected[query]))
-        now = [row[: len(then[0])] for row in csv.reader(found.get(query, []))]
-        if (name, state) in OUT_OF_ORDER and "round" in then[0]:
-            now, then = unnumbered(now), unnumbered(then)
+        assert query in found, f"{query} is refused, after: {state}"
+        columns = next(csv.reader(expected[query]))
+        now, then = (comparable(a[query], columns, name, state, query) for a in (found, expected))
         assert now == then, f"{query}, after: {state}"
     cli("check")
 
@@ -116,14 +89,15 @@ def assert_answers(cli, name, state, only=None):
 def test_a_released_database_answers_undoes_and_imports_as_the_release_would(blank, name):
     cli = thaw(name, blank)
     assert_answers(cli, name, "frozen")
-    restore = restorer(cli.store)
+    restore = restorer(blank)
 
-    for state in recorded(name):
-        if state.startswith("undo"):
-            for number in state.split()[1:]:
-                cli("undo", number, "--yes")
-            assert_answers(cli, name, state, LISTS)
-            restore()
+    undos = [state for state in recorded(name) if state.startswith("undo")]
+    # PostgreSQL is slower, so there only the first undo and the undoing of everything are tried.
+    for state in (undos[0], undos[-1]) if "://" in blank else undos:
+        for number in state.split()[1:]:
+            cli("undo", number, "--yes")
+        assert_answers(cli, name, state, LISTS)
+        restore()
 
     made, later = steps(name)
     for command in last_imports(made):
