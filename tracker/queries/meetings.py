@@ -15,7 +15,7 @@ from tracker.queries.scan import ABSENT, LOSS, TIE, WIN, Ints, Page, Roster, Sea
 _SUMMED = 40_000
 
 # What players meet in: nights, hands that were played, or other rounds (deals and matches).
-Contest = Literal["night", "hand", "deal"]
+MetIn = Literal["night", "hand", "deal"]
 
 
 class Record(NamedTuple):
@@ -80,12 +80,12 @@ class Meetings:
     def __init__(self, roster: Roster, rows: Sequence[int]) -> None:
         self.roster, self.rows = roster, rows
         self._is_summed = len(rows) * len(roster) <= _SUMMED
-        self._sums: dict[tuple[Contest, int], Sums] = {}
-        self._kept: dict[Contest, list[Seats]] = defaultdict(list)
+        self._sums: dict[tuple[MetIn, int], Sums] = {}
+        self._kept: dict[MetIn, list[Seats]] = defaultdict(list)
 
     def add(self, page: Page) -> None:
         seats = self.roster.seated(page.seats)
-        kind: Contest = "night" if page.is_nights else "hand" if page.recorded else "deal"
+        kind: MetIn = "night" if page.is_nights else "hand" if page.recorded else "deal"
         if not self._is_summed:
             self._kept[kind].append(seats)
         elif len(seats.player):
@@ -100,7 +100,7 @@ class Meetings:
         for row in self.rows:
             sums = {
                 kind: tables[kind].sums(row) if kind in tables else self._sums.get((kind, row))
-                for kind in get_args(Contest)
+                for kind in get_args(MetIn)
             }
             records = _records([sums["night"]], is_nights=True)
             records |= _records([sums["hand"], sums["deal"]], is_nights=False)
@@ -125,7 +125,7 @@ def _records(parts: Sequence[Sums | None], *, is_nights: bool) -> dict[int, Reco
 class _Table:
     """Seats, indexed by player and by contest."""
 
-    def __init__(self, seats: Seats, kind: Contest, size: int) -> None:
+    def __init__(self, seats: Seats, kind: MetIn, size: int) -> None:
         self.seats, self.kind, self.size = seats, kind, size
         self.by_player = np.argsort(seats.player, kind="stable")
         self.bounds = np.searchsorted(seats.player[self.by_player], np.arange(size + 1))
