@@ -101,20 +101,15 @@ def adjustments(scope: Scope) -> list[Adjustment]:
 def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
     """Each night is scored as `asked`, else as its season has saved, else by default."""
     every = nights(scope)
-    saved = seasons.saved(scope.connection) if every else {}
-    choices: dict[str | None, Scoring] = {}
-    scored, passed_over = [], []
-    for night in every:
-        season = night.season and names.fold(night.season)
-        if season not in choices:
-            choices[season] = asked.over(saved.get(season or "", UNCHOSEN))
-        if scoring := scoring_of(night, choices[season]):
-            earned = scores(night, scoring)
-            if scope.unit:
-                earned = {k: v for k, v in earned.items() if v.finish.unit == scope.unit}
-            scored.append(ScoredNight(night, scoring, earned, None if asked.best else season))
-        if night.has_places and not night.has_recorded and choices[season].scoring == RECORDED:
-            passed_over.append(night.label)
+    saved = seasons.saved(scope.connection)
+    choices = {season: asked.over(saved.get(season, UNCHOSEN)) for season in map(_season, every)}
+    scored = _scored(every, choices, scope.unit, is_one_pool=bool(asked.best))
+    passed_over = [
+        night.label
+        for night in every
+        if night.has_places and not night.has_recorded
+        if choices[_season(night)].scoring == RECORDED
+    ]
     notes = []
     if passed_over:
         notes.append(
@@ -135,6 +130,24 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
     adjusted = adjustments(scope)
     decimals = decimals_of(recorded)
     return Points(every, scored, ties.order, decimals, description, notes, adjusted)
+
+
+def _season(night: Night) -> str:
+    return names.fold(night.season or "")
+
+
+def _scored(
+    every: list[Night], choices: dict[str, Scoring], unit: str | None, *, is_one_pool: bool
+) -> list[ScoredNight]:
+    """Score the nights that earn points. Best nights are chosen by season, or from one pool."""
+    scored = []
+    for night in every:
+        if scoring := scoring_of(night, choices[_season(night)]):
+            earned = scores(night, scoring)
+            earned = {name: own for name, own in earned.items() if unit in (None, own.finish.unit)}
+            pool = None if is_one_pool else _season(night) or None
+            scored.append(ScoredNight(night, scoring, earned, pool))
+    return scored
 
 
 def twin_notes(every: Sequence[Night]) -> list[str]:
@@ -165,10 +178,10 @@ def _ways(scored: list[ScoredNight]) -> str:
     return "; but ".join(f"on {counted(len(own), 'night')} {way}" for way, own in by_way.items())
 
 
-def _mixtures(scored: list[ScoredNight], choices: dict[str | None, Scoring]) -> list[str]:
+def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[str]:
     """Warnings that points of more than one kind are being added."""
     notes = []
-    chosen = [choices[each.night.season and names.fold(each.night.season)] for each in scored]
+    chosen = [choices[_season(each.night)] for each in scored]
     defaults: dict[str | None, list[str]] = {RECORDED: [], LINEAR: []}
     for each, choice in zip(scored, chosen, strict=True):
         if choice.scoring is None:

@@ -84,21 +84,10 @@ def standings(
     if not everything:
         return Standings([], scope.cautions(), {}, by or "winnings", league, [])
     every_unit = units(everything)
-    if scope.unit and scope.unit not in every_unit:
-        raise unknown("unit", scope.unit, every_unit)
-    if by == "points" and not league.scored:
-        why = league.notes[0] if league.notes else why_no_points(league.nights)
-        raise TrackerError(f"There are no points to order by. {why}")
-
+    _refuse_what_is_missing(scope.unit, every_unit, by, league)
     subject, unit = _subject_and_unit(scope, everything, league, by if by in SUBJECTS else None)
-    field = {each.player: each for each in everything if each.unit == unit}
-    if subject == "points":
-        field = _with_other_units(field, everything, league, unit)
-    has_every_unit = subject == "points" and not scope.unit
-    rated = figures(league.nights, field, unit, None if has_every_unit else unit)
-    too_few = _too_few(field, rated, min_nights)
-    field = {name: each for name, each in field.items() if name not in too_few}
-
+    everyone, rated = _competitors(scope, everything, league, subject, unit)
+    field = _with_enough_nights(everyone, rated, min_nights)
     by = by or subject
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
     placings, before = _placings(by, field, league, rated, unit, anonymous)
@@ -112,7 +101,7 @@ def standings(
     notes = [
         *scope.cautions(),
         *league.notes,
-        *_too_few_note(len(too_few), min_nights),
+        *_too_few_note(len(everyone) - len(field), min_nights),
         *incomplete_note(sum(row.incomplete for row in rows)),
         *_anonymous_note(rows[:limit], anonymous),
         *twin_notes(league.nights),
@@ -122,6 +111,27 @@ def standings(
     in_order = {name: field[name] for name in placed}
     is_played = has_histories(scope, unit)
     return Standings(rows[:limit], notes, in_order, by, league, placings, anonymous, is_played)
+
+
+def _refuse_what_is_missing(
+    unit: str | None, every_unit: list[str], by: Order | None, league: Points
+) -> None:
+    if unit and unit not in every_unit:
+        raise unknown("unit", unit, every_unit)
+    if by == "points" and not league.scored:
+        why = league.notes[0] if league.notes else why_no_points(league.nights)
+        raise TrackerError(f"There are no points to order by. {why}")
+
+
+def _competitors(
+    scope: Scope, everything: list[Total], league: Points, subject: Order, unit: str
+) -> tuple[dict[str, Total], dict[str, Figures]]:
+    """Gather each player's total and figures. A table of points has the nights of every unit."""
+    field = {each.player: each for each in everything if each.unit == unit}
+    if subject != "points":
+        return field, figures(league.nights, field, unit, only=unit)
+    field = _with_other_units(field, everything, league, unit)
+    return field, figures(league.nights, field, unit, only=scope.unit)
 
 
 def _placings(
@@ -164,12 +174,14 @@ def _row(
     )
 
 
-def _too_few(shown: dict[str, Total], rated: dict[str, Figures], least: int) -> set[str]:
-    """A tournament of dealt or played hands counts as a night."""
+def _with_enough_nights(
+    field: dict[str, Total], rated: dict[str, Figures], least: int
+) -> dict[str, Total]:
+    """Keep the players with `least` nights. A tournament of dealt or played hands counts as one."""
     return {
-        name
-        for name, each in shown.items()
-        if max(each.tournaments, rated.get(name, NO_FIGURES).nights) < least
+        name: each
+        for name, each in field.items()
+        if max(each.tournaments, rated.get(name, NO_FIGURES).nights) >= least
     }
 
 
