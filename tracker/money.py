@@ -15,6 +15,10 @@ NOT_MONEY = (CHIPS, PLAY)
 CURRENCY_BY_SIGN = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
 CURRENCY_BY_DOLLAR = {"US$": "USD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD"}
 CURRENCY_BY_DOLLAR |= {"S$": "SGD", "HK$": "HKD", "NT$": "TWD", "MX$": "MXN", "R$": "BRL"}
+# ISO 4217 gives these currencies no minor unit.
+_WITHOUT_CENTS = frozenset(
+    "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF".split()  # noqa: SIM905
+)
 
 DecimalMark = Literal["point", "comma"]
 # What a program may pass for an amount.
@@ -41,6 +45,11 @@ def hundredths(amount: Decimal | int) -> int:
     if isinstance(amount, Decimal) and amount != amount.quantize(_CENT):
         raise TrackerError(f"{quoted(str(amount))} is finer than a hundredth")
     return int(amount * 100)
+
+
+def smallest_coin(unit: str | None) -> int:
+    """Give the least amount that can be handed over, in hundredths: a cent, or a whole yen."""
+    return 100 if unit in _WITHOUT_CENTS else 1
 
 
 def readings(text: str) -> dict[str, Decimal]:

@@ -9,6 +9,7 @@ from tracker.errors import TrackerError, quoted
 
 # Every command takes it, so that a script can always pass it.
 NoDb = Annotated[str | None, typer.Option(hidden=True)]
+Unit = Annotated[str | None, text_option("CODE", "The currency, if it has no cents: JPY.")]
 
 
 def payouts(
@@ -16,6 +17,7 @@ def payouts(
     split: Annotated[str | None, text_option("A,B", "Percentages from first place down.")] = None,
     entrants: Annotated[int | None, text_option("N", "Use a usual split for so many.")] = None,
     round: Annotated[str | None, text_option("AMOUNT", "Pay in multiples of this.")] = None,
+    unit: Unit = None,
     format: Format = "table",
     db: NoDb = None,
 ) -> None:
@@ -30,7 +32,7 @@ def payouts(
     from tracker.queries.prizes import payouts
     from tracker.queries.table import Table
 
-    prizes = payouts(pool, split=split, entrants=entrants, round=round)
+    prizes = payouts(pool, split=split, entrants=entrants, round=round, unit=unit)
     show(Table(("place", "prize"), list(enumerate(prizes, 1))), format)
 
 
@@ -39,13 +41,14 @@ def deal(
         list[str], typer.Argument(metavar="NAME=STACK", help="The players who are left; up to 20.")
     ],
     prizes: Annotated[str, text_option("A,B", "The prizes that are left, largest first.")],
+    unit: Unit = None,
     format: Format = "table",
     db: NoDb = None,
 ) -> None:
     """Share out the last prizes by stacks, with no database.
 
     `icm` is each stack's exact worth by Malmuth-Harville. `chop` gives each player the lowest
-    prize that is left, and the rest by chips.
+    prize that is left, and the rest by chips, up to first prize.
 
     \b
     Example:
@@ -60,4 +63,4 @@ def deal(
         if stack is None:
             raise TrackerError(f"{quoted(player)} has no stack; write it like Ada=5000.")
         listed.append((player, stack))
-    show(Table(Share._fields, deal(listed, prizes)), format)
+    show(Table(Share._fields, deal(listed, prizes, unit=unit)), format)

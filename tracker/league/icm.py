@@ -10,11 +10,11 @@ from tracker.league.payouts import shares
 MOST_PLAYERS = 20
 
 
-def icm(stacks: Sequence[int], prizes: Sequence[int]) -> list[int]:
-    """By Malmuth-Harville: of those who are left, each is next best in proportion to their stack.
+def icm(stacks: Sequence[int], prizes: Sequence[int], coin: int = 1) -> list[int]:
+    """Share the prizes by Malmuth-Harville.
 
-    Who comes next depends on who is above, but not on their order. So the sum is over every set
-    of players, not every order.
+    Of the players who are left, each is next best in proportion to their stack. That depends on
+    who is above, but not on their order, so the sum is over every set of players.
     """
     import numpy as np
 
@@ -40,10 +40,21 @@ def icm(stacks: Sequence[int], prizes: Sequence[int]) -> list[int]:
             worth[player] += prize * float(is_next.sum())
     # Equal stacks get one figure, so that the order of the sums cannot decide an odd cent.
     by_stack = dict(zip(stacks, worth, strict=True))
-    return shares(sum(prizes), [Fraction(by_stack[stack]) for stack in stacks])
+    return shares(sum(prizes), [Fraction(by_stack[stack]) for stack in stacks], coin)
 
 
-def chop(stacks: Sequence[int], prizes: Sequence[int]) -> list[int]:
-    """Each gets the prize that the next one out would, and the rest goes by chips."""
+def chop(stacks: Sequence[int], prizes: Sequence[int], coin: int = 1) -> list[int]:
+    """Give each player what the next one out would win, and share the rest by chips.
+
+    Nobody gets more than first prize, as nobody could win more by playing on.
+    """
     least = prizes[-1] if len(prizes) == len(stacks) else 0
-    return [least + share for share in shares(sum(prizes) - least * len(stacks), stacks)]
+    most_extra, left = prizes[0] - least, sum(prizes) - least * len(stacks)
+    sharing = dict(enumerate(stacks))
+    for leader in sorted(sharing, key=lambda player: -stacks[player]):
+        if left * stacks[leader] <= most_extra * sum(sharing.values()):
+            break
+        del sharing[leader]
+        left -= most_extra
+    extra = dict(zip(sharing, shares(left, list(sharing.values()), coin), strict=True))
+    return [least + extra.get(player, most_extra) for player in range(len(stacks))]

@@ -29,7 +29,7 @@ _NEARLY = Decimal("0.1")
 
 
 def checked_split(given: str | Sequence[Decimal | int | str]) -> Split:
-    """Percentages such as `50,30,20`."""
+    """Parse percentages such as `50,30,20`."""
     text = given if isinstance(given, str) else ",".join(map(str, given))
     parts = [_PERCENT.fullmatch(part.strip()) for part in re.split("[,/;]", text)]
     split = tuple(Decimal(part[1]) for part in parts if part)
@@ -45,7 +45,7 @@ def split_text(split: Split) -> str:
 
 
 def usual_split(entrants: int) -> Sequence[Fraction | int]:
-    """In a large field, second place wins half of first, third a third, and so on."""
+    """Give the usual split. In a large field, second wins half of first, and third a third."""
     if not 2 <= entrants <= MOST_ENTRANTS:
         raise TrackerError(f"--entrants is from 2 to {MOST_ENTRANTS:,}")
     for most, split in USUAL_SPLITS.items():
@@ -56,7 +56,7 @@ def usual_split(entrants: int) -> Sequence[Fraction | int]:
 
 
 def shares(pool: int, weights: Sequence[Decimal | Fraction | int], step: int = 1) -> list[int]:
-    """`pool` in proportion to `weights`, in multiples of `step`.
+    """Share `pool` in proportion to `weights`, in multiples of `step`.
 
     Each share is rounded down, and the steps that are left go to those who lost most by it, the
     earlier of equals first. What is less than a step goes to the first.
@@ -71,12 +71,12 @@ def shares(pool: int, weights: Sequence[Decimal | Fraction | int], step: int = 1
     return found
 
 
-def prizes(pool: int, split: Split, places: Sequence[int]) -> list[int]:
-    """The prize for each of `places`, such as 1, 2, 2, 4.
+def prizes(pool: int, split: Split, places: Sequence[int], coin: int = 1) -> list[int]:
+    """Work out the prize for each of `places`, such as 1, 2, 2, 4, in multiples of `coin`.
 
     Those who tie share the places that they cover. With fewer players than the split has places,
     the whole pool is shared in the proportions of the places that there are.
     """
     tied = Counter(places)
     worth = {at: Fraction(sum(split[at - 1 : at - 1 + n])) / n for at, n in tied.items()}
-    return shares(pool, [worth[place] for place in places])
+    return shares(pool, [worth[place] for place in places], coin)

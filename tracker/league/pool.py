@@ -20,7 +20,7 @@ class Prices(NamedTuple):
     split: Split | None = None
 
     def over(self, saved: "Prices") -> "Prices":
-        """These prices, and the `saved` ones where these are silent."""
+        """Fill in the `saved` prices where these give none."""
         return saved._replace(**{k: v for k, v in self._asdict().items() if v is not None})
 
     def words(self) -> str:
@@ -34,24 +34,32 @@ class Prices(NamedTuple):
 UNPRICED = Prices()
 
 
-def is_rounding(gap: int, players: int) -> bool:
-    """Whether money that is out by `gap` is out by no more than a cent a player."""
-    return abs(gap) <= players
+def is_rounding(gap: int, players: int, coin: int) -> bool:
+    """Tell whether money that is out by `gap` is out by no more than a coin a player."""
+    return abs(gap) <= players * coin
 
 
-def by_percent(left: int, percents: Mapping[str, Decimal]) -> dict[str, int]:
-    """Each player's percentage of what is left of the pool."""
+def by_percent(left: int, percents: Mapping[str, Decimal], coin: int) -> dict[str, int]:
+    """Work out each player's percentage of what is left of the pool."""
     whole = sum(percents.values())
     if whole > 100:
         raise TrackerError(f"the prizes come to {whole}% of the pool")
-    *own, _ = shares(left, [*percents.values(), 100 - whole])
+    *own, _ = shares(left, [*percents.values(), 100 - whole], coin)
     return dict(zip(percents, own, strict=True))
 
 
 def bounties(
-    bounty: int, entries: int, knockouts: Mapping[str, int], winners: list[str], *, rest: bool
+    bounty: int,
+    entries: int,
+    knockouts: Mapping[str, int],
+    winners: list[str],
+    coin: int,
+    *,
+    rest: bool,
 ) -> dict[str, int]:
-    """A bounty for each knockout, and each winner's own. With `rest`, winners share any others."""
+    """Pay a bounty for each knockout, and each winner their own. With `rest`, winners share any
+    that nobody claimed.
+    """
     others = entries - len(winners) - sum(knockouts.values())
     if others < 0:
         raise TrackerError(
@@ -59,7 +67,7 @@ def bounties(
             f" {entries - len(winners):,} of the {entries:,} entries with a bounty went out"
         )
     earned = {player: count * bounty for player, count in knockouts.items()}
-    kept = shares(bounty * (len(winners) + others * rest), [1] * len(winners))
+    kept = shares(bounty * (len(winners) + others * rest), [1] * len(winners), coin)
     for winner, amount in zip(winners, kept, strict=True):
         earned[winner] = earned.get(winner, 0) + amount
     return earned

@@ -11,6 +11,7 @@ WIDTH = 80
 
 _DRAWN, _PLAIN = "─│┐┘├…", "-|+++~"
 _NAME_WIDTH = 28
+_NOBODY = "(nobody)"
 _TITLES = {"winners": "Winners' side", "losers": "Losers' side", "final": "Final"}
 
 
@@ -53,6 +54,8 @@ class Drawing:
         score = "forfeit" if pairing.state == "forfeit" else ""
         score = score if pairing.match is None else self.scores.get(pairing.match, "")
         name = self.names[pairing.winner - 1] if pairing.winner else ""
+        if pairing.is_void:
+            name = _NOBODY
         return _Node(name, pairing.stage, below, score)
 
     def _entrant(self, pairing: Pairing, player: int | None, origin: Origin | None) -> _Node:
@@ -66,6 +69,8 @@ class Drawing:
         if player:
             return _Node(f"{player} {self.names[player - 1]}", pairing.stage - 1)
         assert origin and source
+        if source.state == "forfeit":
+            return _Node(_NOBODY, pairing.stage - 1)
         whence = f"{source.side}' side" if origin.won else f"stage {source.stage} loser"
         return _Node(f"({whence})", pairing.stage - 1)
 

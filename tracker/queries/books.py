@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 
 from tracker import money
 from tracker.league.nights import Finish, Night
+from tracker.league.payouts import shares
 from tracker.league.pool import is_rounding
 from tracker.names import some
 from tracker.queries.selection import Scope
@@ -25,7 +26,7 @@ class Book(NamedTuple):
     house: int
     # What was paid in and went to nobody; negative where more came out than went in.
     gap: int
-    # Where the gap is only rounding: the cent that each of some players gains or loses to close it.
+    # Where the gap is only rounding: the coin that each of some players gains or loses to close it.
     rounding: dict[str, int]
 
     @property
@@ -61,14 +62,17 @@ def _room_fees(night: Night, missing: int) -> int:
 
 
 def _rounding(finishes: list[Finish], gap: int) -> dict[str, int]:
-    """A cent each from the biggest winner down, so that losers pay just what they put in."""
+    """Close a gap with a coin each from the biggest winner down, so losers pay what they put in."""
     if not gap or any(each.incomplete for each in finishes):
         return {}
     in_order = sorted(finishes, key=lambda each: -(each.winnings or 0))
     players = list(dict.fromkeys(each.player for each in in_order))
-    if not is_rounding(gap, len(players)):
+    coin = money.smallest_coin(finishes[0].unit)
+    if not is_rounding(gap, len(players), coin):
         return {}
-    return dict.fromkeys(players[: abs(gap)], 1 if gap > 0 else -1)
+    parts = shares(abs(gap), [1] * len(players), coin)
+    sign = 1 if gap > 0 else -1
+    return {player: sign * part for player, part in zip(players, parts, strict=True) if part}
 
 
 def _of_rounds(scope: Scope, of_nights: Counter[tuple[str, str]]) -> Iterator[Book]:

@@ -181,8 +181,9 @@ def _remarks(
 ) -> list[str]:
     notes = incomplete_note(sum(each.incomplete for each in totals))
     if rounded := [each for each in own if each.rounding]:
+        coin = "a cent" if money.smallest_coin(unit) == 1 else f"1 {unit}"
         notes.append(
-            f"Out by rounding{_in(unit)} ({out_by(rounded)}); the plan gives or takes a cent each"
+            f"Out by rounding{_in(unit)} ({out_by(rounded)}); the plan gives or takes {coin} each"
             " from the biggest winner down."
         )
     if uneven := [each for each in own if each.unexplained]:

@@ -27,13 +27,16 @@ def payouts(
     split: str | Sequence[Amount] | None = None,
     entrants: int | None = None,
     round: Amount | None = None,
+    unit: str | None = None,
 ) -> list[Decimal]:
     """Prizes from first place down, by `split` or the usual one for `entrants`."""
     purse = Purse()
     total = purse.positive("The pool", pool)
-    step = 1 if round is None else purse.positive("--round", round)
-    purse.unit(None)
-    if step > total:
+    given = None if round is None else purse.positive("--round", round)
+    step = given or _coin(purse, unit)
+    if step % _coin(purse, unit):
+        raise TrackerError("--round is no whole number of this currency's smallest coin.")
+    if given and given > total:
         raise TrackerError("--round is more than the pool.")
     if split is not None:
         parts = checked_split(split)
@@ -46,7 +49,10 @@ def payouts(
 
 
 def deal(
-    stacks: Mapping[str, Amount] | Iterable[tuple[str, Amount]], prizes: str | Sequence[Amount]
+    stacks: Mapping[str, Amount] | Iterable[tuple[str, Amount]],
+    prizes: str | Sequence[Amount],
+    *,
+    unit: str | None = None,
 ) -> list[Share]:
     """Each player's share of the prizes that are left, by ICM and by chips."""
     chips, seen = {}, set()
@@ -57,7 +63,9 @@ def deal(
         chips[player] = Purse().positive(f"The stack of {quoted(player)}", stack)
     if len(chips) < 2:
         raise TrackerError("A deal takes two players or more.")
-    left = _prizes(prizes.split(",") if isinstance(prizes, str) else prizes)
+    purse = Purse()
+    left = _prizes(prizes.split(",") if isinstance(prizes, str) else prizes, purse)
+    coin = _coin(purse, unit)
     if len(left) > len(chips):
         raise TrackerError(
             f"There are {len(left)} prizes for {len(chips)} players. List only those that are"
@@ -66,14 +74,19 @@ def deal(
     sizes = list(chips.values())
     return [
         Share(player, *map(money.decimal, amounts))
-        for player, *amounts in zip(chips, sizes, icm(sizes, left), chop(sizes, left), strict=True)
+        for player, *amounts in zip(
+            chips, sizes, icm(sizes, left, coin), chop(sizes, left, coin), strict=True
+        )
     ]
 
 
-def _prizes(given: Sequence[Amount]) -> list[int]:
-    purse = Purse()
+def _coin(purse: Purse, unit: str | None) -> int:
+    """Find the smallest coin of the unit that is given, or that the amounts' signs name."""
+    return money.smallest_coin(purse.unit(unit and money.unit_named(unit)))
+
+
+def _prizes(given: Sequence[Amount], purse: Purse) -> list[int]:
     prizes = [purse.amount("--prizes", each) for each in given]
-    purse.unit(None)
     has_thousands = any(str(each).strip().startswith("00") for each in given)
     if has_thousands or not any(prizes) or prizes != sorted(prizes, reverse=True):
         raise TrackerError(

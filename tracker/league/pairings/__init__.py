@@ -20,7 +20,8 @@ class System(NamedTuple):
     # How many losses put a player out; 0 where everyone plays to the end.
     lives: int = 0
     tie_breaks: tuple[TieBreak, ...] = ()
-    byes_score: bool = False
+    # Whether each stage is paired by the scores so far, in which a bye is a win.
+    by_scores: bool = False
 
 
 SYSTEMS = {
@@ -28,7 +29,7 @@ SYSTEMS = {
     "round-robin": System(
         lambda size, _, referee: round_robin.pairings(size, referee), tie_breaks=(sonneborn_berger,)
     ),
-    "swiss": System(swiss.pairings, tie_breaks=(buchholz, sonneborn_berger), byes_score=True),
+    "swiss": System(swiss.pairings, tie_breaks=(buchholz, sonneborn_berger), by_scores=True),
     "knockout": System(lambda size, _, referee: knockout.single(size, referee), lives=1),
     "double-knockout": System(lambda size, _, referee: knockout.double(size, referee), lives=2),
 }
@@ -49,13 +50,16 @@ class Bracket:
         withdrawals: Sequence[Withdrawal] = (),
         stages: int | None = None,
         known: SwissStages | None = None,
+        edition: int = EDITION,
     ) -> None:
-        self.system, self.size = SYSTEMS[system], size
-        referee = Referee(matches, withdrawals, known or {}, draws=not self.system.lives)
+        self.system, self.size, self.edition = SYSTEMS[system], size, edition
+        referee = Referee(
+            matches, withdrawals, known or {}, draws=not self.system.lives, edition=edition
+        )
         stages = (stages or swiss.usual_stages(size)) if system == "swiss" else 0
         self.pairings = self.system.pair(size, stages, referee)
         self.swiss_stages = referee.paired
-        self.stages = max(stages, *(each.stage for each in self.pairings))
+        self.stages = max([stages, *(each.stage for each in self.pairings)])
         self.withdrawn = [each.player for each in withdrawals]
         used = {each.match for each in self.pairings}
         # The indexes of the matches that fit no pairing.
@@ -63,7 +67,7 @@ class Bracket:
 
     @cached_property
     def ready(self) -> list[Pairing]:
-        """What can be played now."""
+        """List the pairings that can be played now."""
         ready = (each for each in self.pairings if each.state == "ready")
         return sorted(ready, key=lambda each: each.stage)
 
@@ -73,42 +77,43 @@ class Bracket:
 
     @property
     def byes(self) -> list[Pairing]:
-        """Those of the stages that are being played."""
+        """List the byes of the stages that are being played."""
         stages = {each.stage for each in self.ready}
         byes = (each for each in self.pairings if each.state == "bye" and each.stage in stages)
         return [each for each in byes if each.first and each.first not in self.withdrawn]
 
-    @cached_property
-    def knocked_out(self) -> dict[int, int]:
-        return knockout.knocked_out(self.pairings, self.system.lives)
-
     def next_pairing(self, player: int) -> Pairing | None:
-        """The player's first that is not decided."""
+        """Find the player's first pairing that is not decided."""
         own = (each for each in self.pairings if each.is_open and player in each.players)
         return min(own, key=lambda each: each.stage, default=None)
 
     def may_withdraw(self, player: int) -> bool:
-        """Whether the player has any match left to forfeit."""
+        """Tell whether the player has any match left to forfeit."""
         if self.is_over or player in self.withdrawn:
             return False
         return self.next_pairing(player) is not None or self.pairings[-1].stage < self.stages
 
     def withdrawal(self, player: int) -> Withdrawal:
-        """That of a player who leaves now."""
+        """Build the withdrawal of a player who leaves now."""
         played = sum(each.state == "played" and player in each.players for each in self.pairings)
-        return Withdrawal(player, stage=self.ready[0].stage, played=played)
+        stage = self.ready[0].stage
+        has_begun = any(each.stage == stage and each.state == "played" for each in self.pairings)
+        if self.system.by_scores and not has_begun:
+            # The player left before this stage, which is therefore paired again.
+            stage -= 1
+        return Withdrawal(player, stage, played)
 
     @cached_property
     def table(self) -> list[Line]:
-        counted = [each for each in self.pairings if self.system.byes_score or each.state != "bye"]
-        return table.lines(self.size, counted, self.system.tie_breaks)
+        counted = [each for each in self.pairings if self.system.by_scores or each.state != "bye"]
+        by_fide = self.system.by_scores and self.edition > 1
+        return table.lines(
+            self.size, counted, self.system.tie_breaks, self.stages if by_fide else None
+        )
 
     @property
     def places(self) -> dict[int, int]:
-        """By player, from the top down. Those who go out in one stage of a knockout share one."""
+        """Give each player a place, from the top down. A knockout stage's losers share one."""
         if not self.system.lives:
             return {line.player: line.place for line in self.table}
-        players = range(1, self.size + 1)
-        return table.shared_places(
-            {p: (self.knocked_out.get(p, self.stages + 1),) for p in players}
-        )
+        return table.shared_places(knockout.progress(self.size, self.pairings, self.system.lives))

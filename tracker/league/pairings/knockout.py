@@ -1,6 +1,7 @@
 """Knockout and double knockout."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tracker.league.pairings.referee import Origin, Pairing, Referee, Side, bye
@@ -13,10 +14,12 @@ class Slot(NamedTuple):
     # Whether nobody will ever come, as opposed to someone who is not known yet.
     is_empty: bool = False
     origin: Origin | None = None
+    # Whether all who could have come here were absent.
+    is_vacated: bool = False
 
 
 def seeding(size: int) -> list[int]:
-    """The seeds from the top of the tree down: 1 8 4 5 2 7 3 6. Those over `size` are byes."""
+    """List the seeds from the top of the tree down: 1 8 4 5 2 7 3 6. Those over `size` are byes."""
     seeds = [1]
     while len(seeds) < size:
         seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) + 1 - seed)]
@@ -34,22 +37,29 @@ class _Tree:
         for one, other in zip(slots[::2], slots[1::2], strict=True):
             if one.is_empty:
                 one, other = other, one
-            if other.is_empty:
-                pairing = bye(stage, one.player)
-            elif one.player and other.player:
-                pairing = self.referee.decide(stage, one.player, other.player)
-            else:
-                pairing = Pairing(stage, one.player, other.player, "waiting")
-            index = len(self.pairings)
+            pairing, index = self._decide(stage, one, other), len(self.pairings)
             if not one.is_empty:
                 origins = (one.origin, None if other.is_empty else other.origin)
                 self.pairings.append(pairing._replace(side=side, origins=origins))
-            winners.append(Slot(pairing.winner, one.is_empty, Origin(index, won=True)))
-            losers.append(Slot(pairing.loser, other.is_empty, Origin(index, won=False)))
+            no_winner = pairing.is_void or (one.is_vacated and other.is_empty)
+            no_loser = pairing.state == "forfeit" and pairing.loser is None
+            winners.append(Slot(pairing.winner, one.is_empty, Origin(index, won=True), no_winner))
+            losers.append(Slot(pairing.loser, other.is_empty, Origin(index, won=False), no_loser))
         return winners, losers
 
+    def _decide(self, stage: int, one: Slot, other: Slot) -> Pairing:
+        if other.is_empty:
+            return bye(stage, one.player)
+        if one.player and other.player:
+            return self.referee.decide(stage, one.player, other.player)
+        if not all(slot.player or slot.is_vacated for slot in (one, other)):
+            return Pairing(stage, one.player, other.player, "waiting")
+        alone = one.player or other.player
+        winner = None if alone is None or self.referee.is_absent(alone) else alone
+        return Pairing(stage, one.player, other.player, "forfeit", winner)
+
     def winners_side(self, size: int) -> tuple[Slot, list[list[Slot]]]:
-        """Its winner, and the losers of each stage."""
+        """Play the winners' side, and give its winner and the losers of each stage."""
         slots = [Slot(seed) if seed <= size else Slot(None, True) for seed in seeding(size)]
         dropped: list[list[Slot]] = []
         while len(slots) > 1:
@@ -81,10 +91,32 @@ def double(size: int, referee: Referee) -> list[Pairing]:
     return tree.pairings
 
 
-def knocked_out(pairings: Sequence[Pairing], lives: int) -> dict[int, int]:
-    """The stage in which each player who is out lost for the last time."""
-    losses: dict[int, list[int]] = {}
+def _exit_stages(pairings: Sequence[Pairing], lives: int) -> Iterator[tuple[int, int, Pairing]]:
+    """Yield each player who is out, the stage in which they went out, and their last pairing."""
+    losses: Counter[int] = Counter()
     for pairing in pairings:
-        if pairing.loser:
-            losses.setdefault(pairing.loser, []).append(pairing.stage)
-    return {player: max(stages) for player, stages in losses.items() if len(stages) == lives}
+        if pairing.is_void:
+            stage = pairing.stage
+            if lives > 1 and pairing.side == "winners":
+                # They had earned the stage in which they would have joined the losers' side.
+                stage = max(2, 2 * stage - 1)
+            yield from ((player, stage, pairing) for player in pairing.players)
+        elif loser := pairing.loser:
+            losses[loser] += 1
+            if losses[loser] == lives:
+                yield loser, pairing.stage, pairing
+
+
+def progress(size: int, pairings: Sequence[Pairing], lives: int) -> dict[int, tuple[int, int]]:
+    """Give each player a key that is greater the later they went out.
+
+    Where both players of a pairing were absent, fewer go on, and the places of that stage start
+    higher. The players who lost at the table take those, so that nobody gains by staying away.
+    """
+    exits = list(_exit_stages(pairings, lives))
+    thinned = {stage for _, stage, last in exits if last.is_void}
+    still_in = (max(pairing.stage for pairing in pairings) + 1, 0)
+    return dict.fromkeys(range(1, size + 1), still_in) | {
+        player: (stage, int(last.state == "played" or stage not in thinned))
+        for player, stage, last in exits
+    }

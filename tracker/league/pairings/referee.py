@@ -26,7 +26,7 @@ class Played(NamedTuple):
 
 class Withdrawal(NamedTuple):
     player: int
-    # The stage that was being played, and how many matches the player had behind them.
+    # The last stage that was under way, and how many matches the player had behind them.
     stage: int
     played: int
 
@@ -39,7 +39,7 @@ class Origin(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """Two who meet in a stage. None is a player who is not known yet, or the other in a bye."""
+    """Two players who meet in a stage. None is a player who is not known yet, or is nobody."""
 
     stage: int
     first: int | None
@@ -54,6 +54,11 @@ class Pairing(NamedTuple):
     @property
     def is_open(self) -> bool:
         return self.state in ("waiting", "ready")
+
+    @property
+    def is_void(self) -> bool:
+        """Tell whether nobody came to play, so that nobody scores or advances."""
+        return self.state == "forfeit" and self.winner is None
 
     @property
     def players(self) -> list[int]:
@@ -81,12 +86,14 @@ class Referee:
         known: SwissStages,
         *,
         draws: bool,
+        edition: int,
     ) -> None:
         self.known = known
+        self._edition = edition
         # The stages of this Swiss, whether they were known or not.
         self.paired: dict[str, list[list[int]]] = {}
         self._matches = matches
-        self._withdrawals = {each.player: each for each in withdrawals}
+        self._withdrawals = {withdrawal.player: withdrawal for withdrawal in withdrawals}
         self._played: Counter[int] = Counter()
         self._unused: dict[frozenset[int], list[int]] = defaultdict(list)
         for index, match in enumerate(matches):
@@ -94,20 +101,33 @@ class Referee:
                 self._unused[frozenset((match.first, match.second))].append(index)
 
     def has_left(self, player: int, stage: int) -> bool:
-        """Whether the player withdrew before this stage was paired."""
+        """Tell whether the player withdrew before this stage was paired."""
         return player in self._withdrawals and self._withdrawals[player].stage < stage
 
-    def decide(self, stage: int, first: int, second: int) -> Pairing:
-        gone = [each for each in (first, second) if each in self._withdrawals]
-        may_play = all(self._played[each] < self._withdrawals[each].played for each in gone)
-        if may_play and (index := self._take(stage, first, second)) is not None:
+    def is_absent(self, player: int) -> bool:
+        """Tell whether the player has withdrawn, and has played their last match."""
+        left = self._withdrawals.get(player)
+        return left is not None and self._played[player] >= left.played
+
+    def decide(self, stage: int, first: int, second: int, *, by_stage: bool = False) -> Pairing:
+        """Give a pairing its result, if a match or a withdrawal decides it.
+
+        With `by_stage`, a player who withdrew in a later stage was present in this one. A Swiss
+        needs that, as its later stages were paired by the point that they scored here.
+        """
+        absent = list(filter(self.is_absent, (first, second)))
+        if not absent and (index := self._take(stage, first, second)) is not None:
             self._played.update((first, second))
             return Pairing(stage, first, second, "played", self._matches[index].winner, index)
-        if not gone:
+        withdrawn = [player for player in self._withdrawals if player in (first, second)]
+        if not withdrawn:
             return Pairing(stage, first, second, "ready")
-        # If both have gone, the one who stayed longer had been given the match by then.
-        loser = min(gone, key=list(self._withdrawals).index)
-        return Pairing(stage, first, second, "forfeit", second if loser == first else first)
+        if self._edition == 1:
+            absent = withdrawn[:1]
+        elif by_stage:
+            absent = [player for player in absent if self._withdrawals[player].stage <= stage]
+        present = [player for player in (first, second) if player not in (absent or withdrawn)]
+        return Pairing(stage, first, second, "forfeit", present[0] if present else None)
 
     def _take(self, stage: int, first: int, second: int) -> int | None:
         unused = self._unused.get(frozenset((first, second)), [])

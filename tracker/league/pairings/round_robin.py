@@ -4,7 +4,7 @@ from tracker.league.pairings.referee import Pairing, Referee, bye
 
 
 def pairings(size: int, referee: Referee) -> list[Pairing]:
-    """By the circle method: one seat stays, and the others move round it after each stage."""
+    """Pair by the circle method: one seat stays, and the others move round it after each stage."""
     # In an odd field, whoever faces the spare seat sits the stage out.
     seats = list(range(1, size + size % 2 + 1))
     found = []

@@ -18,26 +18,31 @@ _LOT_BITS = 32
 
 
 def usual_stages(size: int) -> int:
-    """Enough to leave one player unbeaten."""
+    """Count the stages that it takes to leave one player unbeaten."""
     return (size - 1).bit_length()
 
 
 def pairings(size: int, stages: int, referee: Referee) -> list[Pairing]:
-    """Up to the stage that is being played, as the next follows from its results."""
+    """Pair the stages up to the one that is being played, as the next follows from its results."""
     found: list[Pairing] = []
     for stage in range(1, stages + 1):
         field = [each for each in range(1, size + 1) if not referee.has_left(each, stage)]
+        if len(field) == 1 and not found:
+            # The only player who came must not end level with those who did not.
+            return [bye(stage, *field)]
         if len(field) < 2 or any(each.is_open for each in found):
             break
-        for first, second in _stage(field, found, referee):
-            found.append(referee.decide(stage, first, second) if second else bye(stage, first))
+        found += [
+            referee.decide(stage, first, second, by_stage=True) if second else bye(stage, first)
+            for first, second in _pair_stage(field, found, referee)
+        ]
     return found
 
 
-def _stage(
+def _pair_stage(
     field: Sequence[int], earlier: Sequence[Pairing], referee: Referee
 ) -> list[tuple[int, int]]:
-    """Its pairs, from the top down."""
+    """Pair one stage, from the top of the table down."""
     points = half_points(earlier)
     ranked = sorted(field, key=lambda player: (-points[player], player))
     scores = [points[player] for player in ranked]
@@ -54,7 +59,7 @@ def _stage(
 
 
 def _best_pairs(scores: Sequence[int], met: Sequence[tuple[int, int]]) -> list[list[int]]:
-    """Pairs of ranks, from each rank's score and the pairs of ranks that have met.
+    """Choose pairs of ranks, from each rank's score and the pairs of ranks that have met.
 
     In order of weight: no rematch or second bye; like scores; within a score, the upper half
     against the lower; and a fixed lot. The lot leaves one best matching, so that the pairs do

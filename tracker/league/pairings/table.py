@@ -10,19 +10,25 @@ from tracker.league.pairings.referee import Pairing
 # In half points.
 WIN, DRAW = 2, 1
 
-# A player's opponents, each with the half points that the player took from them.
-Meetings = Sequence[tuple[int, int]]
-TieBreak = Callable[[Meetings, Mapping[int, int]], Decimal]
+
+class Meeting(NamedTuple):
+    """One stage as a player's tie-breaks count it, in half points."""
+
+    opponent_score: int
+    taken: int
 
 
-def buchholz(meetings: Meetings, scores: Mapping[int, int]) -> Decimal:
-    """The scores of all opponents."""
-    return Decimal(sum(scores[opponent] for opponent, _ in meetings)) / WIN
+TieBreak = Callable[[Sequence[Meeting]], Decimal]
 
 
-def sonneborn_berger(meetings: Meetings, scores: Mapping[int, int]) -> Decimal:
-    """The scores of those who were beaten, and half the scores of those who drew."""
-    return Decimal(sum(scores[opponent] * taken for opponent, taken in meetings)) / WIN**2
+def buchholz(meetings: Sequence[Meeting]) -> Decimal:
+    """Add up the scores of all opponents."""
+    return Decimal(sum(meeting.opponent_score for meeting in meetings)) / WIN
+
+
+def sonneborn_berger(meetings: Sequence[Meeting]) -> Decimal:
+    """Add up the scores of those who were beaten, and half the scores of those who drew."""
+    return Decimal(sum(score * taken for score, taken in meetings)) / WIN**2
 
 
 class Line(NamedTuple):
@@ -40,7 +46,8 @@ class Line(NamedTuple):
 
 
 def _taken(pairing: Pairing, player: int) -> int:
-    return DRAW if pairing.winner is None else WIN * (pairing.winner == player)
+    is_draw = pairing.winner is None and pairing.state == "played"
+    return DRAW if is_draw else WIN * (pairing.winner == player)
 
 
 def half_points(pairings: Iterable[Pairing]) -> Counter[int]:
@@ -52,28 +59,76 @@ def half_points(pairings: Iterable[Pairing]) -> Counter[int]:
 
 
 def shared_places(keys: Mapping[int, tuple[Decimal | int, ...]]) -> dict[int, int]:
-    """Each player's place, from the greatest key down. Level keys share one: 1, 2, 2, 4."""
+    """Give each player a place, from the greatest key down. Level keys share one: 1, 2, 2, 4."""
     order = sorted(keys, key=keys.__getitem__, reverse=True)
     first_with = {keys[player]: place for place, player in reversed(list(enumerate(order, 1)))}
     return {player: first_with[keys[player]] for player in order}
 
 
-def lines(size: int, pairings: Sequence[Pairing], tie_breaks: Sequence[TieBreak]) -> list[Line]:
-    """From the top down."""
+def _as_paired(player: int, decided: Sequence[Pairing], scores: Counter[int]) -> list[Meeting]:
+    """Count a forfeit as a match, and a bye as nothing."""
+    return [
+        Meeting(scores[opponent], _taken(pairing, player))
+        for pairing in decided
+        if (opponent := pairing.opponent(player))
+    ]
+
+
+def _by_fide_rules(
+    decided: Mapping[int, Sequence[Pairing]],
+    pairings: Sequence[Pairing],
+    scores: Counter[int],
+    stages: int,
+) -> dict[int, list[Meeting]]:
+    """Count the unplayed stages of a Swiss by article 16 of FIDE's tie-break rules of 2026.
+
+    Such a stage is an opponent with the player's own score: for a forfeit at most the other
+    player's, and otherwise at most a draw in every stage. To a player's opponents, each stage
+    that the player missed after withdrawing is a draw.
+    """
+    so_far = max((pairing.stage for pairing in pairings), default=0)
+    paired = Counter(player for pairing in pairings for player in pairing.players)
+    missed = {player: so_far - paired[player] for player in decided}
+    adjusted = {player: scores[player] + DRAW * missed[player] for player in decided}
+
+    def meeting(player: int, pairing: Pairing) -> Meeting:
+        opponent = pairing.opponent(player)
+        score = adjusted[opponent] if opponent else DRAW * stages
+        if pairing.state != "played":
+            score = min(score, scores[player])
+        return Meeting(score, _taken(pairing, player))
+
+    return {
+        player: [meeting(player, pairing) for pairing in own]
+        + [Meeting(min(scores[player], DRAW * stages), 0)] * missed[player]
+        for player, own in decided.items()
+    }
+
+
+def lines(
+    size: int,
+    pairings: Sequence[Pairing],
+    tie_breaks: Sequence[TieBreak],
+    swiss_stages: int | None,
+) -> list[Line]:
+    """Build the table from the top down. With `swiss_stages`, FIDE's rules count unplayed ones."""
     scores = half_points(pairings)
     own: dict[int, list[Pairing]] = {player: [] for player in range(1, size + 1)}
     for pairing in pairings:
         for player in () if pairing.is_open else pairing.players:
             own[player].append(pairing)
+    if swiss_stages is None:
+        meetings = {player: _as_paired(player, decided, scores) for player, decided in own.items()}
+    else:
+        meetings = _by_fide_rules(own, pairings, scores, swiss_stages)
     found = {}
     for player, decided in own.items():
-        meetings = [(other, _taken(p, player)) for p in decided if (other := p.opponent(player))]
         played = Counter(_taken(each, player) for each in decided if each.state == "played")
         found[player] = Line(
             place=0,
             player=player,
             score=Decimal(scores[player]) / WIN,
-            tie_breaks=tuple(each(meetings, scores) for each in tie_breaks),
+            tie_breaks=tuple(tie_break(meetings[player]) for tie_break in tie_breaks),
             wins=played[WIN],
             draws=played[DRAW],
             losses=played[0],

@@ -71,8 +71,11 @@ def _card(draw: Draw, pairing: Pairing) -> Card:
     points = score.split("-") if score.count("-") == 1 else []
     slots = []
     for at, seed in enumerate((pairing.first, pairing.second)):
-        is_decided = pairing.state in ("played", "forfeit") and pairing.winner is not None
-        won, lost = is_decided and seed == pairing.winner, is_decided and seed != pairing.winner
+        is_decided = pairing.state == "forfeit" or (
+            pairing.state == "played" and bool(pairing.winner)
+        )
+        won = is_decided and seed is not None and seed == pairing.winner
+        lost = is_decided and not won
         if seed is None:
             words = "bye" if at and pairing.state == "bye" else _whence(draw, pairing.origins[at])
         elif pairing.state == "forfeit":
@@ -88,5 +91,7 @@ def _card(draw: Draw, pairing: Pairing) -> Card:
 def _whence(draw: Draw, origin: Origin | None) -> str:
     if origin is None:
         return ""
-    stage = draw.bracket.pairings[origin.pairing].stage
-    return f"stage {stage} {'winner' if origin.won else 'loser'}"
+    source = draw.bracket.pairings[origin.pairing]
+    if source.state == "forfeit":
+        return "nobody"
+    return f"stage {source.stage} {'winner' if origin.won else 'loser'}"

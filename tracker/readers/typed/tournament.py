@@ -50,9 +50,10 @@ def tournament_night(typed: Typed, options: Options) -> tuple[Night, list[str]]:
     # Beside other players' prizes none is nothing won; where there are none, it is not known.
     has_prizes = bool(fixed or typed.split) or (taken is not None and taken.pool == 0)
     if taken:
-        won.update(_shares(typed, taken.pool, fixed, percents, place, remarks))
+        coin = money.smallest_coin(unit)
+        won.update(_shares(typed, taken.pool, fixed, percents, place, coin, remarks))
         is_whole = has_prizes and (typed.entrants or 0) <= len(place)
-        won.update(_bounties(taken, knockouts, place, remarks, is_whole=is_whole))
+        won.update(_bounties(taken, knockouts, place, coin, remarks, is_whole=is_whole))
     elif percents:
         raise TrackerError("a prize in percent needs --buy-in")
     results = tuple(
@@ -128,11 +129,12 @@ def _shares(
     fixed: dict[str, int],
     percents: dict[str, Decimal],
     place: dict[str, int],
+    coin: int,
     remarks: list[str],
 ) -> dict[str, int]:
     """What a split or percentages give of the pool, once the amounts are taken from it."""
     left, unlisted = pool - sum(fixed.values()), (typed.entrants or 0) > len(place)
-    if left < 0 and (percents or typed.split or not is_rounding(left, len(place))):
+    if left < 0 and (percents or typed.split or not is_rounding(left, len(place), coin)):
         over, whole = money.decimal(-left), money.decimal(pool)
         cause = f"the prizes are {over:,} more than the pool of {whole:,}"
         # Those who are not listed may have bought in again.
@@ -140,7 +142,7 @@ def _shares(
             raise TrackerError(f"{cause}; what the house adds is given like --house -{over}")
         remarks.append(cause)
     if typed.split is None:
-        return by_percent(left, percents) if percents else {}
+        return by_percent(left, percents, coin) if percents else {}
     if percents or any(map(is_whole_prize, typed.amounts().values())):
         raise TrackerError("the split gives the prizes; write one on top of it like Ada=+10")
     split = payouts.checked_split(typed.split)
@@ -149,13 +151,14 @@ def _shares(
         if unlisted:
             raise TrackerError(f"{short} listed; list all who are paid")
         remarks.append(f"{short} played, so the pool is shared by the places that there are")
-    return dict(zip(place, payouts.prizes(left, split, list(place.values())), strict=True))
+    return dict(zip(place, payouts.prizes(left, split, list(place.values()), coin), strict=True))
 
 
 def _bounties(
     taken: _Takings,
     knockouts: Counter[str],
     place: dict[str, int],
+    coin: int,
     remarks: list[str],
     *,
     is_whole: bool,
@@ -169,4 +172,4 @@ def _bounties(
             f"no knockout is given for {counted(unclaimed, 'bounty', 'bounties')}, which went to"
             " the winner; see --knockouts"
         )
-    return bounties(taken.bounty, taken.entries, knockouts, winners, rest=is_whole)
+    return bounties(taken.bounty, taken.entries, knockouts, winners, coin, rest=is_whole)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
+from tracker import money
 from tracker.errors import TrackerError, unknown
 from tracker.league import payouts
 from tracker.league.pairings import Bracket, Played, Withdrawal
@@ -75,7 +76,9 @@ class Started:
             for row in self.connection.execute(query)
         ]
         system, stages = self.start.system, self.start.stages
-        return Bracket(system, len(self.names), played, gone, stages, self.known_stages)
+        return Bracket(
+            system, len(self.names), played, gone, stages, self.known_stages, self.start.edition
+        )
 
     def where_is(self, seed: int) -> str:
         """`Odile plays Rosa`, or why not."""
@@ -105,7 +108,8 @@ class Started:
         prizes: list[int | None] = [None] * len(places)
         if paid is not None:
             split = payouts.checked_split(self.start.split or "100")
-            prizes[:] = payouts.prizes(paid * len(places), split, list(places.values()))
+            coin = money.smallest_coin(self.start.unit) if self.start.edition > 1 else 1
+            prizes[:] = payouts.prizes(paid * len(places), split, list(places.values()), coin)
         results = (
             Result(
                 line=self.start.line,
