@@ -2,10 +2,12 @@
 
 import dataclasses
 import io
+from collections import Counter
 
 from sqlalchemy import Connection, select
 
-from tracker import money, names
+from tracker import limits, money, names
+from tracker.club.seasons import refuse_slip
 from tracker.errors import BadInput, TrackerError
 from tracker.importing import Imported, run_import
 from tracker.league.pool import UNPRICED, Prices
@@ -30,9 +32,11 @@ from tracker.store.records.rows import new_key
 def record(
     store: Store, given: typed.Typed, options: Options, *, replace: bool, dated: bool
 ) -> Imported:
-    """Unless `dated`, the date that is given is only today's."""
-    given, options = _as_before(store, given, options, any_date=replace and not dated)
-    given, options = _as_usual(store, given, options)
+    """Store a typed night. Unless it is `dated`, its date is only today's."""
+    refuse_slip(store, options.season)
+    given, notes = _name_side_game(store, given, options, replace=replace)
+    given, options = _as_first_recorded(store, given, options, any_date=replace and not dated)
+    given, options = _apply_season_prices(store, given, options)
     try:
         # Before the database is written to, so that a slip does not create one.
         night, _ = typed.night(given, options)
@@ -53,7 +57,7 @@ def record(
         raise BadInput(problems, error.count, "Nothing was recorded.") from None
     if imported.id is not None:
         with store.reading() as connection:
-            imported.notes.extend(_slips(connection, night))
+            imported.notes.extend([*notes, *_slips(connection, night)])
             imported.headlines.extend([*_prizes(given, night), *_house(connection, night)])
     return imported
 
@@ -80,10 +84,56 @@ def _path(store: Store, night: Night, replace: bool) -> str:
     return f"{plain}\t{season}" if paths and season else plain
 
 
-def _as_before(
+def _name_side_game(
+    store: Store, given: typed.Typed, options: Options, *, replace: bool
+) -> tuple[typed.Typed, list[str]]:
+    """Give a cash game a name of its own beside a tournament of its name and day, or the reverse.
+
+    Neither is a version of the other, so it must not take the other's place.
+    """
+    if store.is_blank():
+        return given, []
+    kind = "cash" if given.cash else "tournament"
+    event = given.event(options.season)
+    side = dataclasses.replace(given, tournament=f"{event.name} {kind}"[-limits.NAME_LENGTH :])
+    with store.reading() as connection:
+        if night_meant(connection, side.event(options.season), any_date=False):
+            return side, []
+        # To name a night and replace it is to mean that very night.
+        if replace and given.tournament is not None:
+            return given, []
+        other = night_meant(connection, event, any_date=False)
+        if other is None or not _is_other_game(connection, other.key, given, options):
+            return given, []
+    return side, [
+        f"{event.name} has another game, which stays, so this one is {side.tournament!r}."
+    ]
+
+
+def _is_other_game(connection: Connection, key: str, given: typed.Typed, options: Options) -> bool:
+    """Tell whether a stored night is a cash game and the typed one not, or the reverse."""
+    query = (
+        select(results.c.place, results.c.winnings, sources.c.format)
+        .select_from(results.join(nights))
+        .join(sources, sources.c.id == nights.c.source_id)
+    )
+    stored = connection.execute(query.where(nights.c.key == key)).all()
+    has_places = any(row.place for row in stored)
+    if not given.cash:
+        # A sheet may give a tournament's money without its places.
+        return not has_places and all(row.format == TYPED.name for row in stored)
+    try:
+        night, _ = typed.night(given, options)
+    except TrackerError:
+        return False
+    nets = Counter(result.winnings for result in night.results)
+    return has_places and nets != Counter(row.winnings for row in stored)
+
+
+def _as_first_recorded(
     store: Store, given: typed.Typed, options: Options, *, any_date: bool
 ) -> tuple[typed.Typed, Options]:
-    """With the name, date and season that the night was first given, by which it is known."""
+    """Fill in the name, date and season that the night was first given, by which it is known."""
     if store.is_blank():
         return given, options
     with store.reading() as connection:
@@ -95,8 +145,10 @@ def _as_before(
     return given, options.over(Options(season=first.season))
 
 
-def _as_usual(store: Store, given: typed.Typed, options: Options) -> tuple[typed.Typed, Options]:
-    """With what the season has saved. Its amounts are not for a night in another unit."""
+def _apply_season_prices(
+    store: Store, given: typed.Typed, options: Options
+) -> tuple[typed.Typed, Options]:
+    """Fill in the season's prices, unless the night is in another unit."""
     if options.season is None or store.is_blank():
         return given, options
     with store.reading() as connection:
@@ -123,7 +175,7 @@ def _renewal(store: Store, night: Night) -> list[Correction]:
 
 
 def _prizes(given: typed.Typed, night: Night) -> list[str]:
-    """Where they were worked out, and not typed."""
+    """List the prizes, if they were worked out and not typed."""
     if not (given.split or given.bounty or any("%" in each for each in given.finishers)):
         return []
     won = [f"{r.player} {money.decimal(r.prize):,}" for r in night.results if r.prize]
@@ -141,7 +193,7 @@ def _house(connection: Connection, night: Night) -> list[str]:
 
 
 def _slips(connection: Connection, night: Night) -> list[str]:
-    """What was probably not meant, going by the nights before."""
+    """Say what was probably not meant, going by the nights before."""
     played = select(tournaments.c.name, tournaments.c.season, nights.c.id).join_from(
         nights, tournaments
     )

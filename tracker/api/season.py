@@ -64,6 +64,7 @@ class Season(Base):
         season: str | None = None,
     ) -> Done:
         """Correct a tournament's name, date or season. A season of "" is none."""
+        from tracker.club.seasons import missing_buy_ins, refuse_slip
         from tracker.store.directory.tournaments import edit
 
         given = {"name": name, "date": day(date), "season": season and names.checked(season)}
@@ -71,10 +72,12 @@ class Season(Base):
         if not corrections:
             raise TrackerError("There is nothing to correct; give a name, a date or a season.")
         cleared = {"season": None} if season == "" else {}
+        refuse_slip(self._store, season, moving=tournament)
         with self._store.writing() as connection:
             now = edit(connection, tournament, **corrections | cleared)
+            notes = missing_buy_ins(connection, now) if season else []
         return Done(
-            [f"{now.name}: date {now.date or 'unknown'}, season {now.season or 'none'}."], []
+            [f"{now.name}: date {now.date or 'unknown'}, season {now.season or 'none'}."], notes
         )
 
     def remove_tournament(

@@ -66,6 +66,10 @@ class Storing(Base):
             timezone=timezone,
             me=me,
         )
+        if options.season:
+            from tracker.club.seasons import refuse_slip
+
+            refuse_slip(self._store, options.season)
         request = Request(options, format_named(format), settle, skip_bad, replace, dry_run)
         given = [os.fspath(path) for path in paths]
         tabs = TabChoice(several(tab)) if tab else None

@@ -73,7 +73,7 @@ def note_payment(
     """Note money that was handed over.
 
     The plan is what `tracker payments` shows with the same options. Without --season or
-    --tournament, the payment belongs with the last night that the two shared.
+    --tournament, the payment settles the oldest debt first, across seasons.
 
     \b
     Example:

@@ -1,5 +1,6 @@
 """`tracker pay`: noting money that was handed over."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,10 +10,11 @@ from sqlalchemy import ColumnElement, Connection, select
 from tracker import money, names
 from tracker.errors import TrackerError, unknown
 from tracker.importing import Imported, run_command
+from tracker.league.debts import oldest_first
 from tracker.league.payments import Payment
 from tracker.money import Amount
 from tracker.queries.paid import HOUSE_NAME, House
-from tracker.queries.payments import Unpayable, plans
+from tracker.queries.payments import Unpayable, open_accounts, plans
 from tracker.queries.selection import Scope, Selection
 from tracker.readers.purse import Purse
 from tracker.store.database.opening import Store
@@ -36,6 +38,13 @@ class Paying(NamedTuple):
     gaps: bool
 
 
+class _Place(NamedTuple):
+    """Where a payment counts: in a tournament, else in a season, else in all there is."""
+
+    tournament: str | None
+    season: str | None
+
+
 def pay(store: Store, given: Paying) -> Imported:
     headlines: list[str] = []
     made: list[tuple[Payment, str, Plans | None]] = []
@@ -49,14 +58,12 @@ def pay(store: Store, given: Paying) -> Imported:
         before = _plans(scope, house, given)
         amount, unit = _amount(scope, payer, payee, before, house, given)
         made.append((Payment(payer, payee, amount), unit, before))
-        paid = Paid(1, payment_key(amount, unit), None, payer or None, payee or None, amount, unit)
-        paid = _placed(run, scope, paid, house)
-        where = paid.event.name if paid.event else paid.season and f"season {paid.season}"
+        parts = _spread(run, scope, made[0][0], unit, house, given)
         headlines.append(
             f"{payer or house.name} paid {payee or house.name} {money.shown(amount, unit)}"
-            + (f", for {where}." if where else ".")
+            f"{_what_for(parts)}."
         )
-        return [paid]
+        return parts
 
     label = " ".join(filter(None, ("pay", given.payer, given.payee, money.as_typed(given.amount))))
     imported = run_command(store, "pay", label, make)
@@ -73,7 +80,7 @@ def _party(scope: Scope, name: str, house: House) -> str:
 
 
 def _plans(scope: Scope, house: House, given: Paying) -> Plans | None:
-    """None where there is no plan, which need not stop a payment that has its amount."""
+    """Draw the plans, or give None: a payment that has its amount needs none."""
     try:
         return plans(scope, house, gaps=given.gaps).by_unit
     except Unpayable as error:
@@ -88,7 +95,7 @@ def _plans(scope: Scope, house: House, given: Paying) -> Plans | None:
 def _amount(
     scope: Scope, payer: str, payee: str, before: Plans | None, house: House, given: Paying
 ) -> tuple[int, str]:
-    """The amount and its unit."""
+    """Work out the amount that is paid, and its unit."""
     due = {
         unit: each.amount
         for unit, plan in (before or {}).items()
@@ -117,7 +124,7 @@ def _amount(
 
 
 def _units(scope: Scope, *parties: str) -> tuple[Sequence[str], Sequence[str]]:
-    """The units that these two have played for, and those of the whole selection."""
+    """List the units that these two have played for, and those of the whole selection."""
     own = scope.entries()
     query = select(own.c.unit).distinct().where(own.c.winnings.is_not(None))
     theirs = query.where(own.c.player_id.in_(_ids(*parties)))
@@ -154,33 +161,78 @@ def _debts(debts: Sequence[tuple[Payment, str]], house: House) -> str:
     )
 
 
-def _placed(run: ImportRun, scope: Scope, paid: Paid, house: House) -> Paid:
-    """With the tournament or the season that it belongs with."""
+def _spread(
+    run: ImportRun, scope: Scope, payment: Payment, unit: str, house: House, given: Paying
+) -> list[Paid]:
+    """Build a record for each tournament or season that the payment counts for."""
     connection, selection = run.connection, scope.selection
-    two = [name for name in (paid.payer, paid.payee) if name and name != house.party]
-    played = [_played(connection, scope, name, paid.unit) for name in two]
+    amounts: Counter[_Place] = Counter()
     if selection.tournament is not None:
-        shared = [lookup.tournament(connection, selection.tournament)]
+        found = lookup.tournament(connection, selection.tournament)
+        amounts[_Place(found.name, found.season)] = payment.amount
     elif selection.season is not None:
         season = lookup.season_spellings(connection, selection.season)[0]
-        return paid._replace(season=season, date=scope.last_day())
+        amounts[_Place(None, season)] = payment.amount
     else:
-        shared = [each for each in played[0] if each in played[-1]]
-    if shared:
-        last = shared[-1]
-        day = Scope(connection, Selection(tournament=last.name)).last_day()
-        return paid._replace(
-            event=run.change.calendar.named(last.name), season=last.season, date=day
+        amounts = _oldest_debts(scope, payment, unit, house, gaps=given.gaps)
+    return [
+        Paid(
+            line=line,
+            key=payment_key(amount, unit),
+            event=run.change.calendar.named(tournament) if tournament else None,
+            payer=payment.payer or None,
+            payee=payment.payee or None,
+            amount=amount,
+            unit=unit,
+            season=season,
+            date=Scope(connection, Selection(tournament, season)).last_day(),
         )
-    # A plan may pair two who never met. Their last common season is then the nearest thing.
-    seasons = {names.fold(each.season) for each in played[-1] if each.season}
-    common = [each.season for each in played[0] if names.fold(each.season or "") in seasons]
-    within = common[-1] if common else None
-    return paid._replace(season=within, date=Scope(connection, Selection(season=within)).last_day())
+        for line, ((tournament, season), amount) in enumerate(amounts.items(), 1)
+    ]
+
+
+def _oldest_debts(
+    scope: Scope, payment: Payment, unit: str, house: House, *, gaps: bool
+) -> Counter[_Place]:
+    """Share out a payment for which no tournament or season is named."""
+    connection = scope.connection
+    two = [name for name in payment[:2] if name and name != house.party]
+    played = [_played(connection, scope, name, unit) for name in two]
+    shared = [_Place(row.name, row.season) for row in played[0] if row in played[-1]]
+    spellings = connection.scalars(select(tournaments.c.season).distinct())
+    seasons = {names.fold(season): season for season in spellings if season}
+    amounts: Counter[_Place] = Counter()
+    for part in oldest_first(payment, open_accounts(scope, house, unit, gaps=gaps)):
+        season = seasons.get(part.season or "")
+        if part.tournament is not None:
+            place = _Place(part.tournament, lookup.tournament(connection, part.tournament).season)
+        else:
+            met = [at for at in shared if names.fold(at.season or "") == (part.season or "")]
+            place = met[-1] if met else _Place(None, season)
+        amounts[place] += part.amount
+    if extra := payment.amount - amounts.total():
+        amounts[shared[-1] if shared else _Place(None, _last_common_season(played))] += extra
+    return amounts
+
+
+def _last_common_season(played: Sequence[Sequence[AnyRow]]) -> str | None:
+    seasons = {names.fold(row.season) for row in played[-1] if row.season}
+    common = [row.season for row in played[0] if names.fold(row.season or "") in seasons]
+    return common[-1] if common else None
+
+
+def _what_for(parts: Sequence[Paid]) -> str:
+    places = [p.event.name if p.event else p.season and f"season {p.season}" for p in parts]
+    if len(parts) == 1:
+        return f", for {places[0]}" if places[0] else ""
+    return ": " + names.some(
+        f"{money.decimal(part.amount):,} for {place or 'no one night'}"
+        for part, place in zip(parts, places, strict=True)
+    )
 
 
 def _played(connection: Connection, scope: Scope, player: str, unit: str) -> Sequence[AnyRow]:
-    """A player's tournaments in a unit, by date."""
+    """List a player's tournaments in a unit, by date."""
     own = tournaments.c
     query = select(own.id, own.name, own.date, own.season).join(entries)
     query = query.where(

@@ -4,8 +4,8 @@ People have been told whom to pay. So a payment from the plan only shortens it, 
 changes as little of it as a shortest plan allows.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.league.payments import Payment, plan
@@ -21,7 +21,7 @@ class Owed(NamedTuple):
     payments: list[Payment]
     # Whether the plan was a shortest one when it was last drawn.
     is_fewest: bool
-    # Those that were made off the plan, or for more than it said.
+    # The payments that were made off the plan, or for more than it said.
     unplanned: list[Payment]
 
 
@@ -31,7 +31,7 @@ def still_owed(
     since: Iterable[Payment],
     former_names: Mapping[str, str] | None = None,
 ) -> Owed:
-    """The plan that was drawn after the last night, less the payments made `since`, in order.
+    """Give the plan that was drawn after the last night, less the payments made `since`, in order.
 
     Names put equal balances in order, so a renamed player is sorted by their former one.
     """
@@ -77,7 +77,7 @@ def _owe(debts: Debts, payer: str, payee: str, amount: int) -> None:
 
 
 def _shortened(debts: Debts, two: set[str]) -> tuple[Debts, bool]:
-    """Of the shortest, the first: the debts as they are, those of `two` drawn again, or all."""
+    """Redraw the debts of `two` players, or else everyone's, but only if that saves a payment."""
     near = {pair: amount for pair, amount in debts.items() if two.intersection(pair)}
     mended = {pair: amount for pair, amount in debts.items() if pair not in near}
     for payment in plan(_cleared(_listed(near))).payments:
@@ -92,9 +92,55 @@ def _listed(debts: Debts) -> list[Payment]:
 
 
 def _cleared(payments: Iterable[Payment]) -> Counter[str]:
-    """The balances that these payments would bring to zero."""
+    """Work out the balances that these payments would bring to zero."""
     balances: Counter[str] = Counter()
     for payer, payee, amount in payments:
         balances[payer] -= amount
         balances[payee] += amount
     return balances
+
+
+class Account(NamedTuple):
+    """What each party is still due from one tournament; a debt is negative.
+
+    With no tournament, it holds the payments that were made for the season as a whole.
+    """
+
+    season: str | None
+    tournament: str | None
+    balances: Mapping[str, int]
+
+
+class Part(NamedTuple):
+    """The part of a payment that counts for one tournament, or else for a season."""
+
+    season: str | None
+    tournament: str | None
+    amount: int
+
+
+def oldest_first(payment: Payment, accounts: Sequence[Account]) -> list[Part]:
+    """Spread a payment over the payer's debts. `accounts` are oldest first.
+
+    Seasons in which the payee is owed money come before the payer's other debts. Within a season,
+    it goes to the tournaments in which the one lost and the other won. What is more than all the
+    payer's debts is left out.
+    """
+    payer, payee, left = payment
+    seasons: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for account in accounts:
+        seasons[account.season].update(account.balances)
+    allotted: Counter[str | None] = Counter()
+    for to_payee in (True, False):
+        for season, balances in seasons.items():
+            debt = -balances[payer] - allotted[season]
+            amount = max(0, min(left, debt, balances[payee] if to_payee else left))
+            allotted[season] += amount
+            left -= amount
+    parts = []
+    for season, tournament, own in accounts:
+        amount = min(allotted[season], -own.get(payer, 0), own.get(payee, 0))
+        if tournament is not None and amount > 0:
+            parts.append(Part(season, tournament, amount))
+            allotted[season] -= amount
+    return parts + [Part(season, None, amount) for season, amount in allotted.items() if amount]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection, select
 
 from tracker import names
+from tracker.club.seasons import refuse_slip
 from tracker.errors import TrackerError, quoted
 from tracker.importing import Imported, run_command
 from tracker.readers.matches import events, outcome
@@ -38,6 +39,7 @@ def match(
     if names.fold(first) == names.fold(second):
         raise TrackerError(f"{first} is on both sides; name two players.")
     result, points = _result(score, draw)
+    refuse_slip(store, options.season)
 
     def make(run: ImportRun) -> Iterator[Match]:
         day = options.date or dt.date.today()

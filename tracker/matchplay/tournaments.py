@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection
 
 from tracker import limits, money, names
+from tracker.club.seasons import refuse_slip
 from tracker.errors import TrackerError, unknown
 from tracker.importing import Imported, run_command
 from tracker.league import payouts
@@ -42,6 +43,7 @@ def start(
 ) -> Imported:
     name, field = options.tournament or "", list(map(names.checked, players))
     _check_start(field, system, seed, stages)
+    refuse_slip(store, options.season)
     purse = Purse()
     given = Prices(
         buy_in=purse.optional("--buy-in", buy_in),

@@ -1,7 +1,9 @@
 """The payments that have been made."""
 
 import datetime as dt
+from collections.abc import Iterable
 from decimal import Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import case, exists, select
@@ -66,7 +68,7 @@ class Made(NamedTuple):
 
 
 def every_payment(scope: Scope, house: House) -> list[Made]:
-    """In the order that they were made. Each is selected if the night that it belongs with is."""
+    """List payments as they were made. Each is selected if the night that it belongs with is."""
     payer, payee = players.alias(), players.alias()
     is_played = exists().where(entries.c.tournament_id == tournaments.c.id)
     has_own_days = exists().where(
@@ -100,8 +102,18 @@ def every_payment(scope: Scope, house: House) -> list[Made]:
     ]
 
 
+def joined(parts: Iterable[Made]) -> list[Made]:
+    """Add up the parts of each payment that was spread over several nights."""
+    found = []
+    for _, group in groupby(parts, key=lambda part: (part.source_id, part.payment[:2])):
+        first, *others = group
+        amount = first.payment.amount + sum(part.payment.amount for part in others)
+        found.append(first._replace(payment=first.payment._replace(amount=amount)))
+    return found
+
+
 def selected(scope: Scope, house: House) -> list[Made]:
-    """Those of the selection's nights, unit and player."""
+    """List the payments of the selection's nights, unit and player."""
     return [
         each
         for each in every_payment(scope, house)

@@ -1,18 +1,18 @@
 """What is still owed, and who is to pay whom, in each unit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import false, func, select
 
-from tracker import money
+from tracker import money, names
 from tracker.errors import TrackerError, unknown
-from tracker.league.debts import HOUSE, Owed, still_owed
+from tracker.league.debts import HOUSE, Account, Owed, still_owed
 from tracker.league.payments import SEARCHED, Payment
 from tracker.names import counted, some
 from tracker.queries.books import Book, books, out_by
-from tracker.queries.paid import House, Made, Transfer, every_payment
+from tracker.queries.paid import House, Made, Transfer, every_payment, joined
 from tracker.queries.points import nights, twin_notes
 from tracker.queries.selection import Scope, incomplete_note
 from tracker.queries.table import Table
@@ -68,10 +68,11 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
             continue
         first, last = _first_sources(scope, unit) if paid else (0, 0)
         theirs = [each for each in paid if each.unit == unit and each.is_selected]
+        handed_over = joined(theirs)
         owed = still_owed(
             _balances(totals, own, house),
-            before=(each.payment for each in theirs if each.source_id < last),
-            since=(each.payment for each in theirs if each.source_id >= last),
+            before=(each.payment for each in handed_over if each.source_id < last),
+            since=(each.payment for each in handed_over if each.source_id >= last),
             former_names=_former_names(scope),
         )
         found.by_unit[unit] = owed.payments
@@ -84,7 +85,7 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
             others = [
                 p for p in paid if p.unit == unit and not p.is_selected and p.source_id > first
             ]
-            found.notes.extend(_beyond(unit, owed, others, house))
+            found.notes.extend(_beyond(unit, owed, joined(others), house))
     if refusals:
         raise Unpayable(" ".join(refusals), has_gaps=has_gaps)
     found.notes.extend(twin_notes(played))
@@ -123,6 +124,36 @@ def payments(
             )
         rows = named
     return Table(("from", "to", "amount", "unit"), rows, found.notes)
+
+
+def open_accounts(scope: Scope, house: House, unit: str, *, gaps: bool) -> list[Account]:
+    """List what is still due from each tournament, oldest first. Seasons go by their name keys."""
+    balances: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
+    entries, own = scope.entries(), tournaments.c
+    query = (
+        select(own.name, own.season, players.c.name, entries.c.winnings)
+        .join_from(entries, tournaments, own.id == entries.c.tournament_id)
+        .join(players, players.c.id == entries.c.player_id)
+        .where(entries.c.unit == unit)
+        .order_by(own.date.nulls_last(), own.id)
+    )
+    season_of = {}
+    for tournament, season, player, winnings in scope.connection.execute(query):
+        season_of[tournament] = season and names.fold(season)
+        balances[season_of[tournament], tournament][player] += winnings or 0
+    for book in books(scope, nights(scope)):
+        if book.unit == unit:
+            due = balances[season_of.get(book.tournament), book.tournament]
+            due.update(book.rounding)
+            due[house.party] += book.house + (book.unexplained if gaps else 0)
+    for made in every_payment(scope, house):
+        if made.unit == unit:
+            payer, payee, amount = made.payment
+            tournament = None if made.is_stranded else made.tournament
+            due = balances[made.season and names.fold(made.season), tournament]
+            due[payer] += amount
+            due[payee] -= amount
+    return [Account(*where, due) for where, due in balances.items()]
 
 
 def _balances(totals: list[Total], own: list[Book], house: House) -> Counter[str]:

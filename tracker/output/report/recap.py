@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker import money
 from tracker.days import day_words
+from tracker.names import counted
 from tracker.output.render import Column
 from tracker.output.report import sentences
 from tracker.output.shortening import cut, shortened
@@ -22,6 +23,8 @@ WIDTH, LINES = 40, 40
 _LEAST_ROWS, _LEAST_NAME = 3, 8
 # The units whose debts are listed, and the matches that are listed if their number is unknown.
 _UNITS, _UNCOUNTED = 3, _LEAST_ROWS + 1
+# The most games of the last day that are listed.
+_GAMES = 3
 
 
 class _List(NamedTuple):
@@ -75,19 +78,23 @@ def _first(own: _List, most: int) -> list[str]:
 
 
 def _latest(report: Report) -> Iterator[_List]:
-    """The last night or day of matches. None where the table is of one night alone."""
+    """List the last day's games or matches, unless the table is of one night alone."""
     events = [event for part in report.parts for event in part.events]
     day = max((each.date for each in events if each.date), default=None)
-    # Of one day's events, the last that the first unit has, and a night before its rounds.
-    own = next((own for p in report.parts if (own := [e for e in p.events if e.date == day])), [])
-    last = max(reversed(own), key=lambda each: each.is_night, default=None)
+    # An event with two units is shown in the first.
+    games: dict[str, Event] = {}
+    for event in events:
+        if event.date == day and (event.name not in games or event.unit == games[event.name].unit):
+            games[event.name] = max(games.get(event.name, event), event, key=lambda e: e.is_night)
+    nights = [game for game in games.values() if game.is_night]
+    shown = nights[-(_GAMES if day else 1) :] or list(games.values())[-1:]
     matches = report.matchplay.latest
-    if matches and not (
-        last and last.is_night and (day or dt.date.max) >= (matches[0].date or dt.date.min)
-    ):
+    if matches and not (nights and (day or dt.date.max) >= (matches[0].date or dt.date.min)):
         yield _last_matches(matches, report.matchplay.played)
-    elif last and (last.is_night or day) and len({(e.name, e.date) for e in events}) > 1:
-        yield _last_night(last)
+    elif (nights or day) and len({(e.name, e.date) for e in events}) > 1:
+        yield from map(_last_night, shown)
+        if day and (earlier := len(nights[:-_GAMES])):
+            yield _List([f"And {counted(earlier, 'more game')} that day."], [], 0)
 
 
 def _last_matches(latest: list[Match], played: int) -> _List:

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from tracker import money
 from tracker.queries.house import Taking, takings
-from tracker.queries.paid import House, Transfer, selected
+from tracker.queries.paid import House, Transfer, joined, selected
 from tracker.queries.payments import Unpayable, plans, transfers
 from tracker.queries.selection import Scope
 from tracker.queries.standings import Standings
@@ -42,7 +42,7 @@ def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) 
         return Dues()
     known = Dues(
         apply=True,
-        paid=[house.shown(each.payment, each.unit) for each in selected(scope, house)],
+        paid=[house.shown(each.payment, each.unit) for each in joined(selected(scope, house))],
         house=taken,
         house_notes=[each for each in house_notes if taken and each not in said],
     )

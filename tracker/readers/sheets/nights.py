@@ -56,9 +56,10 @@ def agreement(finishes: list[Finish]) -> int:
 
 
 def _unexplained(results: Sequence[Result], house: int | None) -> list[str]:
-    """Up to a cent a player is rounding, as when three share 100."""
+    """Up to a coin a player is rounding, as when three share 100."""
     gap = sum(result.winnings or 0 for result in results) + (house or 0)
-    is_rounding = abs(gap) <= len(results) and len({result.unit for result in results}) == 1
+    units = {result.unit for result in results}
+    is_rounding = len(units) == 1 and abs(gap) <= len(results) * money.smallest_coin(*units)
     return [] if is_rounding else list(imbalances(results, house or 0))
 
 
