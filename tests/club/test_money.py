@@ -138,15 +138,55 @@ def test_a_payment_that_is_too_large_or_off_the_plan_is_taken(sqlite_cli):
     assert owed(sqlite_cli) == "Ada Dev 1, Cy Dev 6"
 
 
-def test_a_payment_belongs_with_the_last_night_that_the_two_shared(sqlite_cli):
+def test_a_payment_is_spread_over_the_nights_that_it_settles(cli):
+    cash(cli, 1, "Ada=10 Bo=-10")
+    cash(cli, 2, "Ada=5 Bo=-5")
+    cash(cli, 3, "Ada=1 Cy=-1")
+    assert "12: 10 for N1, 2 for N2" in cli("pay", "Bo", "Ada", "12").out
+    assert [owed(cli, "--tournament", n) for n in ("N1", "N2")] == ["", "Bo Ada 3"]
+    assert "3, for N2" in cli("pay", "Bo", "Ada").out
+    assert owed(cli) == owed(cli, "--since", "2026-01-03") == "Cy Ada 1"
+    assert cli("check")
+    cli("undo", 4, "--yes")
+    assert owed(cli, "--tournament", "N1") == "Bo Ada 10"
+
+
+def test_a_payment_settles_the_oldest_season_first(sqlite_cli):
+    cash(sqlite_cli, 9, "Ada=10 Bo=-10", season="Two")
+    cash(sqlite_cli, 1, "Ada=50 Bo=-50", season="One")
+    sqlite_cli("pay", "Bo", "Ada", "50")
+    assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["", "Bo Ada 10"]
+    assert sqlite_cli("payments", "--season", "Two").err == ""
+
+
+def test_a_payment_passes_over_a_season_that_is_paid_or_owed_to_another(sqlite_cli):
+    cash(sqlite_cli, 1, "Ada=50 Bo=-50", season="One")
+    sqlite_cli("pay", "Bo", "Ada", "--season", "One")
+    cash(sqlite_cli, 2, "Cy=7 Bo=-7", season="Two")
+    cash(sqlite_cli, 3, "Ada=10 Bo=-10", season="Three")
+    assert "for N3" in sqlite_cli("pay", "Bo", "Ada").out
+
+
+def test_the_oldest_debt_to_the_house_is_settled_first(sqlite_cli):
+    night(sqlite_cli, 1, "--cash --fee 2 Ada=2 Bo=-2", season="One")
+    night(sqlite_cli, 2, "--cash --fee 1 Ada=1 Bo=-1", season="Two")
+    sqlite_cli("pay", "Bo", "House", "4")
+    assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["", "Bo House 2"]
+
+
+def test_debts_that_were_set_against_each_other_are_owed_in_neither_season(sqlite_cli):
+    cash(sqlite_cli, 1, "Ada=50 Bo=-50", season="One")
+    cash(sqlite_cli, 2, "Bo=10 Ada=-10", season="Two")
+    assert "40" in sqlite_cli("pay", "Bo", "Ada").out
+    assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["", ""]
+
+
+def test_a_plan_for_one_night_names_payments_that_may_have_covered_it(sqlite_cli):
     cash(sqlite_cli, 1, "Ada=10 Bo=-10")
     cash(sqlite_cli, 2, "Ada=5 Bo=-5")
-    cash(sqlite_cli, 3, "Ada=1 Cy=-1")
-    assert "for N2" in sqlite_cli("pay", "Bo", "Ada").out
-    assert owed(sqlite_cli) == "Cy Ada 1"
+    sqlite_cli("pay", "Bo", "Ada", "12", "--tournament", "N2")
     assert "Not counted here: 1 payment" in sqlite_cli("payments", "--tournament", "N1").err
     assert "did not call for" in sqlite_cli("payments", "--tournament", "N2").err
-    assert owed(sqlite_cli, "--since", "2026-01-03") == "Cy Ada 1"
 
 
 def test_two_who_never_met_pay_within_their_season(sqlite_cli):

@@ -109,8 +109,9 @@ def test_a_swiss_takes_draws_gives_byes_in_a_note_and_shows_its_tie_breaks(cli):
     columns = ("place", "player", "score", "buchholz", "sonneborn_berger")
     assert [tuple(row[c] for c in columns) for row in cli.rows("bracket", "Cup")] == [
         ("1", "Odile", "1.5", "2.5", "1.75"),
-        ("2", "Pavel", "1.5", "1.5", "0.75"),
-        ("3", "Quinn", "1", "1.5", "0"),
+        # Each bye is an opponent with one point, which is half the stages.
+        ("1", "Pavel", "1.5", "2.5", "1.75"),
+        ("3", "Quinn", "1", "2.5", "1"),
     ]
     assert cli.by_player("wins", "wins") == {"Odile": "1", "Pavel": "0", "Quinn": "0"}
 

@@ -65,11 +65,9 @@ def edit(
     """
     if name is None and date is None and season is None:
         raise typer.BadParameter("give --name, --date or --season")
-    say(
-        *database(ctx, db)
-        .edit_tournament(tournament, name=name, date=date, season=season)
-        .headlines
-    )
+    done = database(ctx, db).edit_tournament(tournament, name=name, date=date, season=season)
+    tell(*done.notes)
+    say(*done.headlines)
 
 
 @tournaments.command()

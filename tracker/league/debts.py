@@ -53,7 +53,7 @@ def _renamed(payments: Iterable[Payment], names: Mapping[str, str]) -> list[Paym
 
 def _still_owed(winnings: Mapping[str, int], before: list[Payment], since: list[Payment]) -> Owed:
     balances = Counter(winnings)
-    balances.subtract(_cleared(before))
+    balances.subtract(balances_cleared(before))
     first, is_fewest = plan(balances)
     debts = {(payer, payee): amount for payer, payee, amount in first}
     unplanned = []
@@ -80,9 +80,9 @@ def _shortened(debts: Debts, two: set[str]) -> tuple[Debts, bool]:
     """Redraw the debts of `two` players, or else everyone's, but only if that saves a payment."""
     near = {pair: amount for pair, amount in debts.items() if two.intersection(pair)}
     mended = {pair: amount for pair, amount in debts.items() if pair not in near}
-    for payment in plan(_cleared(_listed(near))).payments:
+    for payment in plan(balances_cleared(_listed(near))).payments:
         _owe(mended, *payment)
-    fresh, is_fewest = plan(_cleared(_listed(debts)))
+    fresh, is_fewest = plan(balances_cleared(_listed(debts)))
     redrawn = {(payer, payee): amount for payer, payee, amount in fresh}
     return min(debts, mended, redrawn, key=len), is_fewest
 
@@ -91,7 +91,7 @@ def _listed(debts: Debts) -> list[Payment]:
     return sorted(Payment(payer, payee, amount) for (payer, payee), amount in debts.items())
 
 
-def _cleared(payments: Iterable[Payment]) -> Counter[str]:
+def balances_cleared(payments: Iterable[Payment]) -> Counter[str]:
     """Work out the balances that these payments would bring to zero."""
     balances: Counter[str] = Counter()
     for payer, payee, amount in payments:

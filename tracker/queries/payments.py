@@ -8,13 +8,13 @@ from sqlalchemy import false, func, select
 
 from tracker import money, names
 from tracker.errors import TrackerError, unknown
-from tracker.league.debts import HOUSE, Account, Owed, still_owed
+from tracker.league.debts import HOUSE, Account, Owed, balances_cleared, still_owed
 from tracker.league.payments import SEARCHED, Payment
 from tracker.names import counted, some
 from tracker.queries.books import Book, books, out_by
 from tracker.queries.paid import House, Made, Transfer, every_payment, joined
 from tracker.queries.points import nights, twin_notes
-from tracker.queries.selection import Scope, incomplete_note
+from tracker.queries.selection import Scope, Selection, incomplete_note
 from tracker.queries.table import Table
 from tracker.queries.totals import Total, units, unsorted_totals
 from tracker.store.database.schema import (
@@ -37,14 +37,14 @@ class Unpayable(TrackerError):
 
 
 class Plans(NamedTuple):
-    """For everyone, whatever `--player` says."""
+    """The plans for everyone, whatever `--player` says."""
 
     by_unit: dict[str, list[Payment]]
     notes: list[str]
 
 
 def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
-    """With `gaps`, the house has what nights leave unexplained."""
+    """Draw a plan for each unit. With `gaps`, the house has what nights leave unexplained."""
     everything, played = unsorted_totals(scope, everyone=True), nights(scope)
     accounts, paid = books(scope, played), every_payment(scope, house)
     every_unit = dict.fromkeys([*units(everything), *(p.unit for p in paid if p.is_selected)])
@@ -59,39 +59,54 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
         # Chips that were never meant to be paid should not hold up the money.
         is_aside = has_money and unit in money.NOT_MONEY
         unsettled = _unsettled(scope, unit)
-        if obstacle := unsettled or (None if gaps and not is_aside else _uneven(unit, own, totals)):
-            if is_aside:
-                found.notes.append(f"Left out: {unit}. {obstacle}")
-            else:
-                refusals.append(obstacle)
-                has_gaps |= not unsettled
-            continue
-        first, last = _first_sources(scope, unit) if paid else (0, 0)
-        theirs = [each for each in paid if each.unit == unit and each.is_selected]
-        handed_over = joined(theirs)
-        owed = still_owed(
-            _balances(totals, own, house),
-            before=(each.payment for each in handed_over if each.source_id < last),
-            since=(each.payment for each in handed_over if each.source_id >= last),
-            former_names=_former_names(scope),
-        )
-        found.by_unit[unit] = owed.payments
-        found.notes.extend(_remarks(unit, totals, own, owed, house))
-        if gone := dict.fromkeys(str(each.tournament) for each in theirs if each.is_stranded):
-            found.notes.append(
-                f"What was paid for {some(gone)} counts, though its results are gone."
-            )
-        if scope.is_part and owed.payments:
-            others = [
-                p for p in paid if p.unit == unit and not p.is_selected and p.source_id > first
-            ]
-            found.notes.extend(_beyond(unit, owed, joined(others), house))
+        obstacle = unsettled or (None if gaps and not is_aside else _uneven(unit, own, totals))
+        if obstacle and is_aside:
+            found.notes.append(f"Left out: {unit}. {obstacle}")
+        elif obstacle:
+            refusals.append(obstacle)
+            has_gaps |= not unsettled
+        else:
+            owed, notes = _plan(scope, house, unit, _balances(totals, own, house), paid, gaps=gaps)
+            found.by_unit[unit] = owed.payments
+            found.notes.extend([*_remarks(unit, totals, own, owed, house), *notes])
     if refusals:
         raise Unpayable(" ".join(refusals), has_gaps=has_gaps)
     found.notes.extend(twin_notes(played))
     if every_unit and not transfers(scope, found, house):
         found.notes.append("There is nothing to pay." if known else "No money is recorded here.")
     return found
+
+
+def _plan(
+    scope: Scope, house: House, unit: str, balances: Counter[str], paid: list[Made], *, gaps: bool
+) -> tuple[Owed, list[str]]:
+    """Draw one unit's plan, less what has been paid, with notes on those payments."""
+    paid = [made for made in paid if made.unit == unit]
+    first, last = _first_sources(scope, unit) if paid else (0, 0)
+    selected = [made for made in paid if made.is_selected]
+    owed = still_owed(
+        balances,
+        before=(made.payment for made in joined(selected) if made.source_id < last),
+        since=(made.payment for made in joined(selected) if made.source_id >= last),
+        former_names=_former_names(scope),
+    )
+    notes = []
+    if gone := dict.fromkeys(str(made.tournament) for made in selected if made.is_stranded):
+        notes.append(f"What was paid for {some(gone)} counts, though its results are gone.")
+    later = [made for made in paid if made.source_id > first]
+    if not (later and owed.payments and scope.is_part):
+        return owed, notes
+    overall: Counter[str] = Counter()
+    for account in open_accounts(Scope(scope.connection, Selection()), house, unit, gaps=gaps):
+        overall.update(account.balances)
+    here = balances_cleared(owed.payments)
+    if not any(overall[party] for party in here):
+        notes.append(f"What was owed here{_in(unit)} was settled together with other nights.")
+        return owed._replace(payments=[]), notes
+    # Payments for other nights cast no doubt on debts that the whole plan has too.
+    is_in_doubt = any(due * (overall[party] - due) < 0 for party, due in here.items())
+    others = joined(made for made in later if is_in_doubt and not made.is_selected)
+    return owed, [*notes, *_beyond(unit, owed, others, house)]
 
 
 def transfers(scope: Scope, found: Plans, house: House) -> list[Transfer]:
@@ -165,7 +180,7 @@ def _balances(totals: list[Total], own: list[Book], house: House) -> Counter[str
 
 
 def _former_names(scope: Scope) -> dict[str, str]:
-    """What each renamed player was called where they first appeared."""
+    """Look up what each renamed player was called where they first appeared."""
     named = source_players.c
     query = select(players.c.name, named.name).join(source_players).where(players.c.edited)
     last_to_first = query.order_by(named.source_id.desc(), named.position.desc())
@@ -173,7 +188,7 @@ def _former_names(scope: Scope) -> dict[str, str]:
 
 
 def _first_sources(scope: Scope, unit: str) -> tuple[int, int]:
-    """The sources that brought the first and the last of the tournaments with money in `unit`."""
+    """Find the sources that brought the first and the last tournament with money in `unit`."""
     entries, links = scope.entries(), source_tournaments.c
     played = select(entries.c.tournament_id).where(entries.c.unit == unit, entries.c.winnings != 0)
     query = select(func.min(links.source_id)).where(links.tournament_id.in_(played))

@@ -4,11 +4,11 @@ import random
 from collections import Counter
 from decimal import Decimal
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 
 import pytest
 
-from tracker.league.pairings import SYSTEMS, Bracket, Played
+from tracker.league.pairings import SYSTEMS, Bracket, Played, Withdrawal
 
 SIZES = range(2, 34)
 
@@ -33,15 +33,20 @@ def finished(system, size, leaving, stages=None):
                 winner = dice.choice([*each.players, *[None] * (not SYSTEMS[system].lives)])
                 matches.append(Played(each.second, each.first, winner, each.stage))
         after = Bracket(system, size, matches, withdrawals, stages, before.swiss_stages)
-        # What has been decided stays so.
-        assert size > 12 or decided(before) <= decided(after)
+        # What has been decided stays so, but for a walkover whose winner has withdrawn too.
+        assert size > 12 or decided(before, after.withdrawn) <= decided(after, after.withdrawn)
         assert not after.unpaired
         before = after
     return before, matches, withdrawals
 
 
-def decided(bracket):
-    return {each[:5] for each in bracket.pairings if each.state in ("played", "forfeit")}
+def decided(bracket, withdrawn):
+    return {
+        (each.stage, each.state, each.winner, each.match)
+        for each in bracket.pairings
+        if each.state == "played"
+        or (each.state == "forfeit" and each.winner not in (None, *withdrawn))
+    }
 
 
 def every(system, **options):
@@ -60,7 +65,9 @@ def test_everyone_meets_once_in_a_round_robin():
         assert bracket.stages == size - 1 + size % 2
         stages = Counter((e.stage, player) for e in bracket.pairings for player in e.players)
         assert set(stages.values()) == {1}
-        assert sum(line.score for line in bracket.table) == len(met)
+        void = [each for each in bracket.pairings if each.is_void]
+        assert all(set(each.players) <= set(bracket.withdrawn) for each in void)
+        assert sum(line.score for line in bracket.table) == len(met) - len(void)
 
 
 @pytest.mark.parametrize(("system", "lives"), [("knockout", 1), ("double-knockout", 2)])
@@ -71,7 +78,9 @@ def test_all_but_the_winner_lose_once_in_a_knockout_and_twice_in_a_double(system
         assert first == 1
         assert losses[winner] < lives
         assert winner not in bracket.withdrawn
-        assert [losses[player] for player, _ in others] == [lives] * (bracket.size - 1)
+        absent = {player for each in bracket.pairings if each.is_void for player in each.players}
+        assert absent <= set(bracket.withdrawn)
+        assert all(losses[player] == lives for player, _ in others if player not in absent)
         assert others[0][1] == 2
 
 
@@ -199,3 +208,54 @@ def test_sonneborn_berger_parts_a_round_robin():
     bracket = Bracket("round-robin", 4, won((2, 1), (1, 3), (1, 4), (2, 3), (4, 2), (3, 4)))
     # 2 beat players with 2 and 1 points, and 1 beat two with 1 each. So too for 4 and 3.
     assert bracket.places == {2: 1, 1: 2, 4: 3, 3: 4}
+
+
+def favourites_win(system, size, leaving, after=0):
+    """The bracket at its end, where those `leaving` withdraw in turn after so many matches."""
+    matches, gone, leaving = [], [], list(leaving)
+    while not (bracket := Bracket(system, size, matches, gone)).is_over:
+        playable = [pair for pair in pairs(bracket) if not set(pair) & set(leaving)]
+        if leaving and (len(matches) >= after or not playable):
+            gone.append(bracket.withdrawal(leaving.pop(0)))
+        else:
+            matches += won(sorted(playable[0]))
+    return bracket
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("after", [0, 1, 2])
+def test_no_place_rests_on_who_withdrew_first(system, after):
+    for size, absent in [(7, (4, 5)), (8, (1, 8)), (8, (1, 5)), (8, (2, 7, 3)), (6, (3, 6))]:
+        first, *others = (favourites_win(system, size, o, after) for o in permutations(absent))
+        assert all(other.places == first.places for other in others), (size, absent)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_only_player_who_comes_wins(system):
+    assert favourites_win(system, 2, [1]).places == {2: 1, 1: 2}
+
+
+def test_two_absent_players_in_a_double_knockout_keep_the_stage_that_they_had_earned():
+    matches = won((1, 4), (2, 3), (3, 4))
+    gone = [Withdrawal(1, 2, 1), Withdrawal(2, 2, 1)]
+    assert Bracket("double-knockout", 4, matches, gone).places == {3: 1, 1: 2, 2: 2, 4: 4}
+
+
+def test_a_swiss_stage_in_which_nobody_has_played_is_paired_again():
+    matches = won((1, 3), (2, 4))
+    before = Bracket("swiss", 5, matches)
+    after = Bracket("swiss", 5, matches, [before.withdrawal(3)])
+    assert not [each for each in after.pairings if each.stage == 2 and each.state != "ready"]
+    assert sorted(player for pair in pairs(after) for player in pair) == [1, 2, 4, 5]
+
+
+def test_a_swiss_counts_forfeits_and_missed_stages_as_fide_does():
+    # 4 forfeits to 2 in stage 1 and is gone. Then 1 beats 2, and 3 has the bye.
+    bracket = Bracket("swiss", 4, won((1, 3), (1, 2)), [Withdrawal(4, 1, 0)], stages=2)
+    # To others, 4 has half a point for the missed stage, so 2's forfeit counts a half.
+    assert [(e.player, e.score, *e.tie_breaks) for e in bracket.table] == [
+        (1, 2, 2, 2),
+        (3, 1, 3, 1),
+        (2, 1, Decimal("2.5"), Decimal("0.5")),
+        (4, 0, 0, 0),
+    ]
