@@ -7,11 +7,11 @@ from collections import Counter
 from sqlalchemy import Connection, select
 
 from tracker import limits, money, names
-from tracker.club.seasons import refuse_slip
 from tracker.errors import BadInput, TrackerError
 from tracker.importing import Imported, run_import
 from tracker.league.pool import UNPRICED, Prices
 from tracker.queries.house import house_balances
+from tracker.queries.known_seasons import refuse_slip
 from tracker.queries.recorded import night_meant
 from tracker.queries.selection import NIGHT_DATE, Scope, Selection
 from tracker.readers import TYPED, typed

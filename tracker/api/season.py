@@ -64,7 +64,8 @@ class Season(Base):
         season: str | None = None,
     ) -> Done:
         """Correct a tournament's name, date or season. A season of "" is none."""
-        from tracker.club.seasons import missing_buy_ins, refuse_slip
+        from tracker.club.seasons import missing_buy_ins
+        from tracker.queries.known_seasons import refuse_slip
         from tracker.store.directory.tournaments import edit
 
         given = {"name": name, "date": day(date), "season": season and names.checked(season)}

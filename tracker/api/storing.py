@@ -67,7 +67,7 @@ class Storing(Base):
             me=me,
         )
         if options.season:
-            from tracker.club.seasons import refuse_slip
+            from tracker.queries.known_seasons import refuse_slip
 
             refuse_slip(self._store, options.season)
         request = Request(options, format_named(format), settle, skip_bad, replace, dry_run)

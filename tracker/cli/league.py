@@ -138,6 +138,7 @@ def set_season(
     """Save how a season is scored, and what its usual night costs and pays.
 
     Choices that are not given stay as they were. `tracker record --season` uses the prices.
+    With no choice, it makes a new season, however like another its name is.
 
     \b
     Example:
@@ -146,9 +147,12 @@ def set_season(
     """
     from tracker.club.seasons import checked_prices, set_season
     from tracker.league.pool import UNPRICED
+    from tracker.names import fold
+    from tracker.queries.known_seasons import known_seasons
 
     prices = checked_prices(buy_in, fee, bounty, unit, split)
-    if scoring == UNCHOSEN and prices == UNPRICED and not clear:
+    has_choices = scoring != UNCHOSEN or prices != UNPRICED or clear
+    if not has_choices and fold(season) in known_seasons(store(ctx, db)):
         raise typer.BadParameter("give a choice to save, such as --scoring or --buy-in, or --clear")
     done = set_season(store(ctx, db), season, scoring, prices, clear=clear)
     say(*done.headlines)

@@ -20,6 +20,7 @@ from tracker.cli.common import (
     say,
     store,
     subcommands,
+    tell,
     text_option,
 )
 

@@ -133,6 +133,8 @@ def withdraw(
 ) -> None:
     """Take a player out of a started tournament. Their remaining matches are forfeited.
 
+    A Swiss stage in which nobody has played yet is paired again without them.
+
     \b
     Example:
       tracker tournaments withdraw Cup Quinn

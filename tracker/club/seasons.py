@@ -1,19 +1,16 @@
-"""Set a season up, check its name, and adjust its points."""
+"""Set a season up, and adjust its points."""
 
-import shlex
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import Any
 
-from sqlalchemy import Connection, func, select, union
+from sqlalchemy import Connection, func, select
 
 from tracker import money, names
-from tracker.errors import TrackerError, quoted
+from tracker.errors import TrackerError
 from tracker.importing import Imported, run_command
 from tracker.league.payouts import checked_split, split_text
 from tracker.league.pool import UNPRICED, Prices
 from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
-from tracker.league.season_names import is_slip
 from tracker.money import Amount
 from tracker.queries.corrections import points_words
 from tracker.queries.points import points
@@ -46,31 +43,6 @@ def checked_prices(
         unit=purse.unit(None if unit is None else money.unit_named(unit)),
         split=None if split is None else checked_split(split),
     )
-
-
-def refuse_slip(store: Store, season: str | None, *, moving: str | None = None) -> None:
-    """Refuse a new season whose name is nearly that of another.
-
-    The tournament that is `moving` to it is not looked at, so that a slip can be corrected.
-    """
-    if not season or store.is_blank():
-        return
-    with store.reading() as connection:
-        played = select(schema.tournaments.c.season).where(
-            schema.tournaments.c.folded != names.fold(moving or ""),
-            schema.tournaments.c.id.in_(select(schema.entries.c.tournament_id)),
-        )
-        saved = [select(table.c.season) for table in (schema.prices, schema.scorings)]
-        query = union(played, select(schema.seasons.c.name), *saved)
-        known = sorted(filter(None, connection.scalars(query)))
-    if names.fold(season) in map(names.fold, known):
-        return
-    if near := [name for name in known if is_slip(season, name)]:
-        meant = max(near, key=lambda name: SequenceMatcher(None, season, name).ratio())
-        raise TrackerError(
-            f"There is no season {quoted(season)}. Did you mean {meant}? If it is a new season,"
-            f" first run `tracker seasons set {shlex.quote(season)}`."
-        )
 
 
 def missing_buy_ins(connection: Connection, tournament: AnyRow) -> list[str]:

@@ -100,7 +100,7 @@ def balances_cleared(payments: Iterable[Payment]) -> Counter[str]:
     return balances
 
 
-class Account(NamedTuple):
+class OpenAccount(NamedTuple):
     """What each party is still due from one tournament; a debt is negative.
 
     With no tournament, it holds the payments that were made for the season as a whole.
@@ -111,7 +111,7 @@ class Account(NamedTuple):
     balances: Mapping[str, int]
 
 
-class Part(NamedTuple):
+class PaymentPart(NamedTuple):
     """The part of a payment that counts for one tournament, or else for a season."""
 
     season: str | None
@@ -119,7 +119,7 @@ class Part(NamedTuple):
     amount: int
 
 
-def oldest_first(payment: Payment, accounts: Sequence[Account]) -> list[Part]:
+def oldest_first(payment: Payment, accounts: Sequence[OpenAccount]) -> list[PaymentPart]:
     """Spread a payment over the payer's debts. `accounts` are oldest first.
 
     Seasons in which the payee is owed money come before the payer's other debts. Within a season,
@@ -141,6 +141,8 @@ def oldest_first(payment: Payment, accounts: Sequence[Account]) -> list[Part]:
     for season, tournament, own in accounts:
         amount = min(allotted[season], -own.get(payer, 0), own.get(payee, 0))
         if tournament is not None and amount > 0:
-            parts.append(Part(season, tournament, amount))
+            parts.append(PaymentPart(season, tournament, amount))
             allotted[season] -= amount
-    return parts + [Part(season, None, amount) for season, amount in allotted.items() if amount]
+    return parts + [
+        PaymentPart(season, None, amount) for season, amount in allotted.items() if amount
+    ]

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection, select
 
 from tracker import names
-from tracker.club.seasons import refuse_slip
 from tracker.errors import TrackerError, quoted
 from tracker.importing import Imported, run_command
+from tracker.queries.known_seasons import refuse_slip
 from tracker.readers.matches import events, outcome
 from tracker.readers.options import Options
 from tracker.readers.records import Event, Match, Outcome, Score, by_score

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection
 
 from tracker import limits, money, names
-from tracker.club.seasons import refuse_slip
 from tracker.errors import TrackerError, unknown
 from tracker.importing import Imported, run_command
 from tracker.league import payouts
@@ -16,6 +15,7 @@ from tracker.league.pool import UNPRICED, Prices
 from tracker.matchplay.matches import event_for
 from tracker.money import Amount
 from tracker.queries import ratings
+from tracker.queries.known_seasons import refuse_slip
 from tracker.queries.selection import Scope, Selection
 from tracker.readers.options import Options
 from tracker.readers.purse import Purse

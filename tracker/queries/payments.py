@@ -8,7 +8,7 @@ from sqlalchemy import false, func, select
 
 from tracker import money, names
 from tracker.errors import TrackerError, unknown
-from tracker.league.debts import HOUSE, Account, Owed, balances_cleared, still_owed
+from tracker.league.debts import HOUSE, OpenAccount, Owed, balances_cleared, still_owed
 from tracker.league.payments import SEARCHED, Payment
 from tracker.names import counted, some
 from tracker.queries.books import Book, books, out_by
@@ -141,7 +141,7 @@ def payments(
     return Table(("from", "to", "amount", "unit"), rows, found.notes)
 
 
-def open_accounts(scope: Scope, house: House, unit: str, *, gaps: bool) -> list[Account]:
+def open_accounts(scope: Scope, house: House, unit: str, *, gaps: bool) -> list[OpenAccount]:
     """List what is still due from each tournament, oldest first. Seasons go by their name keys."""
     balances: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
     entries, own = scope.entries(), tournaments.c
@@ -168,7 +168,7 @@ def open_accounts(scope: Scope, house: House, unit: str, *, gaps: bool) -> list[
             due = balances[made.season and names.fold(made.season), tournament]
             due[payer] += amount
             due[payee] -= amount
-    return [Account(*where, due) for where, due in balances.items()]
+    return [OpenAccount(*where, due) for where, due in balances.items()]
 
 
 def _balances(totals: list[Total], own: list[Book], house: House) -> Counter[str]:

@@ -11,22 +11,22 @@ from tracker.league.pairings.referee import Pairing
 WIN, DRAW = 2, 1
 
 
-class Meeting(NamedTuple):
+class Encounter(NamedTuple):
     """One stage as a player's tie-breaks count it, in half points."""
 
     opponent_score: int
     taken: int
 
 
-TieBreak = Callable[[Sequence[Meeting]], Decimal]
+TieBreak = Callable[[Sequence[Encounter]], Decimal]
 
 
-def buchholz(meetings: Sequence[Meeting]) -> Decimal:
+def buchholz(meetings: Sequence[Encounter]) -> Decimal:
     """Add up the scores of all opponents."""
     return Decimal(sum(meeting.opponent_score for meeting in meetings)) / WIN
 
 
-def sonneborn_berger(meetings: Sequence[Meeting]) -> Decimal:
+def sonneborn_berger(meetings: Sequence[Encounter]) -> Decimal:
     """Add up the scores of those who were beaten, and half the scores of those who drew."""
     return Decimal(sum(score * taken for score, taken in meetings)) / WIN**2
 
@@ -65,10 +65,10 @@ def shared_places(keys: Mapping[int, tuple[Decimal | int, ...]]) -> dict[int, in
     return {player: first_with[keys[player]] for player in order}
 
 
-def _as_paired(player: int, decided: Sequence[Pairing], scores: Counter[int]) -> list[Meeting]:
+def _as_paired(player: int, decided: Sequence[Pairing], scores: Counter[int]) -> list[Encounter]:
     """Count a forfeit as a match, and a bye as nothing."""
     return [
-        Meeting(scores[opponent], _taken(pairing, player))
+        Encounter(scores[opponent], _taken(pairing, player))
         for pairing in decided
         if (opponent := pairing.opponent(player))
     ]
@@ -79,7 +79,7 @@ def _by_fide_rules(
     pairings: Sequence[Pairing],
     scores: Counter[int],
     stages: int,
-) -> dict[int, list[Meeting]]:
+) -> dict[int, list[Encounter]]:
     """Count the unplayed stages of a Swiss by article 16 of FIDE's tie-break rules of 2026.
 
     Such a stage is an opponent with the player's own score: for a forfeit at most the other
@@ -91,16 +91,16 @@ def _by_fide_rules(
     missed = {player: so_far - paired[player] for player in decided}
     adjusted = {player: scores[player] + DRAW * missed[player] for player in decided}
 
-    def meeting(player: int, pairing: Pairing) -> Meeting:
+    def meeting(player: int, pairing: Pairing) -> Encounter:
         opponent = pairing.opponent(player)
         score = adjusted[opponent] if opponent else DRAW * stages
         if pairing.state != "played":
             score = min(score, scores[player])
-        return Meeting(score, _taken(pairing, player))
+        return Encounter(score, _taken(pairing, player))
 
     return {
         player: [meeting(player, pairing) for pairing in own]
-        + [Meeting(min(scores[player], DRAW * stages), 0)] * missed[player]
+        + [Encounter(min(scores[player], DRAW * stages), 0)] * missed[player]
         for player, own in decided.items()
     }
 
