@@ -1,10 +1,8 @@
 """One import from its files to what the user is told."""
 
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
@@ -17,10 +15,10 @@ from tracker.queries.copies import copy_notes
 from tracker.queries.headline import headlines
 from tracker.queries.namesakes import namesake_notes
 from tracker.queries.selection import Scope, Selection
-from tracker.readers.ahead import ReadAhead
-from tracker.readers.cores import all_cores
-from tracker.readers.files import File
+from tracker.readers.files import File, opened
 from tracker.readers.options import flag
+from tracker.readers.prefetch import prefetched
+from tracker.readers.workers import Workers
 from tracker.store.database.opening import Store
 from tracker.store.imports.request import Request
 from tracker.store.imports.run import REPEATS_NAMED, ImportRun
@@ -61,15 +59,17 @@ def run_import(
         progress(done + size * part / (whole or 1), total)
 
     at_least = sum(file.size for file in islice(files, _SIZED))
-    with _writing(store, request.dry_run, at_least) as connection, all_cores():
+    with _writing(store, request.dry_run, at_least) as connection, Workers() as workers:
         run = ImportRun(connection, names.tidy(label), request, within_file)
         if beside:
             run.add_records("command", label, beside)
-        last = None
-        for file, document in ReadAhead(files, request.options, run.history.is_stored):
-            if file is not last:
-                last, done, size = file, done + size, file.size
-                progress(done, total)
+        wanted = (
+            (each, request.options if each.in_memory and not run.history.is_stored(each) else None)
+            for each in opened(files, request.options.encoding)
+        )
+        for document in prefetched(wanted, workers):
+            done, size = document.bytes_before, document.file_size
+            progress(done, total)
             run.add(document)
         run.finish()
         if not (run.formats or run.twins or run.read_any):
@@ -114,16 +114,10 @@ def _imported(run: ImportRun) -> Imported:
     )
 
 
-@contextmanager
-def _writing(store: Store, dry_run: bool, size: int) -> Iterator[Connection]:
-    """A dry run does not even create the database."""
-    if dry_run and store.is_blank():
-        with tempfile.TemporaryDirectory() as folder:
-            with Store(Path(folder, "dry.db")).writing(create=True) as connection:
-                yield connection
-            return
-    with store.loading(size) if size > _LARGE else store.writing(create=True) as connection:
-        yield connection
+def _writing(store: Store, dry_run: bool, size: int) -> AbstractContextManager[Connection]:
+    if dry_run:
+        return store.rehearsing()
+    return store.loading(size) if size > _LARGE else store.writing(create=True)
 
 
 def _notes(run: ImportRun) -> list[str]:

@@ -12,7 +12,7 @@ from tracker.queries.report import gather
 from tracker.queries.report.part import Choices
 from tracker.queries.selection import Selection, reading
 from tracker.queries.standings import Order
-from tracker.store.database.backup import refuse_database
+from tracker.store.database.backup import checked_output
 from tracker.store.database.opening import Store
 
 
@@ -29,7 +29,7 @@ def write_report(
     progress: Progress,
 ) -> list[str]:
     """Gives the notes on what its figures leave out."""
-    refuse_database(store, file)
+    file = checked_output(store, file)
     kind = kind_of(file)
     choices = Choices(house, gaps, expected=kind == "html", ratings=kind not in ("txt", "png"))
     with ThreadPoolExecutor(1) as meanwhile:

@@ -28,6 +28,21 @@ def test_a_plot_names_each_line_in_plain_text_and_never_varies(sqlite_cli, write
     assert Path("one.svg").read_bytes() == Path("two.svg").read_bytes()
 
 
+def test_a_png_names_the_players_that_no_font_can_draw(sqlite_cli, write):
+    # Unicode has no letter at this code point.
+    sqlite_cli("import", write("a.txt", duels(5, 2)), "--players", "Ada,B\U0003fff0")
+    assert "No font here has all the letters of B" in plot(sqlite_cli, "a.png").err
+    assert "No font" not in plot(sqlite_cli, "a.svg").err
+
+
+def test_a_png_takes_a_letter_from_another_font(sqlite_cli, write):
+    # Of the fonts that come with Matplotlib, STIX has these letters and DejaVu Sans does not.
+    for name in "のℊ":
+        sqlite_cli("import", write("a.txt", duels(5, 2)), "--players", f"Ada,{name}", "--replace")
+        assert "No font" not in plot(sqlite_cli, f"{name}.png").err
+    assert Path("の.png").read_bytes() != Path("ℊ.png").read_bytes()
+
+
 def test_units_get_a_panel_each_and_level_players_labels_stay_apart(sqlite_cli, write):
     names = [f"Seat {letter}" for letter in "ABCDEFGH"]
     sqlite_cli("import", write("a.txt", duels(5, 2)), write("b.csv", sheet(names, names)))

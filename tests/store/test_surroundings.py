@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import socket
 import sqlite3
+import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from xml.etree import ElementTree
@@ -12,7 +15,7 @@ import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
 from tests.conftest import POSTGRES, Cli
-from tests.deals import DUELS, LADDER
+from tests.deals import DUELS, LADDER, phhs
 from tracker import Database, TrackerError
 from tracker.store.database import shares
 from tracker.store.database import sqlite_file as sqlite_files
@@ -198,6 +201,67 @@ def test_postgres_in_latin1_refuses_in_one_line_a_name_that_it_cannot_hold(postg
     assert "LATIN1" in line and "UTF8" in line
     cli("import", "a.txt", "--players", "Åsa,Inés")
     assert cli.by_player("wins", "wins") == {"Åsa": "3", "Inés": "2"}
+
+
+def test_postgres_writer_gives_up_on_an_idle_holder_and_waits_for_a_busy_one(
+    empty_postgres, monkeypatch
+):
+    monkeypatch.setattr(sqlite_files, "PATIENCE", 0.2)
+    cli = Cli(empty_postgres)
+    with cli.store.writing():
+        assert "locked by another program" in cli(*NIGHT, code=1).err
+    with ThreadPoolExecutor(1) as other:
+        with cli.store.writing() as holder:
+            waiter = other.submit(Database(empty_postgres).match, "Ada", "Bo")
+            holder.exec_driver_sql("SELECT pg_sleep(1)")
+        waiter.result()
+    assert len(cli.rows("matches")) == 1
+
+
+def test_postgres_writer_sees_the_last_commit_whatever_the_servers_default(empty_postgres):
+    url = make_url(empty_postgres)
+    options = f"{url.query['options']} -cdefault_transaction_isolation=serializable"
+    strict = Cli(url.update_query_dict({"options": options}).render_as_string(False))
+    assert strict.sql("SHOW transaction_isolation") == [("read committed",)]
+
+
+@pytest.fixture
+def pooled_postgres(empty_postgres):
+    """The database behind a PgBouncer that gives every transaction its one connection."""
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+        pytest.skip("PgBouncer is not installed")
+    url = make_url(empty_postgres)
+    schema = url.query["options"].partition("=")[2]
+    server = {"host": url.query.get("host", url.host), "port": url.query.get("port", url.port)}
+    server |= {"dbname": url.database, "user": url.username, "password": url.password}
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    settings = " ".join(f"{name}={value}" for name, value in server.items() if value)
+    Path("pool.ini").write_text(f"""
+[databases]
+club = {settings} connect_query='SET search_path={schema}'
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 1
+""")
+    command = [program, "pool.ini", *(["-u", "nobody"] if os.getuid() == 0 else [])]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as pooler:
+        assert any("process up" in line for line in pooler.stderr)
+        yield f"postgresql://ada@127.0.0.1:{port}/club"
+        pooler.kill()
+
+
+def test_postgres_takes_writes_behind_transaction_pooling(pooled_postgres, write):
+    cli = Cli(pooled_postgres)
+    for number in range(3):
+        cli("import", write(f"{number}.phhs", phhs(range(20 * number, 20 * number + 20))))
+        cli(*NIGHT, "--date", f"2026-03-1{number}")
+    cli("undo", "--yes")
+    assert "60 rounds" in cli("check").out
 
 
 def test_what_xml_forbids_in_a_name_is_left_out_of_a_chart(sqlite_cli, write):

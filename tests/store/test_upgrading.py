@@ -53,6 +53,14 @@ def test_a_database_of_each_revision_opens_whole(blank, write, revision):
     assert cli("check")
 
 
+def test_a_dry_run_leaves_an_older_database_as_it_is(blank, write):
+    cli = at_revision(blank, REVISIONS[0])
+    assert "Player 1 won 3 of 5" in cli("import", write("new.txt", DUELS), "--dry-run").out
+    assert cli.sql("SELECT * FROM alembic_version") == [(REVISIONS[0],)]
+    assert cli.sql("SELECT count(*) FROM hands") == [(2,)]
+    assert not list(Path().glob("*.bak"))
+
+
 def test_an_older_file_is_kept_as_it_was(tmp_path):
     (tmp_path / "old.db").touch()
     cli = at_revision(tmp_path / "old.db", REVISIONS[0])

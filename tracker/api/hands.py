@@ -82,9 +82,9 @@ class Hands(Base):
         """Write played hands to a `.phhs` file, and say how many."""
         from tracker.output.phh.export import export
         from tracker.queries.search import Search
-        from tracker.store.database.backup import refuse_database
+        from tracker.store.database.backup import checked_output
 
-        refuse_database(self._store, file := Path(output))
+        file = checked_output(self._store, Path(output))
         if file.suffix.lower() != ".phhs":
             raise TrackerError(f"{file} must end in .phhs")
         with self._reading(selection(filters)) as scope:

@@ -38,6 +38,7 @@ class Storing(Base):
         tab: str | Sequence[str] | None = None,
         timezone: str | None = None,
         me: str | None = None,
+        encoding: str | None = None,
         settle: bool = True,
         skip_bad: bool = False,
         replace: bool = False,
@@ -65,6 +66,7 @@ class Storing(Base):
             cents=cents,
             timezone=timezone,
             me=me,
+            encoding=encoding,
         )
         if options.season:
             from tracker.queries.known_seasons import refuse_slip

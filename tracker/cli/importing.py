@@ -1,6 +1,10 @@
 """`import`, `settle` and `undo`."""
 
 import datetime as dt
+import os
+import sys
+from collections.abc import Iterator
+from glob import glob
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -63,6 +67,9 @@ def import_(
     timezone: Annotated[
         str | None, text_option("ZONE", "Where a PokerNow game was played; else this machine's.")
     ] = None,
+    encoding: Annotated[
+        str | None, text_option("NAME", "The code page of files that are not Unicode: cp1251, ...")
+    ] = None,
     no_settle: Annotated[bool, _switch("--no-settle", "Rank deals, but leave them open.")] = False,
     skip_bad: Annotated[
         bool, _switch("--skip-bad", "List bad lines, and import the rest.")
@@ -89,7 +96,7 @@ def import_(
         raise typer.BadParameter(f"{bad[0]!r} is not FIELD=HEADER", param_hint="--column")
     with progress_bar("Importing") as progress:
         imported = database(ctx, db, progress).import_files(
-            *paths,
+            *(expanded(paths) if sys.platform == "win32" else paths),
             tournament=tournament,
             players=players,
             me=me,
@@ -106,6 +113,7 @@ def import_(
             decimal=decimal,
             cents=cents,
             timezone=timezone,
+            encoding=encoding,
             tab=tab,
             settle=not no_settle,
             skip_bad=skip_bad,
@@ -113,6 +121,14 @@ def import_(
             dry_run=dry_run,
         )
     show_imported(imported, dry_run, all_notes)
+
+
+def expanded(paths: list[str]) -> Iterator[str]:
+    """Expand `~`, variables and wildcards, which the shells of Windows leave to the program."""
+    for path in paths:
+        pattern = path if os.path.lexists(path) else os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111
+        matches = [] if os.path.lexists(pattern) else glob(pattern, recursive=True)  # noqa: PTH207
+        yield from matches or [pattern]
 
 
 def show_imported(imported: "Imported", dry_run: bool = False, all_notes: bool = False) -> None:

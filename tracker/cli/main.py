@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
@@ -13,6 +14,7 @@ from typer.core import TyperGroup
 from tracker import __version__
 from tracker.errors import BadInput, TrackerError
 from tracker.output.notes import folded
+from tracker.passwords import has_password, masked
 
 # By job, in the order of the help: each command's module, and its function or group there.
 # Building a command takes time, so only the one that is asked for is built.
@@ -91,6 +93,13 @@ class Commands(TyperGroup):
         records = filter(None, (each.get_help_record(ctx) for each in self.get_params(ctx)))
         with formatter.section("Options"):
             formatter.write_dl([(flag, _BRIEFER.get(flag, words)) for flag, words in records])
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a password that went astray, which a message or a stored name would show."""
+        for before, argument in pairwise(["", *args]):
+            if before != "--db" and not argument.startswith("--db=") and has_password(argument):
+                ctx.fail(f"{masked(argument)}: a database's location goes after --db, in quotes")
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -177,7 +186,8 @@ def main() -> None:
     # Nothing here multiplies matrices, and the threads for it take time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(prog_name="tracker")
+        # On Windows, Typer would expand every argument, and so store `Ca$$h` as `Ca$h`.
+        app(prog_name="tracker", windows_expand_args=False)
     finally:
         # Spares a last search through all of SQLAlchemy's objects as Python exits.
         gc.freeze()

@@ -57,9 +57,9 @@ def export(
       tracker export --output night.phhs --tournament "Club night"
     """
     from tracker.cli.progress import progress_bar
-    from tracker.store.database.backup import refuse_database
+    from tracker.store.database.backup import checked_output
 
-    refuse_database(query.store, output)
+    output = checked_output(query.store, output)
     if output.suffix.lower() != ".phhs":
         raise typer.BadParameter(f"{output} must end in .phhs", param_hint="--output")
     with progress_bar("Exporting"):

@@ -99,14 +99,14 @@ def _plot(query: Query, file: Path) -> None:
     from tracker.output.chart import save
     from tracker.queries.curves import winnings_charts
     from tracker.queries.showdowns import line_cautions
-    from tracker.store.database.backup import refuse_database
+    from tracker.store.database.backup import checked_output
 
-    refuse_database(query.store, file)
+    file = checked_output(query.store, file)
     kind = checked_kind(file, ("svg", "png"), "--plot")
     with query.scope() as scope:
         charts, notes = winnings_charts(scope, played=True), line_cautions(scope)
         if not charts:
             raise TrackerError(" ".join(["There are no winnings to draw.", *notes]))
     with replacing(file) as draft:
-        save(charts, draft, kind)
+        notes = [*notes, *save(charts, draft, kind)]
     tell(*notes, f"Wrote {file}.")

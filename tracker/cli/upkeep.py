@@ -66,11 +66,13 @@ def backup(
 ) -> None:
     """Copy the database to a file; safe while an import runs.
 
-    A PostgreSQL database is copied to a SQLite file too. To restore, use the copy with --db.
+    A PostgreSQL database is copied to a SQLite file too. To restore, back the copy up over the
+    database.
 
     \b
     Example:
       tracker db backup copy.db
+      tracker --db copy.db db backup tracker.db --replace
     """
     from tracker.cli.progress import progress_bar
     from tracker.store.database.backup import backup

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from tracker import money
+from tracker.names import some
 from tracker.output.shortening import shortened
 from tracker.output.text import in_order, printable, width
 from tracker.queries.curves import Chart, Line
@@ -29,11 +31,12 @@ _VARIABLES |= {INK: "--ink", MUTED: "--muted", RULE: "--rule", FAINT: "--faint"}
 ALL_NAMED, FIRST_NAMED = 16, 8
 _DASHES: list[Any] = ["solid", (0, (4, 1.5))]
 
+_FONT = "DejaVu Sans"
 _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "tracker",
     "text.parse_math": False,
-    "font.family": "DejaVu Sans",
+    "font.family": _FONT,
     "path.simplify": False,
 }
 
@@ -68,9 +71,14 @@ def _expected(chart: Chart) -> dict[str, Line]:
     return {each.player: each for each in chart.expected if each.player in shown}
 
 
-def save(charts: Sequence[Chart], file: Path, kind: str) -> None:
-    """One panel for each chart, as `svg` or `png`."""
+def save(charts: Sequence[Chart], file: Path, kind: str) -> list[str]:
+    """Draw a panel for each chart, as `svg` or `png`. Return a note if letters are missing."""
+    words = [printable(line.player) for chart in charts for line in named(chart)]
+    words += [printable(text) for chart in charts for text in (title(chart), *chart.labels)]
     with own_settings():
+        # An SVG's text is set by its viewer, who has more fonts.
+        fonts, note = fonts_for(words if kind == "png" else [])
+        matplotlib.rcParams["font.family"] = fonts
         figure = Figure(figsize=(WIDE.width / 72, len(charts) * (WIDE.height + 50) / 72))
         for at, chart in enumerate(charts):
             bottom = (len(charts) - 1 - at) * (WIDE.height + 50) + 10
@@ -78,6 +86,23 @@ def save(charts: Sequence[Chart], file: Path, kind: str) -> None:
             axes.set_title(title(chart), loc="left", color=INK, size=16, weight="bold", pad=16)
         metadata = {"Date": None} if kind == "svg" else {}
         figure.savefig(file, format=kind, dpi=120, metadata=metadata)
+    return [note] if note else []
+
+
+def fonts_for(words: Sequence[str]) -> tuple[list[str], str | None]:
+    """Find the installed fonts that some words need, and name the words that none can draw."""
+    families, lacking = [_FONT], {letter for letter in "".join(words) if width(letter)}
+    installed = sorted(font_manager.fontManager.ttflist, key=lambda f: (f.name != _FONT, f.fname))
+    for entry in (each for each in installed if each.style == "normal"):
+        # The font of last resort has a box for every letter.
+        if lacking and not entry.name.startswith("Last Resort") and Path(entry.fname).exists():
+            font = font_manager.get_font(entry.fname)
+            if known := {letter for letter in lacking if font.get_char_index(ord(letter))}:
+                families.append(entry.name)
+                lacking -= known
+    boxed = [word for word in dict.fromkeys(words) if lacking.intersection(word)]
+    note = f"No font here has all the letters of {some(boxed, 3)}; the picture shows boxes."
+    return list(dict.fromkeys(families)), note if boxed else None
 
 
 def inline(chart: Chart, size: Size) -> str:
@@ -106,7 +131,7 @@ def own_settings() -> ExitStack:
     defaults = {k: v for k, v in matplotlib.rcParamsDefault.items() if "backend" not in k}
     matplotlib.rcParams.update(defaults | _SETTINGS)
     stack.enter_context(warnings.catch_warnings())
-    # An SVG's text is set by its viewer, who has more fonts.
+    # `fonts_for` names the missing letters, where they matter.
     warnings.filterwarnings("ignore", "Glyph .* missing")
     return stack
 

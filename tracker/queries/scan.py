@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Text, case, cast, func, select, true
+from sqlalchemy import Text, and_, case, cast, exists, func, literal, or_, select, true
 
+from tracker.play.hand import SHOW, SHOWDOWN
 from tracker.queries.contests import in_playing_order, night_labels
 from tracker.queries.selection import Scope
 from tracker.store.database.paging import among_batches, batches
 from tracker.store.database.schema import hands, matches, plays, results, tournaments
 from tracker.store.directory.entries import Condition
+from tracker.store.records.actions import KINDS, STREETS
 
 Ints = NDArray[np.int64]
 
@@ -43,7 +45,7 @@ class Seats(NamedTuple):
 
 
 class Ranked(NamedTuple):
-    """A page's hands under one rule set, but for those that folded or have no rank key."""
+    """A page's hands under one rule set, of those that the table saw and that have a rank key."""
 
     rules: str
     round_id: Ints
@@ -107,7 +109,7 @@ class Scan:
                     yield from self._ladder(round_id, its_rules)
             elif kind == "recorded":
                 steps = {each: step for step, each in enumerate(ids, start=self.steps + 1)}
-                yield self._apart_from_ledgers(self._rounds(ids, rules, blinds), steps)
+                yield self._apart_from_ledgers(self._rounds(ids, rules, blinds, played=True), steps)
             else:
                 yield self._rounds(ids, rules, blinds)
 
@@ -115,7 +117,9 @@ class Scan:
         """What each step is called, where all are nights."""
         return night_labels(self.scope, self._night_ids) if self.kinds == {"night"} else []
 
-    def _hands(self, chosen: Condition, rules: str | None) -> tuple[Ints, list[Ranked]]:
+    def _hands(
+        self, chosen: Condition, rules: str | None, *, played: bool = False
+    ) -> tuple[Ints, list[Ranked]]:
         """Rows of round, seat, player, outcome and winnings, in no order."""
         own = hands.c
         outcome = case({"loss": LOSS, "win": WIN, "tie": TIE}, value=own.outcome, else_=OPEN)
@@ -123,9 +127,9 @@ class Scan:
         columns += [func.coalesce(own.winnings, ABSENT)]
         texts = []
         if self.cards and rules:
-            key = func.coalesce(own.rank_key, ABSENT)
-            columns += [case((own.folded == true(), ABSENT), else_=key)]
-            texts = [own.category]
+            seen = _shown_down() if played else true()
+            columns += [func.coalesce(case((seen, own.rank_key)), ABSENT)]
+            texts = [case((seen, own.category))]
         # SQLite turns a number into text by itself, and faster.
         is_strict = self.scope.connection.dialect.name != "sqlite"
         texts[:0] = [cast(each, Text) if is_strict else each for each in columns]  # type: ignore[misc]
@@ -137,13 +141,20 @@ class Scan:
         shown = found[5] != ABSENT
         return found[:5], [Ranked(rules, *(found[each][shown] for each in (0, 1, 2, 5)))]
 
-    def _rounds(self, ids: Sequence[int], rules: Sequence[Any], blinds: Sequence[int]) -> Page:
+    def _rounds(
+        self,
+        ids: Sequence[int],
+        rules: Sequence[Any],
+        blinds: Sequence[int],
+        *,
+        played: bool = False,
+    ) -> Page:
         every = np.array(ids)
         parts = []
         for name in (names := dict.fromkeys(rules)):
             own = every if len(names) == 1 else every[[each == name for each in rules]]
             batched = among_batches(hands.c.round_id, own.tolist())
-            parts += [self._hands(chosen, name) for chosen in batched]
+            parts += [self._hands(chosen, name, played=played) for chosen in batched]
         round_id, _, player, outcome, winnings = np.concatenate([part[0] for part in parts], axis=1)
         by_id = np.argsort(every)
         position = by_id[np.searchsorted(every[by_id], round_id)]
@@ -198,6 +209,25 @@ class Scan:
         seats = _once_each(Seats(*np.array(rows, np.int64).T), np.minimum)
         seats.finish[seats.finish == -ABSENT] = 0
         return _page(True, seats, seats, ())
+
+
+def _shown_down() -> Condition:
+    """Select the played hands that the table saw. A history also has its owner's hidden cards.
+
+    A hand that won unopposed does not count, as its player may have shown only one card of it.
+    """
+    own, other = hands.c, hands.alias().c
+    rival = exists().where(other.round_id == own.round_id, other.seat != own.seat, ~other.folded)
+    actions = select(plays.c.actions).filter_by(round_id=own.round_id).correlate(hands)
+    told = func.coalesce(actions.scalar_subquery(), "")
+    showdown = f"[{STREETS.index(SHOWDOWN)},"
+    shows = told.contains(literal(showdown) + cast(own.seat, Text) + f",{KINDS.index(SHOW)}]")
+    # Where a file does not say who showed, the winner of a showdown must have.
+    had_to = and_(own.collected > 0, ~told.contains(showdown), rival)
+    # Rounds that a program stored through the ORM say nothing of folding, and hide nothing.
+    return and_(
+        own.rank_key.is_not(None), or_(own.folded.is_(None), ~own.folded & (shows | had_to))
+    )
 
 
 def match_page(scope: Scope, unit: str) -> Page:

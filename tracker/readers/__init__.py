@@ -12,14 +12,18 @@ file it raises `Unreadable`, and does so before its first record.
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 from typing import NamedTuple
 
 from tracker.errors import Unreadable
 from tracker.readers.options import Options
-from tracker.readers.records import Item
+from tracker.readers.records import Item, Night, RecordedRound, Skipped
 from tracker.readers.text import Document
 from tracker.rooms import ROOMS
+
+# In characters. The new hands of a file that has grown are held in memory.
+_LONGEST_NEW_PART = 8_000_000
 
 
 @cache
@@ -43,12 +47,46 @@ class Format(NamedTuple):
         return bool(_module(self.module).detect(document))
 
     def read(self, document: Document, options: Options) -> Iterator[Item]:
-        if document.reading and document.reading[:2] == (self.name, options.only(self.options)):
-            return iter(document.reading.items)
-        items: Iterator[Item] = _module(self.module).read(document, options)
+        """Yield a document's records.
+
+        With `options.skip`, a history may give `Skipped` in place of the hands that lie within
+        that many characters. It is then the first item.
+        """
+        early = document.prefetched
+        if early and (early.format, early.options) == (self.name, options.only(self.options)):
+            return iter(early.items)
+        items = self._new_part(document, options) if options.skip else None
+        items = items or _module(self.module).read(document, options)
         if options.me and "me" in self.options:
             items = _module("rooms.hero").renamed(items, options.me)
-        return items
+        return _with_encoding_note(items, document)
+
+    def _new_part(self, document: Document, options: Options) -> Iterator[Item] | None:
+        """Read only what the file has gained. None means that all of it has to be read."""
+        if self.kind != "recorded" or document.length - options.skip > _LONGEST_NEW_PART:
+            return None
+        document.known_lines = document.lines_in_first(options.skip)
+        try:
+            items = iter(_module(self.module).read(document, options))
+            # The marker comes before the first hand, and a reader that cannot skip has none.
+            opening = []
+            for item in items:
+                opening.append(item)
+                if isinstance(item, Skipped | RecordedRound):
+                    break
+            if not opening or not isinstance(marker := opening[-1], Skipped):
+                return chain(opening, items)
+            new = list(items)
+        finally:
+            document.known_lines = 0
+        # A tournament's finishes are gathered from all of its hands.
+        return None if any(isinstance(item, Night) for item in new) else iter([marker, *new])
+
+
+def _with_encoding_note(items: Iterator[Item], document: Document) -> Iterator[Item]:
+    yield from items
+    if document.encoding_note:
+        yield document.encoding_note
 
 
 _SHEET_OPTIONS = ("unit", "cents", "decimal", "dates", "year", "columns")
@@ -89,9 +127,9 @@ def _first_to_know(document: Document) -> Format | None:
 
 
 def detect(document: Document, options: Options) -> Format:
-    """The format of a document."""
-    if document.reading:
-        return FORMATS[document.reading.format]
+    """Find the format of a document."""
+    if document.prefetched:
+        return FORMATS[document.prefetched.format]
     if not document.head:
         raise UnknownFormat("the file is empty")
     if not {"first", "second", "loser"}.isdisjoint(map(str.lower, options.columns)):

@@ -5,7 +5,7 @@ import io
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
@@ -16,7 +16,6 @@ from tracker.readers.text import SHORT, Document, NotText, Opener, unreadable
 
 _GZIP, _OLD_OFFICE = b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_PACKED = (_GZIP, *_ZIP, _OLD_OFFICE)
 _DEEPEST_ARCHIVE = 2
 _NAMED_IN_UTF8 = 1 << 11
 _SAVE_AS = "save it as .xlsx or .csv"
@@ -43,14 +42,23 @@ class File(NamedTuple):
     tabs: TabChoice | None = None
     # Its own name, where its path spells that wrongly.
     stem: str | None = None
-    # Whether `path` opens it. One that is not UTF-8 is kept with escapes, and so does not.
-    is_at_path: bool = False
+    code_page: str | None = None
 
     @property
     def allowance(self) -> int:
         """What it may unpack to. Inner archives get no allowance, or the two would multiply."""
         ratio = self.size * limits.ARCHIVE_RATIO
         return ratio if self.depth else max(ratio, limits.ARCHIVE_ALLOWANCE)
+
+
+def opened(files: Iterable[File], code_page: str | None = None) -> Iterator[Document]:
+    """Yield the documents of each file in turn. Each must be done with before the next."""
+    done = 0
+    for file in files:
+        for document in documents(file._replace(code_page=code_page) if code_page else file):
+            document.bytes_before, document.file_size = done, file.size
+            yield document
+        done += file.size
 
 
 def documents(file: File) -> Iterator[Document]:
@@ -75,27 +83,6 @@ def documents(file: File) -> Iterator[Document]:
         yield document_of(file._replace(opener=failing(unreadable(error))))
 
 
-def short_texts(files: Sequence[tuple[str, str, int]]) -> list[Document | None]:
-    """Files by their name, path and size: in memory and digested, where each is one short text."""
-    contents = [_plain_content(path, size) for _, path, size in files]
-    found = [
-        Document(name, _from_memory(content), path=path, among_others=True, content=content)
-        if content
-        else None
-        for (name, path, _), content in zip(files, contents, strict=True)
-    ]
-    return [each if each and each.is_short() else None for each in found]
-
-
-def _plain_content(path: str, size: int) -> bytes | None:
-    try:
-        with io.FileIO(path) as stream:
-            content = stream.read(size + 1)
-    except OSError:
-        return None
-    return None if len(content) != size or content.startswith(_PACKED) else content
-
-
 def document_of(file: File, content: bytes | None = None) -> Document:
     opener = _from_memory(content) if content else file.opener
     return Document(
@@ -105,6 +92,7 @@ def document_of(file: File, content: bytes | None = None) -> Document:
         stem=file.stem,
         among_others=file.among_others,
         content=content,
+        code_page=file.code_page,
     )
 
 
@@ -202,6 +190,7 @@ def _member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo, other
         file.depth + 1,
         file.tabs,
         None if spelt == member.filename else Document.of("", spelt).stem,
+        file.code_page,
     )
 
 

@@ -32,21 +32,26 @@ class Options:
     timezone: str | None = None
     # Who a hand history calls Hero.
     me: str | None = None
+    # The code page of files that are not Unicode.
+    encoding: str | None = None
+    # No user's option: how many characters an earlier version of the file gave. See `Format.read`.
+    skip: int = 0
 
     @cached_property
     def given(self) -> dict[str, Any]:
-        """Those that the user set. A stake of 0 is set."""
-        values = vars(self).items()
+        """The options that the user set. A stake of 0 is set."""
+        values = ((name, value) for name, value in vars(self).items() if name != "skip")
         return {k: v for k, v in values if v is not None and v is not False and v != {}}
 
     def only(self, names: Iterable[str]) -> "Options":
+        """Drop the user's options that are not named."""
         if not (given := self.given):
             return self
         kept = {name: value for name, value in given.items() if name in names}
-        return self if len(kept) == len(given) else Options(**kept)
+        return self if len(kept) == len(given) else Options(**kept, skip=self.skip)
 
     def over(self, earlier: "Options") -> "Options":
-        """These options, and the `earlier` ones where these are silent."""
+        """Fill in the `earlier` options where these are silent."""
         return Options(**earlier.given | self.given)
 
     def to_json(self) -> str:
@@ -62,7 +67,7 @@ class Options:
         return Options(**values)
 
     def flags(self) -> str:
-        """As they would be typed."""
+        """Spell the options as they would be typed."""
         typed: list[str] = []
         for name, value in self.given.items():
             if name == "columns":

@@ -5,12 +5,20 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
-from tracker.errors import BadInput, Problem
-from tracker.readers.files import File, TabChoice, failing, is_hidden, natural_path, passed_over
+from tracker.errors import BadInput, Problem, Unreadable
+from tracker.readers.files import (
+    File,
+    TabChoice,
+    failing,
+    is_hidden,
+    natural_path,
+    opened,
+    passed_over,
+)
 from tracker.readers.text import longest_line, unreadable
 
 STDIN = "-"
@@ -90,7 +98,8 @@ class Paths:
                 yield from self._walk(Path(name), visited)
             elif not entry.is_file():
                 yield passed_over(_storable(name), "not a regular file")
-            elif entry.name not in self._beside and _identity(status := entry.stat()) != database:
+            # On Windows, the entry's own `stat` has no inode.
+            elif entry.name not in self._beside and _identity(status := os.stat(name)) != database:  # noqa: PTH116
                 path = os.path.realpath(name) if entry.is_symlink() else real + os.sep + entry.name
                 yield on_disk(name, path, status.st_size, among_others=True)
 
@@ -107,8 +116,15 @@ def on_disk(name: str, path: str, size: int, *, among_others: bool) -> File:
     def opener() -> IO[bytes]:
         return open(name, "rb")  # noqa: PTH123 (making a Path costs as much as reading a hand)
 
-    stored = _storable(path)
-    return File(_storable(name), stored, opener, size, among_others, is_at_path=stored == path)
+    return File(_storable(name), _storable(path), opener, size, among_others)
+
+
+def digests(file: Path, code_page: str | None) -> Iterator[str]:
+    """Yield the digest of each text in a file, as an import would store it."""
+    found = on_disk(str(file), str(file), file.stat().st_size, among_others=False)
+    for document in opened([found], code_page):
+        with suppress(Unreadable):
+            yield document.digest
 
 
 def _spooled(pipe: IO[bytes], keep_open: ExitStack) -> File:

@@ -24,6 +24,12 @@ class Note(NamedTuple):
     text: str
 
 
+class Skipped(NamedTuple):
+    """Stands first, for the records that start before this line: an earlier version has them."""
+
+    before_line: int
+
+
 class Duels(NamedTuple):
     """A run of duels, by column: `cards` and `players` have two items for each of `lines`."""
 
@@ -125,4 +131,4 @@ class Match(NamedTuple):
 
 
 Record = Duels | Bids | RecordedRound | Night | Match
-Item = Record | Bad | Note
+Item = Record | Bad | Note | Skipped

@@ -1,22 +1,28 @@
-"""Bytes to text, however it was saved. Every reader starts from a `Document`."""
+"""A file's bytes as text, however it was saved. Every reader starts from a `Document`."""
 
 import codecs
 import hashlib
 import io
+import locale
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
+from itertools import chain, count
 from posixpath import splitext
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 from zipfile import BadZipFile
 
 from tracker import limits
-from tracker.errors import Unreadable
+from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.readers.options import Options
-from tracker.readers.records import Item
+from tracker.readers.records import Item, Note
+
+if TYPE_CHECKING:
+    from tracker.readers.workers import Workers
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -25,27 +31,23 @@ HEAD = 1 << 16
 # A text of up to this many characters is held in memory. It is too short for a line to be too long.
 SHORT = 1 << 19
 
-_ENCODING_BY_MARK = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_ORDINARY = b"\t\n" + bytes(range(32, 256))
+_ORDINARY = b"\t\n\r" + bytes(range(32, 256))
 # partypoker parts its hands with one zero byte, before `Game #` or on a line of its own.
 _BETWEEN_HANDS = re.compile(r"(?m)^\0(?=G|$)")
 # These files may end in half a line break, which in any other shows that it was cut off.
 _WPN_IN_UTF16 = "Game started".encode("utf-16-le")
+_WORD = re.compile(r"""[^\s,;:|"()\[\]<>=]+""")
 _NOT_TEXT = "this is not a text file"
 
 
 class NotText(Unreadable):
-    """A picture, a program or other binary data."""
+    """The file is a picture, a program or other binary data."""
 
 
 def longest_line(start: str) -> int:
-    """The limit for a line that starts so. JSON is often written with no line break at all."""
+    """Give the limit for a line that starts so. JSON is often written with no line break at all."""
     return limits.HELD_TEXT if start.startswith(('{"', '[{"')) else limits.LINE_LENGTH
 
 
@@ -53,40 +55,48 @@ def unreadable(error: OSError) -> Unreadable:
     return Unreadable(f"cannot be read: {error.strerror or error}")
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    # Byte by byte, so that a UTF-8 file with lines added by an old program keeps all its names.
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def encoding_of(data: bytes, code_page: str | None = None) -> str | None:
+    """Tell whether bytes are Unicode or in the one code page. None means that they are no text.
+
+    Only one code page is offered, because a choice between two is often wrong.
+    """
+    import chardet
+
+    if code_page is None:
+        own = locale.getencoding() if sys.platform == "win32" else "utf-8"
+        code_page = "cp1252" if codecs.lookup(own).name == "utf-8" else own
+    return chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=[*_UNICODE, code_page],
+        no_match_encoding=code_page,
+        compat_names=False,
+    )["encoding"]
 
 
-codecs.register_error("tracker-windows-1252", _as_windows_1252)
-
-
-def _plainly(data: bytes) -> str | None:
-    """A short file's text, if it is UTF-8 with nothing in it to mend or refuse."""
-    if data.translate(None, _ORDINARY) or codecs.BOM_UTF8 in data:
-        return None
+def code_page_named(name: str) -> str:
+    """Check the value of `--encoding`, and give Python's name for it."""
     try:
-        text = data.decode()
-    except UnicodeError:
-        return None
-    return text if text.endswith("\n") or not text else text + "\n"
+        encoding_of(b"", known := codecs.lookup(name).name)
+    except (LookupError, ValueError):
+        raise TrackerError(
+            f"{quoted(name)} is not an encoding; try cp1250 (Central European), cp1251 (Cyrillic),"
+            " cp1252 (Western) or mac-roman"
+        ) from None
+    return known
 
 
-def _decoder(start: bytes) -> codecs.IncrementalDecoder:
-    for mark, encoding in _ENCODING_BY_MARK:
-        if start.startswith(mark):
-            return codecs.getincrementaldecoder(encoding)()
-    # With no mark, UTF-16 shows itself by the zero half of each Latin character.
-    even, odd = start[:400:2], start[1:400:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) > len(high) / 2 and low.count(0) <= len(low) / 20:
-            return codecs.getincrementaldecoder(encoding)()
-    return codecs.getincrementaldecoder("utf-8")("tracker-windows-1252")
+def _plain_text(data: bytes) -> str | None:
+    """Decode a short file at once, if it is UTF-8 with nothing in it to remove or refuse."""
+    if not data.translate(None, _ORDINARY):
+        with suppress(UnicodeError):
+            text = data.decode().replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+            return text if text.endswith("\n") or not text else text + "\n"
+    return None
 
 
-class Reading(NamedTuple):
-    """What a format makes of a document, under the options that it takes."""
+class Prefetched(NamedTuple):
+    """The records that a format made of a document, before the import came to it."""
 
     format: str
     options: Options
@@ -106,7 +116,21 @@ _UNFORMATTED = Formatting({})
 
 
 class Document:
-    """One file's text, which can be read more than once. Lines always end in `\\n`."""
+    """One file's text, which is the same each time that it is read. Lines always end in `\\n`."""
+
+    # All the tabs of its workbook, unless the user chose among them.
+    tabs: Sequence["Document"] = ()
+    # Characters in all, once `digest` has been through them, and in the latest reading.
+    size = position = 0
+    # The bytes of the import's earlier files, and those of the file that this text is from.
+    bytes_before = file_size = 0
+    prefetched: Prefetched | None = None
+    # The processes that may share the hands of a long history.
+    workers: "Workers | None" = None
+    # The last line that an earlier version of the file had, where its hands need no parsing.
+    known_lines = 0
+    # Says which code page was taken, where the user named none.
+    encoding_note: Note | None = None
 
     def __init__(
         self,
@@ -119,12 +143,13 @@ class Document:
         formatting: Formatting = _UNFORMATTED,
         among_others: bool = False,
         content: bytes | None = None,
+        code_page: str | None = None,
     ) -> None:
         # What messages call it.
         self.name = name
         # What it is known by from one import to the next. Standard input has none.
         self.path = path
-        folder, file = ["", *(path or name).replace(os.sep, "/").split("/")][-2:]
+        folder, file = ["", *(path or name).replace(os.sep, "/").rsplit("/", 2)][-2:]
         own_stem, suffix = splitext(file[:-3] if file.lower().endswith(".gz") else file)
         self.stem = stem or own_stem
         self.suffix = suffix.lower()
@@ -132,53 +157,57 @@ class Document:
         # The tab's title, where the text is a worksheet written out as CSV.
         self.worksheet = worksheet
         self.formatting = formatting
-        # All the tabs of its workbook, unless the user chose among them.
-        self.tabs: Sequence[Document] = ()
         # Found in a folder, archive or workbook, where a file of no known format is no fault.
         self.among_others = among_others
-        # Characters in all, once `digest` has been through them, and in the latest reading.
-        self.size = 0
-        self.position = 0
-        # Set where it was read ahead.
-        self.reading: Reading | None = None
         self._opener = opener
+        self._code_page = code_page
+        self._encoding: str | None = None
+        # The size and hash of each piece of the file, as it was first read.
+        self._pieces: list[tuple[int, int]] = []
         # A folder of hand histories is thousands of short files, given here as `content`.
-        self._short = _plainly(content) if content else None
+        self._short = _plain_text(content) if content else None
 
     @classmethod
     def of(cls, content: str | bytes, name: str = "text.txt") -> "Document":
-        """A document from memory."""
+        """Make a document from memory."""
         data = content.encode() if isinstance(content, str) else content
         return cls(name, lambda: io.BytesIO(data), path=name)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_opener": None}
+
+    @property
+    def bytes_done(self) -> float:
+        """How far the import has come, in the bytes of all its files."""
+        return self.bytes_before + self.file_size * self.position / (self.size or 1)
+
+    @cached_property
+    def in_memory(self) -> bool:
+        """Whether all the text is held. Then it needs its file no longer, and can be pickled."""
+        try:
+            return bool(self.digest and self._short)
+        except Unreadable:
+            return False
+
     def chunks(self) -> Iterator[str]:
-        """The text in pieces of whole lines."""
+        """Yield the text in pieces of whole lines."""
         if self._short:
             self.position = len(self._short)
             yield self._short
             return
         self.position = 0
         held: list[str] = []
-        for chunk in self._read():
+        for chunk in self._whole_lines():
             self.position += len(chunk)
-            held += [chunk] if self.position <= SHORT else []
+            if self.position <= SHORT:
+                held.append(chunk)
             yield chunk
         # A short text is decoded once.
         if sum(map(len, held)) == self.position <= SHORT:
             self._short = "".join(held)
 
-    def is_short(self) -> bool:
-        """Whether all of it is in memory. Then it no longer needs its file, and can be pickled."""
-        try:
-            return bool(self.digest and self._short)
-        except Unreadable:
-            return False
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_opener": None}
-
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number and text."""
+        """Yield each line's number and text."""
         number = 1
         for chunk in self.chunks():
             lines = chunk[:-1].split("\n")
@@ -186,7 +215,7 @@ class Document:
             number += len(lines)
 
     def text(self) -> str:
-        """All of the text, for a format that cannot be read a piece at a time."""
+        """Give all of the text, for a format that cannot be read a piece at a time."""
         chunks = []
         for chunk in self.chunks():
             chunks.append(chunk)
@@ -197,8 +226,6 @@ class Document:
     @cached_property
     def head(self) -> str:
         """The first whole lines that are not blank, by which a format is known."""
-        if self._short and len(self._short) <= HEAD:
-            return self._short.lstrip()
         head = ""
         for chunk in self.chunks():
             head = (head + chunk).lstrip()
@@ -206,23 +233,50 @@ class Document:
                 return head[: min(head.find("\n", HEAD) + 1, HEAD + limits.LINE_LENGTH)]
         return head
 
-    @cached_property
+    @property
     def digest(self) -> str:
-        """The same for the same text, whatever its encoding, line ends or last blank lines.
+        """A hash of the text, whatever its encoding, line ends or last blank lines.
 
         This reads to the end, so a fault in the bytes shows before anything is stored.
         """
+        return self._digested[0]
+
+    @property
+    def length(self) -> int:
+        """The number of characters that `digest` covers."""
+        return self._digested[1]
+
+    @cached_property
+    def _digested(self) -> tuple[str, int]:
         digest = hashlib.sha256()
-        blank = 0
+        blank = size = 0
         for chunk in self.chunks():
             if body := chunk.rstrip("\n"):
                 digest.update(b"\n" * blank + body.encode())
                 blank = 0
             blank += len(chunk) - len(body)
-        self.size = self.position
-        return digest.hexdigest()
+            size += len(chunk)
+        self.size = size
+        return digest.hexdigest(), size - blank
 
-    def _read(self) -> Iterator[str]:
+    def starts_with(self, digest: str, length: int) -> bool:
+        """Tell whether the text starts with that of a document of this `digest` and `length`."""
+        found = hashlib.sha256()
+        for chunk in self._first(length):
+            found.update(chunk.encode())
+        return found.hexdigest() == digest
+
+    def lines_in_first(self, length: int) -> int:
+        """Count the lines that start within the first `length` characters."""
+        return 1 + sum(chunk.count("\n") for chunk in self._first(length - 1))
+
+    def _first(self, length: int) -> Iterator[str]:
+        for chunk in self.chunks():
+            yield chunk[:length]
+            if (length := length - len(chunk)) <= 0:
+                return
+
+    def _whole_lines(self) -> Iterator[str]:
         rest = ""
         line = 1
         for piece in self._decoded():
@@ -246,24 +300,84 @@ class Document:
             yield rest + "\n"
 
     def _decoded(self) -> Iterator[str]:
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        for piece in self._characters():
+            # Joined files have a mark at each seam, and DOS ended a file with Ctrl-Z.
+            yield newlines.decode(piece).replace("\ufeff", "").replace("\x1a", "")
+        yield newlines.decode("", final=True)
+
+    def _characters(self) -> Iterator[str]:
+        pieces = self._bytes()
+        # ASCII is the same in UTF-8 and in a code page, so the choice waits for other bytes, or
+        # for the many zeros of UTF-16.
+        for index, first in enumerate(pieces):
+            if not first.isascii() or (index == 0 and first.count(0) > len(first) / 20):
+                break
+            yield first.decode()
+        else:
+            return
+        # The next piece has the rest of a character that this one ends within.
+        first += next(pieces, b"")
+        encoding = self._encoding = self._encoding or self._choose_encoding(first)
+        errors = "strict" if encoding in _UNICODE else "replace"
+        decoder = codecs.getincrementaldecoder(encoding)(errors)
         try:
-            with self._opener() as file:
-                data = file.read(CHUNK)
-                decoder = io.IncrementalNewlineDecoder(_decoder(data), translate=True)
-                is_wpn = _WPN_IN_UTF16 in data[:200]
-                while data:
-                    following = file.read(CHUNK)
-                    if is_wpn and not following and len(data) % 2:
-                        data = data.removesuffix(b"\n")
-                    text = decoder.decode(data, final=not following)
-                    # Joined files have a mark at each seam, and DOS ended a file with Ctrl-Z.
-                    yield text.replace("\ufeff", "").replace("\x1a", "")
-                    data = following
+            for data in chain([first], pieces):
+                yield decoder.decode(data)
+            # A file that is still being written may end within a character.
+            if encoding.startswith("utf-8"):
+                decoder.errors = "replace"
+            if _WPN_IN_UTF16 not in first[:200]:
+                yield decoder.decode(b"", final=True)
         except UnicodeError:
+            if encoding.startswith("utf-8"):
+                raise Unreadable(
+                    "only part of this text is UTF-8; save all of it in one encoding"
+                ) from None
             raise NotText(
                 "this starts as UTF-16 or UTF-32 text, but is cut off or damaged"
             ) from None
+
+    def _choose_encoding(self, data: bytes) -> str:
+        # A few control characters make a short text look binary.
+        samples = (data, data.translate(None, bytes(range(9)) + bytes(range(14, 32))))
+        found = (encoding_of(sample, self._code_page) for sample in samples)
+        if (encoding := next(filter(None, found), None)) is None:
+            raise NotText(_NOT_TEXT)
+        if encoding not in _UNICODE and not self._code_page:
+            self.encoding_note = _encoding_note(encoding, data.decode(encoding, "replace"))
+        return encoding
+
+    def _bytes(self) -> Iterator[bytes]:
+        """Yield the file's bytes as they first were. What is added to it meanwhile is left out."""
+        try:
+            with self._opener() as file:
+                for index in count():
+                    if index == len(self._pieces):
+                        data = file.read(CHUNK)
+                        self._pieces.append((len(data), hash(data)))
+                    elif hash(data := file.read(self._pieces[index][0])) != self._pieces[index][1]:
+                        raise Unreadable("the file changed while it was read; import it again")
+                    if not data:
+                        return
+                    yield data
         except (EOFError, zlib.error, BadZipFile) as error:
             raise Unreadable(f"the archive is damaged ({error})") from None
         except OSError as error:
             raise unreadable(error) from None
+
+
+def _encoding_note(encoding: str, text: str) -> Note | None:
+    """Show a few words that another code page would spell otherwise, if there are any."""
+    # A sheet's names come after its headers.
+    headers, _, rest = text.partition("\n")
+    words = dict.fromkeys(_WORD.findall(f"{rest} {headers}"))
+    doubtful = [word for word in words if not word.isascii() and any(map(str.isalpha, word))]
+    if not doubtful:
+        return None
+    return Note(
+        None,
+        f"this is not UTF-8, and was read as {encoding}: {', '.join(map(quoted, doubtful[:3]))}."
+        " If that is wrong, import it with --replace and its --encoding, such as cp1250 (Central"
+        " European) or cp1251 (Cyrillic)",
+    )

@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from tracker import money
-from tracker.names import some
-from tracker.output.chart import INK, MUTED, RULE, own_settings
+from tracker.output.chart import INK, MUTED, RULE, fonts_for, own_settings
 from tracker.output.report import figures, sentences
 from tracker.output.shortening import cut, shortened
 from tracker.output.text import in_order, printable, width
@@ -24,7 +23,6 @@ _NAMES_AT, _LEAST_NAME, _GAP = 44, 105, 11
 ROWS = 30
 _FELT, _PALE, _WASH, _UP, _DOWN = "#0d3b2c", "#b4d6c6", "#eef1ed", "#0a7048", "#b3263a"
 _MEDALS = {1: "#f0c14b", 2: "#cdd5d9", 3: "#e2ac7e"}
-_FONT = "DejaVu Sans"
 
 
 class _Column(NamedTuple):
@@ -73,27 +71,11 @@ def write(report: Report, file: Path) -> str | None:
     names = [printable(row.player) for row in part.standings.rows[:ROWS]]
     words = [printable(report.title), *map(printable, sentences.subtitle(report)), *names]
     with own_settings():
-        fonts, lacking = _fonts("".join(words))
+        fonts, note = fonts_for(words)
         canvas = _Canvas(fonts)
         bottom = _table(canvas, part, names, _masthead(canvas, report))
         canvas.save(file, _footnotes(canvas, report, bottom))
-    if boxed := [each for each in words if lacking.intersection(each)]:
-        return f"No font here has all the letters of {some(boxed, 3)}; the picture shows boxes."
-    return None
-
-
-def _fonts(text: str) -> tuple[list[str], set[str]]:
-    """Our own and whichever installed ones the text needs; then the letters that none has."""
-    families, lacking = [], {each for each in text if width(each)}
-    installed = sorted(font_manager.fontManager.ttflist, key=lambda f: (f.name != _FONT, f.fname))
-    for entry in (each for each in installed if each.style == "normal"):
-        # The font of last resort has a box for every letter.
-        if lacking and not entry.name.startswith("Last Resort") and Path(entry.fname).exists():
-            font = font_manager.get_font(entry.fname)
-            if known := {each for each in lacking if font.get_char_index(ord(each))}:
-                families.append(entry.name)
-                lacking -= known
-    return list(dict.fromkeys([_FONT, *families])), lacking
+    return note
 
 
 def _masthead(canvas: _Canvas, report: Report) -> float:

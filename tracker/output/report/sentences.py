@@ -173,7 +173,7 @@ def dealt_words(dealt: Dealt) -> str:
     if dealt.deal:
         words.append(f"The odds are for {dealt.deal}.")
     if dealt.deal and dealt.is_partial:
-        words.append("Only complete, known hands are counted, and those tend to be stronger.")
+        words.append("Only hands that were shown down are counted, and those tend to be stronger.")
     return " ".join(words)
 
 

@@ -52,7 +52,7 @@ def detect(document: Document) -> bool:
 def read(document: Document, options: Options) -> Iterator[Item]:
     if not any(_START in chunk for chunk in document.chunks()):
         raise Unreadable(f"no line starts a hand, as '{_START}123:' does")
-    return unfinished.read(driver.blocks(document.chunks(), starts), tell, ENDED.search)
+    return unfinished.read(document, driver.blocks(document.chunks(), starts), tell, ENDED.search)
 
 
 def tell(block: Block) -> Iterator[Told]:

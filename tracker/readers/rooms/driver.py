@@ -4,10 +4,11 @@ A room gives a function that tells one block of text. It may depend on nothing b
 what is bound to it beforehand, so that blocks can be read in any order, and in any process.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
-from operator import itemgetter
+from itertools import chain, groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from tracker import limits
@@ -16,8 +17,9 @@ from tracker.names import counted
 from tracker.play.replay import replay
 from tracker.play.table import Misplay
 from tracker.play.telling import Telling
-from tracker.readers.cores import in_order
-from tracker.readers.records import Bad, Item, Note
+from tracker.readers.records import Bad, Item, Note, Skipped
+from tracker.readers.text import Document
+from tracker.readers.workers import Workers
 
 
 class Block(NamedTuple):
@@ -71,10 +73,30 @@ def blocks(chunks: Iterable[str], starts: Callable[[str], Iterable[int]]) -> Ite
     yield block()
 
 
-def read(pieces: Iterable[Block | Bad], tell: Tell) -> Iterator[Item]:
-    """The records of a file that is cut into blocks."""
-    done = in_order(partial(_read_blocks, tell), pieces, _size, lambda block: block)
-    return _summed(items or [] for _, items in done)
+def read(document: Document, pieces: Iterable[Block | Bad], tell: Tell) -> Iterator[Item]:
+    """Yield the records of a document that is cut into blocks."""
+    if document.known_lines:
+        line, pieces = _past_known(iter(pieces), document.known_lines)
+        yield Skipped(line)
+    workers = document.workers or Workers(0)
+    done = workers.map(partial(_read_blocks, tell), pieces, _size, lambda block: block)
+    yield from _sum_caveats(items or [] for _, items in done)
+
+
+def _past_known(pieces: Iterator[Block | Bad], known: int) -> tuple[int, Iterator[Block | Bad]]:
+    """Drop the blocks of the first `known` lines, and give the line where the rest start.
+
+    The last of them may have been unfinished, and the one before may have been read with its help,
+    so those two are kept. Blocks that start on one line are kept or dropped together.
+    """
+    kept: deque[list[Block | Bad]] = deque(maxlen=3)
+    lines = groupby(pieces, attrgetter("line"))
+    for line, on_line in lines:
+        kept.append(list(on_line))
+        if line > known:
+            break
+    rest = (block for _, on_line in lines for block in on_line)
+    return kept[0][0].line if kept else 1, chain(*kept, rest)
 
 
 def _size(block: Block | Bad) -> int:
@@ -83,7 +105,7 @@ def _size(block: Block | Bad) -> int:
 
 def replayed(hands: Iterable[Told]) -> Iterator[Item]:
     """The records of a file whose reader finds its hands in another way."""
-    return _summed(map(_replayed, hands))
+    return _sum_caveats(map(_replayed, hands))
 
 
 def _read_blocks(tell: Tell, pieces: list[Block | Bad]) -> list[list[Item | Caveat]]:
@@ -134,7 +156,7 @@ def _replayed(told: Told) -> list[Item | Caveat]:
     return found
 
 
-def _summed(hands: Iterable[list[Item | Caveat]]) -> Iterator[Item]:
+def _sum_caveats(hands: Iterable[list[Item | Caveat]]) -> Iterator[Item]:
     caveats: dict[str, int] = {}
     for item in chain.from_iterable(hands):
         if isinstance(item, Caveat):

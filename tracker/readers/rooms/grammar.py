@@ -208,7 +208,9 @@ def read_hands(
         yield opening
     elif re.search(r"(?mi)^\s*Seat[ +]\d|\bfolds\b", opening.text):
         yield Note(1, "this starts with part of a hand that has no first line, and is not read")
-    yield from unfinished.read(with_following(pieces), partial(_numbered, start, tell), end.search)
+    yield from unfinished.read(
+        document, with_following(pieces), partial(_numbered, start, tell), end.search
+    )
 
 
 def _numbered(start: re.Pattern[str], tell: _Tell, block: Block) -> Iterator[Told]:

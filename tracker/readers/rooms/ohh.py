@@ -68,7 +68,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     pieces = driver.blocks(
         document.chunks(), lambda text: map(re.Match.start, _START.finditer(text))
     )
-    return unfinished.read(pieces, partial(tell, options.unit), _is_closed)
+    return unfinished.read(document, pieces, partial(tell, options.unit), _is_closed)
 
 
 def _is_closed(text: str) -> bool:

@@ -9,10 +9,14 @@ from itertools import chain, pairwise
 from tracker.readers.records import Bad, Item, Note
 from tracker.readers.rooms import driver
 from tracker.readers.rooms.driver import Block, Tell, Told
+from tracker.readers.text import Document
 
 
 def read(
-    pieces: Iterable[Block | Bad], tell: Tell, has_ended: Callable[[str], object]
+    document: Document,
+    pieces: Iterable[Block | Bad],
+    tell: Tell,
+    has_ended: Callable[[str], object],
 ) -> Iterator[Item]:
     """Read a file's blocks, but leave out a last one that has not ended and cannot be stored."""
     notes: list[Note] = []
@@ -25,7 +29,7 @@ def read(
             elif piece:
                 yield piece
 
-    yield from driver.read(finished(), tell)
+    yield from driver.read(document, finished(), tell)
     yield from notes
 
 

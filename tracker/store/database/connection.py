@@ -10,11 +10,11 @@ from pathlib import Path
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from tracker.atomic import replacing
 from tracker.errors import TrackerError
 from tracker.progress import Progress
 from tracker.store.database.engines import backend
 from tracker.store.database.schema import REVISIONS
+from tracker.store.database.sqlite_file import replacing_database
 
 DEFAULT = "tracker.db"
 
@@ -39,7 +39,7 @@ class Location:
 
     def copy_to(self, file: Path) -> None:
         """Copy a SQLite database as it is. The copy is put in place once the lock is given up."""
-        with replacing(file) as draft, self.transaction(write=False) as connection:
+        with replacing_database(file) as draft, self.transaction(write=False) as connection:
             self.revision(connection)
             with closing(sqlite3.connect(draft)) as copy:
                 connection.connection.driver_connection.backup(copy)  # type: ignore[union-attr]

@@ -12,9 +12,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from sqlalchemy import Connection, Engine, NullPool, create_engine, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 
 from tracker.errors import TrackerError
+from tracker.passwords import PLAIN_SETTINGS, PLAIN_USER, is_for_a_server, masked
 from tracker.store.database import sqlite_file
 from tracker.store.database.sqlite_file import SQLiteFile, code
 
@@ -61,20 +62,23 @@ class Backend(ABC):
 
 
 def backend(location: str) -> Backend:
-    scheme, found, rest = location.partition("://")
-    if not found:
-        return SQLite(Path(os.path.expanduser(location)))  # noqa: PTH111 (Path's raises on an unknown user)
-    if scheme.split("+")[0] in ("postgresql", "postgres"):
+    scheme, is_url, rest = location.partition("://")
+    if is_url and scheme.split("+")[0] in ("postgresql", "postgres"):
         return PostgreSQL(location)
-    if scheme.split("+")[0] == "sqlite" and rest.startswith("/"):
+    if is_url and scheme.split("+")[0] == "sqlite" and rest.startswith("/"):
         return SQLite(Path(rest[1:]))
-    raise TrackerError(f"{masked(location)}: a database is a file or a postgresql:// URL")
+    if is_url or is_mistyped_url(location):
+        raise TrackerError(
+            f"{masked(location)}: a database is a file, or a URL such as postgresql://USER@HOST/NAME"
+        )
+    return SQLite(Path(os.path.expanduser(location)))  # noqa: PTH111 (Path's raises on an unknown user)
 
 
-def masked(location: str) -> str:
-    """A location without its password."""
-    location = re.sub(r"(?i)(password\s*=)[^&]*", r"\1***", location)
-    return re.sub(r"(?s)(:/+[^:/]*:).*@", r"\1***@", location)
+def is_mistyped_url(name: str) -> bool:
+    """Tell whether a file's name was meant for a server. What exists may have any name."""
+    path = Path(name)
+    known = next((each for each in (path, *path.parents) if os.path.lexists(each)), Path())
+    return is_for_a_server(name if known == Path() else str(path.relative_to(known)))
 
 
 class SQLite(Backend):
@@ -90,7 +94,7 @@ class SQLite(Backend):
                 f" Python has {sqlite3.sqlite_version}. Use a newer Python, or PostgreSQL."
             )
         self.path = path.absolute()
-        self.shown = masked(str(path))
+        self.shown = masked(str(path)) if is_for_a_server(path.name) else str(path)
         self._file = SQLiteFile(path, waits=waits)
 
     def without_waiting(self) -> "SQLite":
@@ -178,12 +182,20 @@ WHERE k.contype = 'f' AND pg_table_is_visible(t.oid) AND pg_has_role(t.relowner,
   AND t.relname IN ('rounds', 'hands', 'plays', 'seats')"""
 
 
-# Only tracker takes these locks, and the server frees them if their holder dies. Each schema has
-# its own, so that two clubs do not wait for each other. Version 0.1 takes the first for itself.
+# Only tracker takes this lock, and the server frees it if its holder dies. Each schema has its
+# own, so that two clubs do not wait for each other.
+_LOCK_CLASS = int.from_bytes(b"trac")
 _WRITE_LOCK = f"""
-SELECT pg_advisory_xact_lock_shared({int.from_bytes(b"tracker")}),
-  pg_advisory_xact_lock({int.from_bytes(b"trac")}, oid::int)
+SELECT pg_advisory_xact_lock({_LOCK_CLASS}, oid::int)
 FROM pg_namespace WHERE nspname = current_schema()"""
+# The server shows this only to the holder's own role, and to those that may watch all.
+_HOLDER_IS_AT_WORK = f"""
+SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid) JOIN pg_namespace n ON n.oid = objid
+WHERE locktype = 'advisory' AND granted AND classid = {_LOCK_CLASS}
+  AND datname = current_database() AND nspname = current_schema()
+  AND (state = 'active' OR
+    state_change > clock_timestamp() - current_setting('lock_timeout')::interval)"""
+_LOCKED = "55P03"
 
 
 class PostgreSQL(Backend):
@@ -201,18 +213,25 @@ class PostgreSQL(Backend):
         try:
             url = make_url(location).set(drivername="postgresql+psycopg")
             # Else a piece of the password would be taken for the host, and shown in an error.
-            if "@" in f"{url.host}{url.database}":
+            if "@" in f"{url.host}{url.database}" or re.search(r"@[^/]*\?[^=]*@", location):
                 raise ValueError
+            timeout = {} if "connect_timeout" in url.query else {"connect_timeout": 10}
+            # Else text is sent in the database's own encoding, and SQL_ASCII's comes back as bytes.
+            settings: dict[str, object] = {"client_encoding": "utf8", **timeout}
+            # Behind a pooler, a prepared statement would stay on a connection that others get.
+            settings["prepare_threshold"] = None
+            self._engine = create_engine(url, poolclass=NullPool, connect_args=settings)
         except (ArgumentError, ValueError):
             raise TrackerError(
                 f"{self.shown} is not a valid URL (in a password, write @ as %40 and / as %2F)"
             ) from None
-        self._secrets = [url.password, *url.normalized_query.get("password", ())]
+        self._secrets = [url.password]
+        for name, values in url.normalized_query.items():
+            self._secrets += () if name in PLAIN_SETTINGS else values
+        # With a slip in place of the colon, the password is part of the user's name.
+        if not PLAIN_USER.fullmatch(url.username or ""):
+            self._secrets.append(url.username)
         self.driver_error = psycopg.Error
-        timeout = {} if "connect_timeout" in url.query else {"connect_timeout": 10}
-        # Else text is sent in the database's own encoding, and SQL_ASCII's comes back as bytes.
-        settings = {"client_encoding": "utf8", **timeout}
-        self._engine = create_engine(url, poolclass=NullPool, connect_args=settings)
 
     def connect(self, *, write: bool) -> Connection:
         return self._engine.connect()
@@ -224,13 +243,30 @@ class PostgreSQL(Backend):
 
     def begin(self, connection: Connection, *, write: bool, keys_last: bool) -> None:
         run = connection.exec_driver_sql
-        if not self._waits:
-            run("SET LOCAL lock_timeout = 1")
+        # A writer must see what the one before it committed, whatever the server's default.
+        level = "READ COMMITTED" if write else "REPEATABLE READ, READ ONLY"
+        patience = f"SET LOCAL lock_timeout = {round(sqlite_file.PATIENCE * 1000)}"
+        run(f"SET TRANSACTION ISOLATION LEVEL {level}")
+        run(patience if self._waits else "SET LOCAL lock_timeout = 1")
         if write:
-            run(_WRITE_LOCK)
-        else:
-            run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        run(f"SET LOCAL lock_timeout = {round(sqlite_file.PATIENCE * 1000)}")
+            self._lock(connection)
+        if not self._waits:
+            run(patience)
+
+    def _lock(self, connection: Connection) -> None:
+        """Wait for the write lock, for as long as its holder shows signs of work."""
+        run = connection.exec_driver_sql
+        while True:
+            try:
+                with connection.begin_nested():
+                    run(_WRITE_LOCK)
+                return
+            except OperationalError as error:
+                if getattr(error.orig, "sqlstate", None) != _LOCKED or not self._waits:
+                    raise
+                run("SELECT pg_stat_clear_snapshot()")
+                if not run(_HOLDER_IS_AT_WORK).first():
+                    raise
 
     def put_off_keys(self, connection: Connection) -> Callable[[], None]:
         """A key that is added is checked in one query. Only a table's owner may do this."""
@@ -249,7 +285,7 @@ class PostgreSQL(Backend):
         state = getattr(error, "sqlstate", None)
         if state == "22003":
             return "A total is too large to be stored exactly."
-        if state == "55P03":
+        if state == _LOCKED:
             return f"{self.shown} is locked by another program; try again later"
         cause = str(error).strip().partition("\n")[0]
         for secret in filter(None, self._secrets):

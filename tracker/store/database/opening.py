@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection
 
@@ -37,6 +38,24 @@ class Store(Location):
             yield connection
             if connection.in_transaction():
                 check_keys()
+
+    @contextmanager
+    def rehearsing(self) -> Iterator[Connection]:
+        """Give a connection for a dry run. No database is made, upgraded or changed."""
+        if self.is_blank():
+            with TemporaryDirectory() as folder:
+                with Store(Path(folder, "dry.db")).writing(create=True) as connection:
+                    yield connection
+                return
+        with self.transaction(write=False) as connection:
+            is_old = self.revision(connection) != REVISIONS[-1]
+        with self.transaction(write=True, keys_last=is_old) as connection:
+            if is_old:
+                from tracker.store.database.upgrading import migrate
+
+                migrate(connection)
+            yield connection
+            connection.rollback()
 
     def without_waiting(self) -> "Store":
         """For a write that can as well be left undone while another is at work."""

@@ -9,12 +9,15 @@ leaves one ordinary file. Where there can be no log, SQLite's plain locks make t
 import os
 import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from tracker.atomic import replacing
+from tracker.errors import TrackerError
 from tracker.store.database import shares
 from tracker.store.database.schema import REVISIONS
 
@@ -22,6 +25,9 @@ from tracker.store.database.schema import REVISIONS
 PATIENCE = 15.0
 # Copying this many bytes takes about a hundredth of a second.
 SMALL = 16_000_000
+
+# What SQLite adds to a database's name for the files that it keeps beside it.
+LOGS = ("-journal", "-wal", "-shm")
 
 _READ = "SELECT count(*) FROM sqlite_master"
 _IS_EMPTY = "SELECT NOT EXISTS (SELECT 1 FROM tournaments)"
@@ -98,6 +104,12 @@ class SQLiteFile:
                     raise
                 # SQLite does not itself wait for every kind of lock.
                 time.sleep(0.01)
+
+    def fold_in_logs(self) -> None:
+        """Make the file whole by itself. That fails as `BUSY` while another program uses it."""
+        with closing(self._connect()) as connection:
+            for statement in ("PRAGMA journal_mode = DELETE", "BEGIN EXCLUSIVE", "ROLLBACK"):
+                self.patiently(partial(connection.execute, statement), briefly=True)
 
     def heartbeat(self) -> None:
         for path in (self._log, self._journal):
@@ -186,6 +198,25 @@ class SQLiteFile:
                 if code(error) != "BUSY":
                     return
                 time.sleep(os.urandom(1)[0] / 25_000)
+
+
+@contextmanager
+def replacing_database(file: Path) -> Iterator[Path]:
+    """Give a draft that takes a database's place, with no journal left to be played over it."""
+    with replacing(file) as draft:
+        yield draft
+        old = SQLiteFile(file)
+        try:
+            if old.path.exists():
+                old.fold_in_logs()
+        except sqlite3.Error as error:
+            # A damaged database is just what a backup is for.
+            if code(error) == "BUSY":
+                raise TrackerError(
+                    f"{file} is in use by another program; close that, and try again"
+                ) from None
+        for end in LOGS:
+            Path(f"{old.path}{end}").unlink(missing_ok=True)
 
 
 def _is_current(connection: _Connection) -> bool:

@@ -23,9 +23,14 @@ def upgrade(store: Location, revision: str = REVISIONS[-1]) -> None:
         return
     kept = _keep(store, found) if found else None
     with store.migrating() as connection:
-        command.upgrade(_config(connection), revision)
+        migrate(connection, revision)
     if kept:
         store.notify(f"Upgraded {store.backend.shown}; it is kept as it was in {kept}.")
+
+
+def migrate(connection: Connection, revision: str = REVISIONS[-1]) -> None:
+    """Run the migrations within the caller's transaction."""
+    command.upgrade(_config(connection), revision)
 
 
 def blank_sql() -> str:

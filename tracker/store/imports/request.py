@@ -10,6 +10,7 @@ from tracker.days import checked_day
 from tracker.errors import TrackerError, unknown
 from tracker.readers import FORMATS, Format, zones
 from tracker.readers.options import Options, flag
+from tracker.readers.text import code_page_named
 from tracker.rules import rule_set
 
 
@@ -88,6 +89,7 @@ def _timezone(given: str) -> str:
 
 _CHECKS: dict[str, Any] = {
     "timezone": _timezone,
+    "encoding": code_page_named,
     "tournament": names.checked,
     "season": names.checked,
     "me": names.checked,

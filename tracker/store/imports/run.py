@@ -39,7 +39,7 @@ from tracker.store.records.kinds import BY_RECORD
 REPEATS_NAMED = 3
 
 # Options that every format takes.
-_COMMON = ("tournament", "date", "season")
+_COMMON = ("tournament", "date", "season", "encoding")
 
 
 class ImportRun:

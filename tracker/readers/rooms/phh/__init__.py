@@ -49,7 +49,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
         # Told now and replayed when asked for, so that a folder's files take each step together.
         if hands := [hand for block in blocks for hand in driver.told(own, block)]:
             return driver.replayed(hands)
-    elif first := next(items := driver.read(blocks, own), None):
+    elif first := next(items := driver.read(document, blocks, own), None):
         return chain([first], items)
     raise Unreadable("there is no hand in this file")
 

@@ -37,7 +37,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     if first is None:
         raise Unreadable("no line starts a hand, as 'PokerStars Hand #123:' does")
     yield from between_hands(unquoted(opening).lines()) if isinstance(opening, Block) else [opening]
-    items = unfinished.read(chain([first], pieces), tell, ENDED.search)
+    items = unfinished.read(document, chain([first], pieces), tell, ENDED.search)
     yield from gathered(items, "; import its summary for the rest")
 
 

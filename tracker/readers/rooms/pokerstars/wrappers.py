@@ -46,7 +46,8 @@ def unwrapped(document: Document) -> Iterator[str]:
     if not _is_encoded_mail(document):
         yield from document.chunks()
         return
-    written = 0
+    # An e-mail's lines are not those of its text, so none can be skipped as known.
+    written = document.known_lines = 0
     for number, line in plain_lines(document):
         yield "\n" * (number - written - 1) + line + "\n"
         written = number

@@ -3,9 +3,10 @@
 import binascii
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from tracker.errors import Unreadable
-from tracker.readers.text import Document
+from tracker.readers.text import Document, encoding_of
 
 Lines = Iterator[tuple[int, str]]
 
@@ -32,7 +33,14 @@ def plain_lines(document: Document) -> Lines:
 
 
 def _decoded(escapes: re.Match[str]) -> str:
-    return binascii.a2b_qp(escapes[0]).decode("utf-8", "tracker-windows-1252")
+    return _unescape(escapes[0])
+
+
+@lru_cache
+def _unescape(escapes: str) -> str:
+    data = binascii.a2b_qp(escapes)
+    encoding = None if data.isascii() else encoding_of(data)
+    return data.decode(encoding or "utf-8", "replace")
 
 
 def _unescaped(lines: Iterable[tuple[int, str]]) -> Lines:

@@ -9,24 +9,28 @@ import sys
 import time
 from contextlib import ExitStack
 
+import loky
 import pytest
 
 from tests.conftest import Cli
 from tests.deals import DUELS, phh, phhs
-from tracker.readers import ahead, cores
+from tracker.readers import workers
+from tracker.readers.files import opened
 from tracker.readers.options import Options
 from tracker.readers.paths import Paths
+from tracker.readers.prefetch import prefetched
+from tracker.readers.workers import Workers
 
-needs_two_cores = pytest.mark.skipif(cores._Workers().size == 0, reason="there is one core")
+needs_two_cores = pytest.mark.skipif(loky.cpu_count() == 1, reason="there is one core")
 
 
 @pytest.fixture
 def eager(monkeypatch):
     """Workers start at once, and this process waits until they are ready."""
-    start = cores._Workers.start
-    monkeypatch.setattr(cores, "BATCH", 1000)
-    monkeypatch.setattr(cores, "WORTH_IT", 1)
-    monkeypatch.setattr(cores._Workers, "start", lambda own: (start(own), own._started.result()))
+    start = Workers._start
+    monkeypatch.setattr(workers, "BATCH", 1000)
+    monkeypatch.setattr(workers, "WORTH_IT", 1)
+    monkeypatch.setattr(Workers, "_start", lambda *own: (start(*own), own[0]._started.result()))
 
 
 @needs_two_cores
@@ -39,9 +43,9 @@ def test_work_is_shared_and_what_fails_in_a_worker_is_done_here(eager):
         time.sleep(0.002)
         return [(number, os.getpid()) for number in numbers]
 
-    with cores.all_cores():
-        done = [each for _, each in cores.in_order(work, range(6, 20), lambda _: 500, int)]
-        after_a_crash = [each for _, each in cores.in_order(work, range(4, 60), lambda _: 500, int)]
+    with Workers() as pool:
+        done = [each for _, each in pool.map(work, range(6, 20), lambda _: 500, int)]
+        after_a_crash = [each for _, each in pool.map(work, range(4, 60), lambda _: 500, int)]
     assert [number for number, _ in done + after_a_crash] == [*range(6, 20), *range(4, 60)]
     assert {process == here for _, process in done} == {True, False}
 
@@ -64,7 +68,7 @@ def test_the_same_is_stored_and_said(empty_file, write, request):
         return ran, cli.rows("hands"), cli.sql("SELECT * FROM sources")
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cores, "WORTH_IT", 10**6)
+        patch.setattr(workers, "WORTH_IT", 10**6)
         alone = outcome("alone.db")
     request.getfixturevalue("eager")
     assert outcome("helped.db") == alone
@@ -75,11 +79,11 @@ def test_the_same_is_stored_and_said(empty_file, write, request):
 def test_a_worker_is_deaf_to_ctrl_c_from_its_start():
     script = """
 import signal
-from tracker.readers import cores
-workers = cores._Workers()
-workers.start()
-print(signal.SIGINT in workers._pool.submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result())
-workers.close()
+from tracker.readers.workers import Workers
+with Workers() as workers:
+    workers._start(list, [])
+    blocked = workers._pool.submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result()
+print(signal.SIGINT in blocked)
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (ran.stdout, ran.stderr) == ("True\n", "")
@@ -89,26 +93,27 @@ def test_a_stored_file_is_not_read_and_a_few_long_files_are_not_all_held(write, 
     for number in range(8):
         write(f"in/{number}.phhs", phhs(range(10 * number, 10 * number + 10)))
     files, asked = Paths(["in"], ExitStack(), None), []
-    assert not any(each.reading for _, each in ahead.ReadAhead(files, Options(), lambda _: True))
-    monkeypatch.setattr(cores, "BATCH", 1000)
-    monkeypatch.setattr(cores, "WORTH_IT", 10**6)
-    with cores.all_cores():
-        _, first = next(iter(ahead.ReadAhead(files, Options(), asked.append)))
-    assert (len(first.reading.items), len(asked)) == (10, 1)
+    stored = ((document, None) for document in opened(files))
+    assert [each.prefetched for each in prefetched(stored, Workers())] == [None] * 8
+    monkeypatch.setattr(workers, "BATCH", 1000)
+    monkeypatch.setattr(workers, "WORTH_IT", 10**6)
+    new = ((document, asked.append(document) or Options()) for document in opened(files))
+    first = next(prefetched(new, Workers()))
+    assert (len(first.prefetched.items), len(asked)) == (10, 1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names must be Unicode elsewhere")
 def test_a_name_that_is_not_utf8_is_not_taken_for_its_escape(write):
     write("in/\udcff.phh", phh(1))
     write("in/\\udcff.phh", phh(2))
-    opened = ahead.ReadAhead(Paths(["in"], ExitStack(), None), Options(), lambda _: False)
-    assert len({each.digest for _, each in opened}) == 2
+    assert len({each.digest for each in opened(Paths(["in"], ExitStack(), None))}) == 2
 
 
-def test_a_script_with_no_main_guard_runs_once(sqlite_file, write):
+def test_a_script_with_no_main_guard_runs_once_and_ends_with_no_pgrep(sqlite_file, write):
     write("a.phhs", phhs(range(1500)))
     script = (
         f"import tracker\nprint(tracker.Database({sqlite_file!r}).import_files('a.phhs').rounds)"
     )
-    ran = subprocess.run([sys.executable, write("s.py", script)], capture_output=True, text=True)
+    command, slim = [sys.executable, write("s.py", script)], os.environ | {"PATH": ""}
+    ran = subprocess.run(command, capture_output=True, text=True, env=slim, timeout=120)
     assert (ran.stdout, ran.stderr) == ("1500\n", "")
