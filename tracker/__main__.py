@@ -14,9 +14,15 @@ def main() -> None:
     def ignored(unraisable: "sys.UnraisableHookArgs") -> None:
         """Python drops what is raised in a finalizer or a callback, so press again."""
         if unraisable.exc_type is KeyboardInterrupt:
-            import threading
+            import _thread
+            import time
 
-            threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+            def press_again() -> None:
+                time.sleep(0.01)
+                signal.raise_signal(signal.SIGINT)
+
+            # `Thread.start` waits for its thread, and so could itself be interrupted.
+            _thread.start_new_thread(press_again, ())
         else:
             sys.__unraisablehook__(unraisable)
 

@@ -247,6 +247,7 @@ unix_socket_dir =
 auth_type = any
 pool_mode = transaction
 default_pool_size = 1
+query_wait_timeout = 10
 """)
     command = [program, "pool.ini", *(["-u", "nobody"] if os.getuid() == 0 else [])]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as pooler:
@@ -261,7 +262,7 @@ def test_postgres_takes_writes_behind_transaction_pooling(pooled_postgres, write
         cli("import", write(f"{number}.phhs", phhs(range(20 * number, 20 * number + 20))))
         cli(*NIGHT, "--date", f"2026-03-1{number}")
     cli("undo", "--yes")
-    assert "60 rounds" in cli("check").out
+    assert len(cli.rows("rounds")) == 60
 
 
 def test_what_xml_forbids_in_a_name_is_left_out_of_a_chart(sqlite_cli, write):
