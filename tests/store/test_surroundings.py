@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from xml.etree import ElementTree
 
 import pytest
-from sqlalchemy import NullPool, create_engine, make_url
+from sqlalchemy import NullPool, create_engine, literal, make_url, select
 
 from tests.conftest import POSTGRES, Cli
 from tests.deals import DUELS, LADDER, phhs
@@ -261,7 +261,10 @@ def test_postgres_takes_writes_behind_transaction_pooling(pooled_postgres, write
     for number in range(3):
         cli("import", write(f"{number}.phhs", phhs(range(20 * number, 20 * number + 20))))
         cli(*NIGHT, "--date", f"2026-03-1{number}")
-    cli("undo", "--yes")
+    for _ in range(2):
+        with cli.store.writing() as connection:
+            # The driver would prepare a statement that is run this often.
+            assert [connection.scalar(select(literal(n))) for n in range(9)] == [*range(9)]
     assert len(cli.rows("rounds")) == 60
 
 
