@@ -1,6 +1,7 @@
 """After any imports, records, payments, corrections and undos, a club's money adds up.
 
-As in the store's own machine, the model replays the imports that stand from nothing.
+The model replays the imports that stand from nothing. It covers what the store's own machine does
+not: the house's take, and the plan of payments.
 """
 
 import os
@@ -21,8 +22,6 @@ from hypothesis.stateful import (
 )
 
 from tracker import Database, TrackerError
-from tracker.store.check import Check
-from tracker.store.imports import undo
 
 NAMES = ["Ada", "Bo", "Cy", "Dev", "Eli"]
 FIELDS = st.lists(st.sampled_from(NAMES), min_size=2, unique=True)
@@ -143,8 +142,7 @@ class Club(RuleBasedStateMachine):
     @rule(data=st.data())
     def undo(self, data):
         chosen = data.draw(st.sampled_from(sorted(self.imports)))
-        with self.database._store.writing() as connection:
-            undo.undo(connection, chosen)
+        self.database.undo(chosen)
         del self.imports[chosen]
 
     @invariant()
@@ -168,8 +166,7 @@ class Club(RuleBasedStateMachine):
                 self.database.payments()
 
     def teardown(self):
-        with self.database._store.reading() as connection:
-            assert Check(connection).file_and_totals().records().faults == []
+        assert self.database.check().faults == []
 
 
 def test_a_clubs_money_agrees_with_a_plain_model(empty_file):

@@ -19,12 +19,10 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
+from sqlalchemy import text as sql
 
 from tracker import Database, TrackerError
 from tracker.league.pairings import SYSTEMS, Bracket, Played, Withdrawal
-from tracker.queries.selection import Selection
-from tracker.store.check import Check
-from tracker.store.imports import undo
 
 NAMES = [None, "Ada", "Bo", "Cy", "Dev", "Eli"]
 
@@ -103,12 +101,8 @@ class Cup(RuleBasedStateMachine):
     @rule(data=st.data())
     def undo(self, data):
         chosen = data.draw(st.sampled_from(sorted(self.imports)))
-
-        def change():
-            with self.database._store.writing() as connection:
-                undo.undo(connection, chosen)
-
-        self.attempt({key: each for key, each in self.imports.items() if key != chosen}, change)
+        left = {key: each for key, each in self.imports.items() if key != chosen}
+        self.attempt(left, lambda: self.database.undo(chosen))
 
     @invariant()
     def agrees_with_the_model(self):
@@ -119,17 +113,15 @@ class Cup(RuleBasedStateMachine):
             NAMES[each.winner or 0] for each in bracket.pairings if each.state == "played"
         )
         assert Counter(each.winner for each in self.database.matches()) == wins
-        with self.database._reading(Selection()) as scope:
-            sql = "SELECT player, place, prize FROM result_details"
-            results = scope.connection.exec_driver_sql(sql).all()
+        with self.database.session() as session:
+            results = session.execute(sql("SELECT player, place, prize FROM result_details")).all()
         places = bracket.places.items() if bracket.is_over else ()
         assert {row[:2] for row in results} == {(NAMES[seed], place) for seed, place in places}
         assert round(sum(row.prize for row in results), 2) == 10 * len(results)
 
     def teardown(self):
         if self.database:
-            with self.database._store.reading() as connection:
-                assert Check(connection).file_and_totals().records().faults == []
+            assert self.database.check().faults == []
 
 
 def test_a_tournament_agrees_with_a_plain_model(empty_file):
