@@ -34,8 +34,9 @@ def record(
 ) -> Imported:
     """Store a typed night. Unless it is `dated`, its date is only today's."""
     refuse_slip(store, options.season)
-    given, notes = _name_side_game(store, given, options, replace=replace)
-    given, options = _as_first_recorded(store, given, options, any_date=replace and not dated)
+    any_date = replace and not dated
+    given, notes = _name_side_game(store, given, options, replace=replace, any_date=any_date)
+    given, options = _as_first_recorded(store, given, options, any_date=any_date)
     given, options = _apply_season_prices(store, given, options)
     try:
         # Before the database is written to, so that a slip does not create one.
@@ -85,7 +86,7 @@ def _path(store: Store, night: Night, replace: bool) -> str:
 
 
 def _name_side_game(
-    store: Store, given: typed.Typed, options: Options, *, replace: bool
+    store: Store, given: typed.Typed, options: Options, *, replace: bool, any_date: bool
 ) -> tuple[typed.Typed, list[str]]:
     """Give a cash game a name of its own beside a tournament of its name and day, or the reverse.
 
@@ -97,7 +98,7 @@ def _name_side_game(
     event = given.event(options.season)
     side = dataclasses.replace(given, tournament=f"{event.name} {kind}"[-limits.NAME_LENGTH :])
     with store.reading() as connection:
-        if night_meant(connection, side.event(options.season), any_date=False):
+        if night_meant(connection, side.event(options.season), any_date=any_date):
             return side, []
         # To name a night and replace it is to mean that very night.
         if replace and given.tournament is not None:

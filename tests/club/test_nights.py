@@ -29,6 +29,13 @@ def test_replacing_either_game_of_a_day_leaves_the_other(sqlite_cli):
     assert sqlite_cli.by_player("winnings", "winnings") == {"Bo": "13", "Ada": "-3", "Cy": "-10"}
 
 
+def test_replacing_a_side_game_by_its_night_s_name_alone_leaves_the_night(sqlite_cli):
+    for game in (LEAGUE, CASH):
+        sqlite_cli("record", *DAY, *game, "--tournament", "Friday")
+    sqlite_cli("record", "--cash", "Ada=+7", "Bo=-7", "--tournament", "Friday", "--replace")
+    assert sqlite_cli.by_player("winnings", "winnings") == {"Cy": "20", "Ada": "-3", "Bo": "-17"}
+
+
 def test_the_recap_has_every_game_of_the_last_day(sqlite_cli):
     sqlite_cli("record", *DAY, *LEAGUE, "--tournament", "League")
     sqlite_cli("record", *DAY, *CASH, "--tournament", "Side")

@@ -178,10 +178,8 @@ def _entry(night: Night, player: str, given: Correcting, name: str) -> int:
 
 
 def _filled(correction: Correction, night: Night, given: Correcting) -> Correction:
-    """With the figures given. A new result paid what the cheapest did, and won nothing."""
-    for flag, count, least in (("--place", given.place, 1), ("--knockouts", given.knockouts, 0)):
-        if count is not None and not least <= count <= _MOST:
-            raise TrackerError(f"{flag} is from {least} to {_MOST:,}.")
+    """Fill a correction in with the figures that were given."""
+    _check_figures(given)
     purse = Purse()
     paid, prize = purse.optional("--paid", given.paid), purse.optional("--prize", given.prize)
     net = None if given.winnings is None else purse.signed("--winnings", given.winnings)
@@ -189,21 +187,13 @@ def _filled(correction: Correction, night: Night, given: Correcting) -> Correcti
     at = position(night.results, correction)
     was = None if at is None else night.results[at]
     purse.unit((was or night.results[0]).unit)
-    stated = (given.place, paid, prize, net, given.knockouts, given.points, house)
-    if given.action != "remove" and all(each is None for each in stated):
-        raise TrackerError("Give --place, --paid, --prize, --winnings, --knockouts or --points.")
-    if net is not None and prize is not None:
-        raise TrackerError("Give --prize or --winnings; the other follows from what was paid.")
     if was and _is_net_alone(was) and net is None and (paid is None) != (prize is None):
         raise TrackerError(
             f"Only the winnings of {was.player} are known. Give --winnings, or both --paid and"
             " --prize."
         )
     if was is None and net is None:
-        prices = [each.paid for each in night.results if each.paid is not None]
-        paid = min(prices) if paid is None and prices and night.buy_in is not None else paid
-        has_prizes = any(each.prize is not None for each in night.results)
-        prize = 0 if prize is None and has_prizes and paid is not None else prize
+        paid, prize = _money_of_new_result(night, paid, prize)
     return correction._replace(
         place=given.place,
         paid=paid,
@@ -212,6 +202,29 @@ def _filled(correction: Correction, night: Night, given: Correcting) -> Correcti
         knockouts=given.knockouts,
         house=house,
     )
+
+
+def _check_figures(given: Correcting) -> None:
+    for flag, count, least in (("--place", given.place, 1), ("--knockouts", given.knockouts, 0)):
+        if count is not None and not least <= count <= _MOST:
+            raise TrackerError(f"{flag} is from {least} to {_MOST:,}.")
+    amounts = (given.paid, given.prize, given.winnings, given.house)
+    stated = (given.place, given.knockouts, given.points, *amounts)
+    if given.action != "remove" and all(figure is None for figure in stated):
+        raise TrackerError("Give --place, --paid, --prize, --winnings, --knockouts or --points.")
+    if given.winnings is not None and given.prize is not None:
+        raise TrackerError("Give --prize or --winnings; the other follows from what was paid.")
+
+
+def _money_of_new_result(
+    night: Night, paid: int | None, prize: int | None
+) -> tuple[int | None, int | None]:
+    """Assume, unless told, that the player paid what the cheapest entry did and won nothing."""
+    prices = [result.paid for result in night.results if result.paid is not None]
+    if paid is None and prices and night.buy_in is not None:
+        paid = min(prices)
+    has_prizes = any(result.prize is not None for result in night.results)
+    return paid, 0 if prize is None and has_prizes and paid is not None else prize
 
 
 def _is_net_alone(result: Result) -> bool:

@@ -40,7 +40,7 @@ class _Tally:
     places: int = 0
 
     def add(self, entries: list[Finish], has_places: bool, unit: str) -> None:
-        """One night. A re-entry is no further night: the best finish counts."""
+        """Add one night. A re-entry is no further night: the best finish counts."""
         best = prize = None
         for each in entries:
             if each.knockouts is not None:
@@ -64,7 +64,7 @@ class _Tally:
 def figures(
     nights: Iterable[Night], players: Container[str], unit: str, only: str | None
 ) -> dict[str, Figures]:
-    """For those of `players` with a result, in the unit `only` if given. Money is in `unit`."""
+    """Add up the results of `players`, in the unit `only` if given. Money is in `unit`."""
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     for night in nights:
         entries = defaultdict(list)

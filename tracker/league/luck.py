@@ -33,7 +33,7 @@ class Interval(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def wilson(wins: int, count: int) -> Interval | None:
-    """The share of `count` that `wins` is, with Wilson's score interval."""
+    """Give the share of `count` that `wins` is, with Wilson's score interval."""
     if not count:
         return None
     middle = (wins + _Z**2 / 2) / (count + _Z**2)
@@ -43,7 +43,7 @@ def wilson(wins: int, count: int) -> Interval | None:
 
 
 def mean(count: int, total: float, squares: float) -> Interval | None:
-    """A mean with Student's interval. Values that never varied say nothing of their spread."""
+    """Give a mean with Student's interval. Values that never varied say nothing of their spread."""
     if not count:
         return None
     value = total / count
@@ -56,14 +56,14 @@ def mean(count: int, total: float, squares: float) -> Interval | None:
 
 
 def duel_verdict(wins: int, losses: int) -> Verdict:
-    """For two players against each other, whose records are one sample and not two."""
+    """Judge two players against each other, whose records are one sample and not two."""
     if wins + losses < ENOUGH_CONTESTS:
         return "too few"
     return "beyond chance" if sign_test(wins, losses) < ALPHA else "within chance"
 
 
 def field_verdict(leader: Interval | None, second: Interval | None, rounds: int) -> Verdict:
-    """For two players' rates, where `rounds` is the fewer that either played.
+    """Judge two players' rates, where `rounds` is the fewer that either played.
 
     At one table a player's gain is another's loss, so the errors of two rates may add up in full.
     Asking that the intervals do not overlap allows for that, however many rounds they shared.
@@ -76,7 +76,7 @@ def field_verdict(leader: Interval | None, second: Interval | None, rounds: int)
 
 
 def paired_verdict(gains: Sequence[float]) -> Verdict:
-    """For what the leader gained on the second on each night: a paired t test."""
+    """Judge what the leader gained on the second on each night, by a paired t test."""
     squares = math.fsum(each * each for each in gains)
     return gain_verdict(len(gains), math.fsum(gains), squares, ENOUGH_CONTESTS)
 
@@ -91,7 +91,7 @@ def gain_verdict(count: int, total: float, squares: float, enough: int) -> Verdi
 
 
 def sign_test(wins: int, losses: int) -> float:
-    """How often a fair coin splits at least this unevenly, either way."""
+    """Work out how often a fair coin splits at least this unevenly, either way."""
     fewer, more = sorted((wins, losses))
     count = fewer + more
     log_ways = math.lgamma(count + 1) - math.lgamma(fewer + 1) - math.lgamma(more + 1)
@@ -106,7 +106,7 @@ def sign_test(wins: int, losses: int) -> float:
 
 @cache
 def student(freedom: int) -> float:
-    """How many standard errors a 95% interval reaches to each side."""
+    """Work out how many standard errors a 95% interval reaches to each side."""
     if freedom > 100:
         # Fisher's expansion, which by now is good to eight places.
         z = _Z
@@ -122,7 +122,7 @@ def student(freedom: int) -> float:
 
 
 def _within(t: float, freedom: int) -> float:
-    """The share of Student's distribution between -t and t, by its finite series."""
+    """Work out the share of Student's distribution between -t and t, by its finite series."""
     angle = math.atan(t / math.sqrt(freedom))
     is_odd, cosine = freedom % 2, math.cos(angle)
     term, series = cosine**is_odd, 0.0

@@ -49,7 +49,7 @@ def ln(number: Number) -> Fraction:
 
 
 def log(number: Number, base: Number = 10) -> Fraction:
-    """To base 10 unless told, as in a spreadsheet."""
+    """Take a logarithm, to base 10 unless told, as in a spreadsheet."""
     return _inexact(_log, _positive(number), _positive(base))
 
 
@@ -76,7 +76,7 @@ def power(base: Number, exponent: Number) -> Fraction:
 
 
 def nearest(number: Number, decimals: Number = 0) -> Fraction:
-    """Halves go away from zero, as in a spreadsheet."""
+    """Round halves away from zero, as in a spreadsheet."""
     if decimals.denominator != 1 or not -15 <= decimals <= 15:
         raise Undefined("it rounds to a number of decimals that is not a whole one up to 15")
     step = Fraction(10) ** -int(decimals)
@@ -85,7 +85,7 @@ def nearest(number: Number, decimals: Number = 0) -> Fraction:
 
 
 def kept(points: Number | Decimal) -> Decimal:
-    """A night's points as they are added up: to 15 decimals."""
+    """Round a night's points to the 15 decimals with which they are added up."""
     if not -MOST_POINTS <= points <= MOST_POINTS:
         raise Undefined(f"it gives more than {MOST_POINTS:,} points")
     exact = Decimal(points) if isinstance(points, int | Decimal) else _decimal(points)
@@ -93,7 +93,7 @@ def kept(points: Number | Decimal) -> Decimal:
 
 
 def rounded(points: Decimal, decimals: int = 2) -> Decimal:
-    """Points as they are shown and compared: `36` or `7.07`, with halves going up."""
+    """Round points as they are shown and compared: `36` or `7.07`, with halves going up."""
     if points == (whole := int(points)):
         return Decimal(whole)
     # The first step makes three thirds a whole, and a third and a sixth a half.

@@ -75,7 +75,7 @@ class Method:
         self._remembered = lru_cache(maxsize=1 << 14)(self._average)
 
     def _worth(self, facts: tuple[int | None, ...], place: int, tied: int = 1) -> Decimal:
-        """The points for a place. Players who are `tied` get the average of those they cover.
+        """Score a place. Players who are `tied` get the average of the places they cover.
 
         `facts` are in the order of `Facts`.
         """
@@ -111,7 +111,7 @@ NAMED = {
 
 
 def spelled(text: str) -> str:
-    """A scoring as it is saved. One that cannot be used is refused."""
+    """Spell a scoring as it is saved, or refuse one that cannot be used."""
     letters = re.sub(r"[-_. ]", "", text.lower())
     for name in (RECORDED, *NAMED):
         if letters == name.replace("-", ""):
@@ -121,7 +121,7 @@ def spelled(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def method(text: str) -> Method:
-    """Any scoring but `recorded`, which does not go by place."""
+    """Look up any scoring but `recorded`, which does not go by place."""
     if text in NAMED:
         return NAMED[text]
     parts = re.split(r" ?[,;] ?| ", text)

@@ -58,12 +58,12 @@ class Night(NamedTuple):
 
     @property
     def field(self) -> int:
-        """`n`. A sheet that leaves some players out still had as many as its lowest place."""
+        """Count the entrants. A night that lists only some had as many as its lowest place."""
         return self.entrants or max(len(self.finishes), *[f.place or 0 for f in self.finishes])
 
     @property
     def price(self) -> int | None:
-        """`b`: the buy-in, else what everyone paid if that is all the same."""
+        """Give the buy-in, else what everyone paid if that is all the same."""
         paid = {each.paid for each in self.finishes}
         return paid.pop() if self.buy_in is None and len(paid) == 1 else self.buy_in
 
@@ -92,65 +92,81 @@ class Score:
 
 
 def scoring_of(night: Night, chosen: Scoring) -> Scoring | None:
-    """The choices with the night's default filled in, or None if the night earns no points."""
+    """Fill in the night's default scoring, or give None if the night earns no points."""
     if not (night.scored or chosen.scoring):
         return None
     name = chosen.scoring or (RECORDED if night.has_recorded else LINEAR)
-    has_bonus = chosen.knockout and any(each.knockouts for each in night.finishes)
-    has_bonus = has_bonus or (chosen.attendance and (night.has_places or night.has_recorded))
-    has_bonus = has_bonus or any(each.bonus or each.awarded for each in night.finishes)
     earns = night.has_recorded if name == RECORDED else night.has_places
-    return chosen._replace(scoring=name) if earns or has_bonus else None
+    return chosen._replace(scoring=name) if earns or _has_bonus(night, chosen) else None
+
+
+def _has_bonus(night: Night, chosen: Scoring) -> bool:
+    return bool(
+        (chosen.knockout and any(finish.knockouts for finish in night.finishes))
+        or (chosen.attendance and (night.has_places or night.has_recorded))
+        or any(finish.bonus or finish.awarded for finish in night.finishes)
+    )
 
 
 def scores(night: Night, scoring: Scoring) -> dict[str, Score]:
-    """By player. A re-entry earns nothing more: the best finish counts, and all that was paid."""
-    field, price = night.field, night.price
-    by_player = best_of = {each.player: each for each in night.finishes}
-    if len(by_player) < len(night.finishes):
-        by_player, best_of = {}, _best(night.finishes)
-        for finish in night.finishes:
-            earlier = by_player.get(finish.player)
-            by_player[finish.player] = finish if earlier is None else _together(earlier, finish)
+    """Score each player. With re-entries, the best finish counts, and all that was paid."""
+    field, price, fee = night.field, night.price, night.fee or 0
     method = None if scoring.scoring == RECORDED else methods.method(scoring.scoring or LINEAR)
-    sharing = Counter([each.place for each in night.finishes])
-    attendance = scoring.attendance or _NOTHING
+    sharing = Counter([finish.place for finish in night.finishes])
     found = {}
-    for player, own in by_player.items():
-        best, for_place, knockouts = best_of[player], _NOTHING, own.knockouts
+    for best, total in _by_player(night.finishes):
+        for_place = _NOTHING
         try:
-            if own.awarded is not None:
-                for_place = own.awarded
+            if total.awarded is not None:
+                for_place = total.awarded
             elif method is None:
-                for_place = maths.kept(own.recorded) if own.recorded else _NOTHING
+                for_place = maths.kept(total.recorded) if total.recorded else _NOTHING
             elif best.place:
-                first, tied = best.place, sharing[best.place]
-                if first + tied - 1 > field:
-                    # Two who are both marked last cover the last two places.
-                    tied = min(tied, field)
-                    first = field - tied + 1
-                facts = (field, price, own.paid, knockouts or 0, own.prize, night.fee or 0)
-                for_place = method.worth(facts, first, tied)
+                facts = (field, price, total.paid, total.knockouts or 0, total.prize, fee)
+                for_place = method.worth(facts, *_covered(best.place, sharing[best.place], field))
         except maths.Undefined as why:
             raise TrackerError(
-                f"The scoring {scoring.scoring!r} is undefined for {player} in {night.label}:"
+                f"The scoring {scoring.scoring!r} is undefined for {best.player} in {night.label}:"
                 f" {why}. Correct that night, leave it out, or choose another --scoring."
             ) from None
-        bonus = attendance + own.bonus if own.bonus else attendance
-        if knockouts and scoring.knockout:
-            bonus += scoring.knockout * knockouts
-        found[player] = Score(best, knockouts, for_place, bonus)
+        found[best.player] = Score(best, total.knockouts, for_place, _bonus(total, scoring))
     return found
 
 
+def _by_player(finishes: Sequence[Finish]) -> list[tuple[Finish, Finish]]:
+    """List each player's best finish, beside the total of all their entries."""
+    totals: dict[str, Finish] = {}
+    for finish in finishes:
+        earlier = totals.get(finish.player)
+        totals[finish.player] = finish if earlier is None else _together(earlier, finish)
+    best = totals if len(totals) == len(finishes) else _best(finishes)
+    return [(best[player], total) for player, total in totals.items()]
+
+
+def _covered(place: int, tied: int, field: int) -> tuple[int, int]:
+    """Give the first of the places that tied players cover, and how many those are."""
+    # Two who are both marked last cover the last two places.
+    tied = min(tied, field)
+    return min(place, field - tied + 1), tied
+
+
+def _bonus(total: Finish, scoring: Scoring) -> Decimal:
+    bonus = scoring.attendance or _NOTHING
+    if total.bonus:
+        bonus += total.bonus
+    if total.knockouts and scoring.knockout:
+        bonus += scoring.knockout * total.knockouts
+    return bonus
+
+
 def _best(finishes: Iterable[Finish]) -> dict[str, Finish]:
-    """Each player's highest place, and of equals the first."""
+    """Find each player's highest place, and of equal ones the first."""
     in_order = sorted(finishes, key=lambda each: (each.place is None, each.place or 0))
     return {each.player: each for each in reversed(in_order)}
 
 
 def _together(one: Finish, other: Finish) -> Finish:
-    """Two entries added up. An amount that either lacks is unknown; a count that one lacks is 0."""
+    """Add two entries up. An amount that either lacks is unknown; a count that one lacks is 0."""
     sums = {}
     for name in ("paid", "prize", "knockouts", "recorded", "bonus", "awarded"):
         known = [n for n in (getattr(one, name), getattr(other, name)) if n is not None]
@@ -159,6 +175,6 @@ def _together(one: Finish, other: Finish) -> Finish:
 
 
 def decimals_of(nights: Iterable[Night]) -> int:
-    """How many decimals points are shown with: two, or up to four if a sheet records more."""
+    """Count the decimals that points are shown with: two, or up to four if a sheet records more."""
     recorded = {each.recorded for night in nights for each in night.finishes if each.recorded}
     return min(4, max([2, *(-int(each.normalize().as_tuple().exponent) for each in recorded)]))

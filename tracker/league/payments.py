@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 
 def plan(balances: Mapping[str, int]) -> Plan:
-    """Payments that bring each balance to zero, whatever order the balances come in."""
+    """Draw up payments that bring each balance to zero, whatever order the balances come in."""
     if sum(balances.values()):
         raise ValueError("the balances do not add up to zero")
     pairs, rest = _opposites(sorted(each for each in balances.items() if each[1]))
@@ -38,7 +38,7 @@ def plan(balances: Mapping[str, int]) -> Plan:
 
 
 def _opposites(balances: list[Balance]) -> tuple[list[list[Balance]], list[Balance]]:
-    """Pairs that cancel, and the rest.
+    """Part the balances into pairs that cancel, and the rest.
 
     Taking a pair out loses nothing: what is left of the two groups that held it is a group too.
     """
@@ -53,7 +53,7 @@ def _opposites(balances: list[Balance]) -> tuple[list[list[Balance]], list[Balan
 
 
 def _most_groups(balances: list[Balance]) -> Iterator[list[Balance]]:
-    """Orders the players so that their running total is zero as often as it can be.
+    """Order the players so that their running total is zero as often as it can be.
 
     A subset of the players is a number with a bit for each.
     """
@@ -77,7 +77,7 @@ def _most_groups(balances: list[Balance]) -> Iterator[list[Balance]]:
 
 
 def _holding_groups(sums: list[int], bits: list[int]) -> list[int]:
-    """The subsets that hold one group or more, those that hold two or more, and so on.
+    """Find the subsets that hold one group or more, those that hold two or more, and so on.
 
     Each answer is one integer with a bit for every subset, so a shift adds a player to them all.
     """
@@ -95,7 +95,7 @@ def _holding_groups(sums: list[int], bits: list[int]) -> list[int]:
 
 
 def _settled(group: list[Balance]) -> Iterator[Payment]:
-    """Largest first. Each payment clears one player, and the last clears two."""
+    """Settle a group, largest first. Each payment clears one player, and the last clears two."""
     owing = sorted((-amount, player) for player, amount in group if amount < 0)
     owed = sorted((amount, player) for player, amount in group if amount > 0)
     while owing:

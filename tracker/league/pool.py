@@ -57,8 +57,9 @@ def bounties(
     *,
     rest: bool,
 ) -> dict[str, int]:
-    """Pay a bounty for each knockout, and each winner their own. With `rest`, winners share any
-    that nobody claimed.
+    """Pay a bounty for each knockout, and each winner their own.
+
+    With `rest`, the winners also share the bounties that nobody claimed.
     """
     others = entries - len(winners) - sum(knockouts.values())
     if others < 0:

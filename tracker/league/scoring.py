@@ -24,18 +24,18 @@ class Scoring(NamedTuple):
     tie_breaks: tuple[str, ...] | None = None
 
     def over(self, saved: "Scoring") -> "Scoring":
-        """These choices, and the `saved` ones where these are silent."""
+        """Fill in the `saved` choices where these make none."""
         return Scoring._make(
             old if new is None else new for new, old in zip(self, saved, strict=True)
         )
 
     @property
     def order(self) -> tuple[str, ...]:
-        """The tie-breaks that apply."""
+        """List the tie-breaks that apply."""
         return tuple(TIE_BREAKS) if self.tie_breaks is None else self.tie_breaks
 
     def words(self) -> str:
-        """How points are earned, without the tie-breaks."""
+        """Say how points are earned, without the tie-breaks."""
         if self.scoring is None:
             parts = ["as recorded, else linear"]
         elif self.scoring == methods.RECORDED:

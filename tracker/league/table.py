@@ -36,7 +36,7 @@ class Adjustment(NamedTuple):
 
 
 def dropped(nights: Sequence[ScoredNight]) -> set[tuple[int, str]]:
-    """The night and player of each score that is not among the best. Of equals, the later goes."""
+    """Find the night and player of each score that is dropped. Of equal ones, the later goes."""
     pools = defaultdict(list)
     for each in nights:
         if best := each.scoring.best:
@@ -52,7 +52,7 @@ def dropped(nights: Sequence[ScoredNight]) -> set[tuple[int, str]]:
 def totals(
     nights: Sequence[ScoredNight], adjustments: Iterable[Adjustment], decimals: int
 ) -> dict[str, Decimal]:
-    """Each player's points, rounded."""
+    """Add up each player's points, and round them."""
     left_out = dropped(nights)
     points: dict[str, Decimal] = defaultdict(Decimal)
     for night, _, scores, _ in nights:

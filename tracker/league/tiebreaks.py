@@ -22,12 +22,12 @@ Group = Sequence[Contender]
 
 
 def titles(group: Group) -> list[int]:
-    """Most first places."""
+    """Rank by first places."""
     return [countOf(each.places.values(), 1) for each in group]
 
 
 def countback(group: Group) -> list[tuple[int, ...]]:
-    """Most first places, then most seconds, and so on."""
+    """Rank by first places, then by seconds, and so on."""
     return [_best_first(*each.places.values()) for each in group]
 
 
@@ -37,7 +37,7 @@ def _best_first(*places: int | None) -> tuple[int, ...]:
 
 
 def head_to_head(group: Group) -> list[int]:
-    """Finishes ahead of the others in the group, less finishes behind them."""
+    """Rank by finishes ahead of the others in the group, less finishes behind them."""
     nights = [each.places for each in group]
     if len(set().union(*nights)) == sum(map(len, nights)):
         return [0] * len(group)
@@ -55,7 +55,7 @@ def head_to_head(group: Group) -> list[int]:
 
 
 def winnings(group: Group) -> list[int]:
-    """Most money won."""
+    """Rank by money won."""
     return [each.winnings for each in group]
 
 
@@ -89,7 +89,7 @@ class Placing:
 def ranked(
     level: Group, tie_breaks: Sequence[str], first: int = 1, decisions: tuple[Decision, ...] = ()
 ) -> list[Placing]:
-    """Places from `first` on, for a group that is level on points.
+    """Give the places from `first` on to a group that is level on points.
 
     The first tie-break that parts it decides, and each part goes on to the later ones.
     """
@@ -107,7 +107,7 @@ def ranked(
 
 
 def _parted(group: Group, keys: list[Any]) -> list[Group]:
-    """By key, from the greatest down."""
+    """Group the players by their keys, from the greatest down."""
     parts = defaultdict(list)
     for key, each in zip(keys, group, strict=True):
         parts[key].append(each)

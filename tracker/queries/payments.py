@@ -94,19 +94,27 @@ def _plan(
     if gone := dict.fromkeys(str(made.tournament) for made in selected if made.is_stranded):
         notes.append(f"What was paid for {some(gone)} counts, though its results are gone.")
     later = [made for made in paid if made.source_id > first]
-    if not (later and owed.payments and scope.is_part):
-        return owed, notes
+    if later and owed.payments and scope.is_part:
+        owed, more = _compare_with_whole(scope, house, unit, owed, later, gaps=gaps)
+        notes += more
+    return owed, notes
+
+
+def _compare_with_whole(
+    scope: Scope, house: House, unit: str, owed: Owed, later: list[Made], *, gaps: bool
+) -> tuple[Owed, list[str]]:
+    """Empty the plan for some nights if its players have settled everything since."""
     overall: Counter[str] = Counter()
     for account in open_accounts(Scope(scope.connection, Selection()), house, unit, gaps=gaps):
         overall.update(account.balances)
     here = balances_cleared(owed.payments)
     if not any(overall[party] for party in here):
-        notes.append(f"What was owed here{_in(unit)} was settled together with other nights.")
-        return owed._replace(payments=[]), notes
+        note = f"What was owed here{_in(unit)} was settled together with other nights."
+        return owed._replace(payments=[]), [note]
     # Payments for other nights cast no doubt on debts that the whole plan has too.
     is_in_doubt = any(due * (overall[party] - due) < 0 for party, due in here.items())
     others = joined(made for made in later if is_in_doubt and not made.is_selected)
-    return owed, [*notes, *_beyond(unit, owed, others, house)]
+    return owed, _beyond(unit, owed, others, house)
 
 
 def transfers(scope: Scope, found: Plans, house: House) -> list[Transfer]:

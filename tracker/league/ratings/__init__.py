@@ -57,7 +57,7 @@ class Reliance:
         self._information = 4.0
 
     def learn(self, log_odds: float, score: float) -> None:
-        """One step of Newton's method, from a game that the ratings had not yet seen."""
+        """Take one step of Newton's method, from a game that the ratings had not yet seen."""
         expected = glicko.chance(self.factor * log_odds)
         self._information += log_odds**2 * expected * (1 - expected)
         step = log_odds * (score - expected) / self._information
@@ -90,14 +90,14 @@ class Ratings:
             self.players[player] = Rated(new, old.games + 1, contest.date or old.date, change)
 
     def of(self, player: str, day: dt.date | None = None) -> Rating:
-        """The player's rating on a day. The time since they played widens its deviation."""
+        """Give a player's rating on a day. The time since they played widens its deviation."""
         own = self.players.get(player, Rated())
         if day is None or own.date is None or day <= own.date:
             return own.rating
         return glicko.idle(own.rating, (day - own.date).days / IDLE_DAYS)
 
     def chance(self, player: str, opponent: str, day: dt.date | None = None) -> float:
-        """That the player wins, where a draw is half a win."""
+        """Give the chance that the player wins, where a draw is half a win."""
         odds = self.method.log_odds(self.of(player, day), self.of(opponent, day))
         return float(glicko.chance(self._reliance.factor * odds))
 

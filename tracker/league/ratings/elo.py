@@ -15,7 +15,7 @@ def log_odds(one: Rating, other: Rating) -> float:
 
 
 def after(field: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
-    """A match, or all of a night's pairs at once with K shared between a player's."""
+    """Rate a match, or all of a night's pairs at once. A player's pairs share K."""
     if len(field) == 2:
         surprise = score(*places) - chance(log_odds(*field))
         surprises = [surprise, -surprise]

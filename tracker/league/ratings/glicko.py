@@ -39,20 +39,20 @@ def chance(log_odds: Any) -> Any:
 
 
 def log_odds(one: Rating, other: Rating) -> float:
-    """That the first wins. Doubt of either rating draws them towards even."""
+    """Give the log odds that the first wins. Doubt of either rating draws them towards even."""
     trust: float = _trust(math.hypot(one.deviation, other.deviation))
     return trust * (one.rating - other.rating) / SCALE
 
 
 def _game(own: float, rating: Any, deviation: Any, score: Any) -> tuple[Any, Any]:
-    """Steps 3 and 4, for one opponent or for an array of them."""
+    """Do the paper's steps 3 and 4, for one opponent or for an array of them."""
     trust = _trust(deviation)
     expected = chance(trust * (own - rating) / SCALE)
     return trust**2 * expected * (1 - expected), trust * (score - expected)
 
 
 def evidence(own: Rating, games: Iterable[tuple[Rating, float]]) -> Evidence:
-    """From each opponent, with the player's score: 1, 0.5 or 0."""
+    """Add up what each opponent shows, given the player's score: 1, 0.5 or 0."""
     information = surprise = 0.0
     for other, score in games:
         one, another = _game(own.rating, other.rating, other.deviation, score)
@@ -61,7 +61,7 @@ def evidence(own: Rating, games: Iterable[tuple[Rating, float]]) -> Evidence:
 
 
 def _volatility(own: Rating, seen: Evidence) -> float:
-    """Step 5: the root of the paper's f, by the Illinois method."""
+    """Find the root of the paper's f (step 5), by the Illinois method."""
     spread = (own.deviation / SCALE) ** 2 + 1 / seen.information
     excess = (seen.surprise / seen.information) ** 2 - spread
     start = math.log(own.volatility**2)
@@ -85,25 +85,25 @@ def _volatility(own: Rating, seen: Evidence) -> float:
 
 
 def updated(own: Rating, seen: Evidence) -> Rating:
-    """Steps 5 to 8: the rating after one rating period."""
+    """Work out the rating after one rating period (steps 5 to 8)."""
     volatility = _volatility(own, seen)
     variance = 1 / (1 / ((own.deviation / SCALE) ** 2 + volatility**2) + seen.information)
     return Rating(own.rating + SCALE * variance * seen.surprise, SCALE * variance**0.5, volatility)
 
 
 def idle(own: Rating, periods: float) -> Rating:
-    """Step 6, for each period without a game. Nobody is less known than a newcomer."""
+    """Do step 6 for each period without a game. Nobody is less known than a newcomer."""
     widened = math.sqrt(own.deviation**2 + periods * (own.volatility * SCALE) ** 2)
     return Rating(own.rating, min(widened, Rating().deviation), own.volatility)
 
 
 def score(place: Any, other: Any) -> Any:
-    """1 for the better place, and a half for the same."""
+    """Score 1 for the better place, and a half for the same."""
     return (place < other) + (place == other) / 2
 
 
 def after(field: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
-    """A match or a night, as one rating period in which each player meets all the others."""
+    """Rate a match or a night as one period, in which each player meets all the others."""
     # One lucky finish wins all of a player's pairs at once. Among equals their sum varies as
     # (n + 1) / 3 times that of separate games, so each pair counts for that much less.
     weight = 3 / (len(field) + 1)

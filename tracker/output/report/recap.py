@@ -81,13 +81,9 @@ def _latest(report: Report) -> Iterator[_List]:
     """List the last day's games or matches, unless the table is of one night alone."""
     events = [event for part in report.parts for event in part.events]
     day = max((each.date for each in events if each.date), default=None)
-    # An event with two units is shown in the first.
-    games: dict[str, Event] = {}
-    for event in events:
-        if event.date == day and (event.name not in games or event.unit == games[event.name].unit):
-            games[event.name] = max(games.get(event.name, event), event, key=lambda e: e.is_night)
-    nights = [game for game in games.values() if game.is_night]
-    shown = nights[-(_GAMES if day else 1) :] or list(games.values())[-1:]
+    games = _games_on(day, events)
+    nights = [game for game in games if game.is_night]
+    shown = nights[-(_GAMES if day else 1) :] or games[-1:]
     matches = report.matchplay.latest
     if matches and not (nights and (day or dt.date.max) >= (matches[0].date or dt.date.min)):
         yield _last_matches(matches, report.matchplay.played)
@@ -95,6 +91,17 @@ def _latest(report: Report) -> Iterator[_List]:
         yield from map(_last_night, shown)
         if day and (earlier := len(nights[:-_GAMES])):
             yield _List([f"And {counted(earlier, 'more game')} that day."], [], 0)
+
+
+def _games_on(day: dt.date | None, events: Sequence[Event]) -> list[Event]:
+    """List each game of a day once: in its first unit, and by its results if it has rounds too."""
+    games: dict[str, Event] = {}
+    for event in events:
+        if event.date == day:
+            first = games.setdefault(event.name, event)
+            if event.unit == first.unit and event.is_night and not first.is_night:
+                games[event.name] = event
+    return list(games.values())
 
 
 def _last_matches(latest: list[Match], played: int) -> _List:
