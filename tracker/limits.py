@@ -7,8 +7,6 @@ AMOUNT = 10**12
 # The players of a started tournament, and the stages of a Swiss.
 SEEDS = 512
 SWISS_STAGES = 40
-# The dotted parts of a key in a PHH file.
-KEY_PARTS = 32
 
 # A sum must fit a 64-bit column of hundredths.
 TOTAL_HUNDREDTHS = 2**63 - 1

@@ -1,10 +1,10 @@
-"""The cards of a hand that is being replayed."""
+"""Follows the cards of a hand that is being replayed."""
 
 from collections.abc import Sequence
 
 from tracker.errors import TrackerError, quoted
 from tracker.names import counted
-from tracker.play.games import Game
+from tracker.play.games import PlayedGame
 from tracker.play.telling import Cards
 from tracker.rules.cards import UNKNOWN, refuse_repeats
 
@@ -13,14 +13,14 @@ _HIDDEN = (UNKNOWN,)
 
 
 class Dealing:
-    """What each seat holds, and each run of the board.
+    """The cards that each seat holds, and each run of the board.
 
     With `strict`, the cards are to decide the pot, so any that could not be are refused.
     """
 
     __slots__ = ("boards", "draws", "game", "held", "players", "strict")
 
-    def __init__(self, game: Game, players: Sequence[str], strict: bool) -> None:
+    def __init__(self, game: PlayedGame, players: Sequence[str], strict: bool) -> None:
         self.game = game
         self.players = players
         self.strict = strict
@@ -30,6 +30,7 @@ class Dealing:
         self.draws: dict[int, list[tuple[Cards, Cards]]] = {}
 
     def hold(self, seat: int, cards: Cards) -> None:
+        """Set a seat's whole hand so far."""
         held = self.held[seat]
         if self.game.stud and (len(cards) == 1 or cards[:1] == held[2:3] != _HIDDEN):
             # Another player's line gives only the cards that are face up.
@@ -42,6 +43,7 @@ class Dealing:
                 self.draws[seat][-1] = thrown, drawn[-len(thrown) :]
 
     def deal(self, seat: int, cards: Cards) -> None:
+        """Add cards to a seat's hand."""
         if seat in self.draws:
             self.hold(seat, self.held[seat] + cards)
         else:
@@ -66,7 +68,7 @@ class Dealing:
         return len(draws)
 
     def see(self, seat: int, shown: Cards) -> str | None:
-        """Fill a hand's gaps, so that it stays in the order dealt. Says what does not fit."""
+        """Fill a hand's gaps with shown cards, in the order dealt, and name any misfit."""
         held = self.held[seat]
         if not held or shown == held:
             self.held[seat] = shown
@@ -90,7 +92,7 @@ class Dealing:
         return f"{cause}, but shows it" if self.game.rules and not self.game.draws else None
 
     def runs(self) -> tuple[str, ...]:
-        """Each board. A later run may list only the cards in which it differs from the first."""
+        """List each run of the board, whole. A file may give only where a later run differs."""
         if not self.boards:
             return ()
         if len(self.boards) == 1 and self.boards.get(0):
@@ -100,7 +102,7 @@ class Dealing:
         return tuple([" ".join(first[: -len(board)] + board) for board in boards])
 
     def hands(self, boards: Sequence[str], folded: Sequence[bool]) -> list[str]:
-        """Each seat's cards as they are stored, if one deck could have given them all."""
+        """Spell each seat's cards as they are stored, if one deck could have given them all."""
         game = self.game
         stud, draws = game.stud, game.draws
         size = game.hand_size
@@ -120,14 +122,17 @@ class Dealing:
             if not (draws and folded[seat]):
                 dealt += held
         for board in boards or ("",):
-            cards = board.split()
-            # A stud table that runs out of cards shares the last.
-            if len(cards) > (stud if self.strict and not game.has_flop else 5):
-                raise TrackerError("the board has too many cards")
-            cards += dealt
-            refuse_repeats(cards)
-            if self.strict and game.name.startswith("short-deck"):
-                for card in cards:
-                    if card[0] in "2345":
-                        raise TrackerError(f"{card} is not in a short deck")
+            self._check_deck(board.split(), dealt)
         return hands
+
+    def _check_deck(self, board: list[str], held: list[str]) -> None:
+        """Refuse a board and hands that one deck could not have given."""
+        game = self.game
+        # A stud table that runs out of cards shares the last.
+        if len(board) > (game.stud if self.strict and not game.has_flop else 5):
+            raise TrackerError("the board has too many cards")
+        refuse_repeats(board + held)
+        if self.strict and game.name.startswith("short-deck"):
+            for card in board + held:
+                if card[0] in "2345":
+                    raise TrackerError(f"{card} is not in a short deck")

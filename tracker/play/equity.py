@@ -1,4 +1,4 @@
-"""Each hand's exact share of a pot, over every way that the board can run out."""
+"""Works out each hand's exact share of a pot, over every way that the board can run out."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,7 +12,7 @@ from tracker.rules.high import HighGame
 from tracker.rules.runouts import NO_HAND, Ints, RunOuts, Suit, by_suit, run_outs
 
 
-class Share(NamedTuple):
+class PotOdds(NamedTuple):
     # The part of all boards on which a hand takes the whole pot, and on which it takes some of it.
     win: Fraction
     tie: Fraction
@@ -27,8 +27,8 @@ def shares(
     *,
     dead: Sequence[str] = (),
     pots: Sequence[Sequence[int]] | None = None,
-) -> list[dict[int, Share]]:
-    """For each pot, the share of each hand that contests it. Hands are numbered from 0.
+) -> list[dict[int, PotOdds]]:
+    """Find the share of each hand in each pot that it contests. Hands are numbered from 0.
 
     `pots` has the hands that contest each pot; by default there is one pot, for all of them.
     """
@@ -40,12 +40,12 @@ def shares(
 @lru_cache(maxsize=20_000)
 def _shares(
     game: HighGame, suits: tuple[Suit, ...], pots: tuple[tuple[int, ...], ...]
-) -> list[list[Share]]:
+) -> list[list[PotOdds]]:
     boards = run_outs(game, suits)
-    return [_of_pot(boards, list(contenders)) for contenders in pots]
+    return [_odds_in_pot(boards, list(contenders)) for contenders in pots]
 
 
-def _of_pot(boards: RunOuts, contenders: list[int]) -> list[Share]:
+def _odds_in_pot(boards: RunOuts, contenders: list[int]) -> list[PotOdds]:
     # A pot of this size halves, and splits among any number of the hands, with nothing over.
     whole = 2 * lcm(*range(1, len(contenders) + 1))
     taken = _split(whole, boards.high[contenders])
@@ -55,13 +55,13 @@ def _of_pot(boards: RunOuts, contenders: list[int]) -> list[Share]:
     count = int(boards.counts.sum())
     wins, some, total = (each @ boards.counts for each in (taken == whole, taken > 0, taken))
     return [
-        Share(Fraction(won, count), Fraction(took - won, count), Fraction(parts, count * whole))
+        PotOdds(Fraction(won, count), Fraction(took - won, count), Fraction(parts, count * whole))
         for won, took, parts in zip(wins.tolist(), some.tolist(), total.tolist(), strict=True)
     ]
 
 
 def _split(pot: int, keys: Ints) -> Ints:
-    """What each hand takes on each board, where the greatest keys share the pot."""
+    """Share a pot on each board among the hands with the greatest key."""
     is_best = keys == keys.max(axis=0)
     taken: Ints = is_best * (pot // is_best.sum(axis=0))
     return taken

@@ -1,4 +1,4 @@
-"""A round's winnings with the luck of an all-in taken out."""
+"""Works out a round's winnings with the luck of an all-in taken out."""
 
 from fractions import Fraction
 from math import lcm
@@ -15,8 +15,8 @@ _BOARD_BY_STREET = {PREFLOP: 0, FLOP: 3, TURN: 4}
 
 
 def expected(played: RecordedRound) -> list[int]:
-    """For each seat, in hundredths. With no such luck, or no way to tell, it is the winnings."""
-    due = _due(played)
+    """List each seat's expected winnings in hundredths: the real ones if no all-in is known."""
+    due = _due_from_pots(played)
     if due is None:
         return [hand.winnings for hand in played.hands]
     return [
@@ -25,8 +25,8 @@ def expected(played: RecordedRound) -> list[int]:
     ]
 
 
-def _due(played: RecordedRound) -> list[int] | None:
-    """Each seat's share of the pots after rake, over every run-out."""
+def _due_from_pots(played: RecordedRound) -> list[int] | None:
+    """Work out each seat's share of the pots after rake, if an all-in and its cards are known."""
     rules = rule_set(played.rules) if played.rules else None
     live = [seat for seat, hand in enumerate(played.hands) if not hand.folded]
     if not (played.play and isinstance(rules, HighGame) and rules.board_size and len(live) > 1):
@@ -41,6 +41,14 @@ def _due(played: RecordedRound) -> list[int] | None:
     whole = len(hands) * game(played.play.game).hand_size + len(boards) * dealt
     if not len(seen) == len(rules.deck.intersection(seen)) == whole:
         return None
+    return _share_pots(played, rules, live, boards)
+
+
+def _share_pots(
+    played: RecordedRound, rules: HighGame, live: list[int], boards: list[tuple[str, ...]]
+) -> list[int]:
+    """Share each pot among the live seats by their equity on these unfinished boards."""
+    hands = [played.hands[seat].cards.split() for seat in live]
     every = pots(played)
     contests = [[live.index(seat) for seat in pot.contenders] for pot in every]
     worth = [Fraction(0)] * len(played.hands)
@@ -56,7 +64,7 @@ def _due(played: RecordedRound) -> list[int] | None:
 
 
 def _board_at_the_all_in(play: PlayedHand, live: list[int]) -> int | None:
-    """How many cards the board had, if the betting ended there with more to come."""
+    """Count the cards on the board when the betting ended, if more were to come."""
     all_ins = [action for action in play.actions if action.all_in and action.seat in live]
     if not all_ins or (street := all_ins[0].street) not in _BOARD_BY_STREET:
         return None

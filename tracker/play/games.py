@@ -16,7 +16,7 @@ from tracker.play.hand import (
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     # Stored, so it never changes.
     name: str
     title: str
@@ -44,26 +44,26 @@ _ONE_DRAW = DRAW_STREETS[:2]
 GAMES = {
     game.name: game
     for game in (
-        Game("holdem", "Hold'em", "holdem", 2),
-        Game("short-deck", "Short-deck hold'em", "short-deck", 2),
-        Game("short-deck-trips", "Short-deck hold'em", "short-deck-trips", 2),
-        Game("omaha", "Omaha", "omaha", 4),
-        Game("omaha-5", "Five-card Omaha", "omaha", 5),
-        Game("omaha-6", "Six-card Omaha", "omaha", 6),
-        Game("courchevel", "Courchevel", "omaha", 5),
-        Game("omaha-hi-lo", "Omaha hi/lo", "omaha-hi-lo", 4),
-        Game("omaha-5-hi-lo", "Five-card Omaha hi/lo", "omaha-hi-lo", 5),
-        Game("omaha-6-hi-lo", "Six-card Omaha hi/lo", "omaha-hi-lo", 6),
-        Game("courchevel-hi-lo", "Courchevel hi/lo", "omaha-hi-lo", 5),
-        Game("stud", "Seven-card stud", "stud", 7, STUD_STREETS),
-        Game("stud-hi-lo", "Seven-card stud hi/lo", "stud-hi-lo", 7, STUD_STREETS),
-        Game("razz", "Razz", "razz", 7, STUD_STREETS),
-        Game("five-card-draw", "Five-card draw", "poker", 5, _ONE_DRAW),
-        Game("deuce-to-seven", "2-7 triple draw", "deuce-to-seven", 5, DRAW_STREETS),
-        Game("deuce-to-seven-single", "2-7 single draw", "deuce-to-seven", 5, _ONE_DRAW),
-        Game("ace-to-five", "A-5 triple draw", "ace-to-five", 5, DRAW_STREETS),
-        Game("ace-to-five-single", "A-5 single draw", "ace-to-five", 5, _ONE_DRAW),
-        Game("badugi", "Badugi", "badugi", 4, DRAW_STREETS),
+        PlayedGame("holdem", "Hold'em", "holdem", 2),
+        PlayedGame("short-deck", "Short-deck hold'em", "short-deck", 2),
+        PlayedGame("short-deck-trips", "Short-deck hold'em", "short-deck-trips", 2),
+        PlayedGame("omaha", "Omaha", "omaha", 4),
+        PlayedGame("omaha-5", "Five-card Omaha", "omaha", 5),
+        PlayedGame("omaha-6", "Six-card Omaha", "omaha", 6),
+        PlayedGame("courchevel", "Courchevel", "omaha", 5),
+        PlayedGame("omaha-hi-lo", "Omaha hi/lo", "omaha-hi-lo", 4),
+        PlayedGame("omaha-5-hi-lo", "Five-card Omaha hi/lo", "omaha-hi-lo", 5),
+        PlayedGame("omaha-6-hi-lo", "Six-card Omaha hi/lo", "omaha-hi-lo", 6),
+        PlayedGame("courchevel-hi-lo", "Courchevel hi/lo", "omaha-hi-lo", 5),
+        PlayedGame("stud", "Seven-card stud", "stud", 7, STUD_STREETS),
+        PlayedGame("stud-hi-lo", "Seven-card stud hi/lo", "stud-hi-lo", 7, STUD_STREETS),
+        PlayedGame("razz", "Razz", "razz", 7, STUD_STREETS),
+        PlayedGame("five-card-draw", "Five-card draw", "poker", 5, _ONE_DRAW),
+        PlayedGame("deuce-to-seven", "2-7 triple draw", "deuce-to-seven", 5, DRAW_STREETS),
+        PlayedGame("deuce-to-seven-single", "2-7 single draw", "deuce-to-seven", 5, _ONE_DRAW),
+        PlayedGame("ace-to-five", "A-5 triple draw", "ace-to-five", 5, DRAW_STREETS),
+        PlayedGame("ace-to-five-single", "A-5 single draw", "ace-to-five", 5, _ONE_DRAW),
+        PlayedGame("badugi", "Badugi", "badugi", 4, DRAW_STREETS),
     )
 }
 
@@ -104,25 +104,25 @@ _LIMIT = re.compile(
 
 
 @lru_cache(maxsize=256)
-def game(name: str) -> Game:
-    """The game that is stored under this name. One that we do not know is not ranked."""
-    return GAMES.get(name) or Game(name, name, None, 0)
+def game(name: str) -> PlayedGame:
+    """Find the game that is stored under this name. One that we do not know is not ranked."""
+    return GAMES.get(name) or PlayedGame(name, name, None, 0)
 
 
-def as_dealt(named: Game, cards: int) -> Game:
-    """The game in which a player holds so many cards. Some rooms call every Omaha just that."""
+def as_dealt(named: PlayedGame, cards: int) -> PlayedGame:
+    """Find the kind of Omaha with this many cards, since some rooms call them all Omaha."""
     return GAMES.get(named.name.replace("omaha", f"omaha-{cards}"), named)
 
 
-def unranked(title: str) -> Game:
-    """A game that we do not know, under the words that a file has for it."""
+def unranked(title: str) -> PlayedGame:
+    """Make a game that we do not know, named by the file's words for it."""
     title = title[: limits.NAME_LENGTH] or "unknown"
     return game(f"{title} (unranked)" if title in GAMES else title)
 
 
 @lru_cache(maxsize=1024)
-def game_in(title: str) -> Game | None:
-    """The game that a room's words name, such as `HORSE (Razz Limit, $1/$2)`, if we know it.
+def game_in(title: str) -> PlayedGame | None:
+    """Find the game that a room's words name, such as `HORSE (Razz Limit, $1/$2)`.
 
     The last game named is the one dealt: a mixed game or a tournament's name comes before it.
     """
@@ -132,7 +132,7 @@ def game_in(title: str) -> Game | None:
 
 @lru_cache(maxsize=1024)
 def limit_in(title: str) -> str | None:
-    """The last limit that a room's words name."""
+    """Find the last betting limit that a room's words name."""
     if not (named := _LIMIT.findall(title)):
         return None
     no_limit, pot_limit = named[-1]

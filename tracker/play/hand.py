@@ -73,7 +73,7 @@ class Seat(NamedTuple):
 
 
 class Stakes(NamedTuple):
-    """What the table is set to, whatever a short stack could post. 0 is none, or not known."""
+    """A table's blinds and bets, whatever a short stack could post. 0 is none, or not known."""
 
     small_blind: int = 0
     big_blind: int = 0
@@ -85,7 +85,7 @@ class Stakes(NamedTuple):
 
 
 class PlayedHand(NamedTuple):
-    """How a recorded round was played. The round has its players, boards, time and result."""
+    """The seats and actions of a round. The round itself has its players, boards and result."""
 
     room: str | None
     # The round's `reference`.
@@ -165,7 +165,7 @@ class RecordedRound(NamedTuple):
     former_keys: tuple[str, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """For its way from another process: plain tuples are pickled in half the time."""
+        """Pickle as plain tuples, which pass between processes in half the time."""
         fields: list[Any] = list(self)
         fields[_HANDS] = list(map(tuple, self.hands))
         if self.play:
@@ -187,13 +187,13 @@ def _unpickled(fields: list[Any]) -> RecordedRound:
 
 
 def records(kind: type[_Record], rows: Iterable[tuple[Any, ...]]) -> tuple[_Record, ...]:
-    """Records from all their fields in order. Their class would take thrice as long."""
+    """Make named tuples from rows of all their fields, in a third of their class's time."""
     return tuple(map(tuple.__new__, repeat(kind), rows))
 
 
 @cache
 def positions(players: int, small_blind: bool = True) -> tuple[str, ...]:
-    """The positions of those who are dealt in, from the left of the button.
+    """Name the positions of those who are dealt in, from the left of the button.
 
     >>> positions(7)
     ('SB', 'BB', 'UTG', 'LJ', 'HJ', 'CO', 'BTN')

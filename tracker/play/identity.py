@@ -1,4 +1,4 @@
-"""How a hand is known when it comes again. Keys are stored data, so these never change."""
+"""Makes the keys by which a hand is known again. Keys are stored data, so these never change."""
 
 import datetime as dt
 from base64 import urlsafe_b64encode
@@ -13,7 +13,7 @@ _LONGEST_POKERSTARS_NUMBER = 13
 
 
 def numbered(room: str, number: str) -> str | None:
-    """The key of a hand that a room has numbered, in any format. None if a converter did."""
+    """Make the key of a hand that a room has numbered. A converter's number gives None."""
     room = room.casefold()
     if room == "pokerstars" and len(number) > _LONGEST_POKERSTARS_NUMBER:
         return None
@@ -21,12 +21,12 @@ def numbered(room: str, number: str) -> str | None:
 
 
 def digest(*facts: object) -> str:
-    """A short key from text, numbers, and lists of them."""
+    """Make a short key from text, numbers, and lists of them."""
     return "#" + urlsafe_b64encode(blake2b(ascii(facts).encode(), digest_size=12).digest()).decode()
 
 
 def by_play(time: dt.datetime | None, players: Sequence[str], play: PlayedHand) -> str:
-    """The key of a hand with no number of its own. Hole cards differ between exports of it."""
+    """Make a key from a hand's time, seats and bets, since hole cards differ between exports."""
     folded = [names.fold(player) for player in players]
     seats = zip(folded, play.seats, strict=True)
     return digest(

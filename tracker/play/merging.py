@@ -1,4 +1,4 @@
-"""Two tellings of one hand, such as two players' exports, made into one.
+"""Merges two versions of one hand, such as two players' exports.
 
 Both have the same players, by name, and the same money. Their seats may be in another order.
 """
@@ -17,7 +17,7 @@ _DRAWN = ("poker", "deuce-to-seven", "ace-to-five", "badugi")
 
 
 def merged(first: RecordedRound, second: RecordedRound) -> RecordedRound:
-    """The first, with all that only the second knows. Where their cards conflict, its own stay."""
+    """Add to the first all that only the second knows. Where cards conflict, the first's stay."""
     try:
         cards, boards = _cards(first, second)
     except TrackerError:
@@ -33,7 +33,7 @@ def merged(first: RecordedRound, second: RecordedRound) -> RecordedRound:
 
 
 def is_rough_copy(copy: RecordedRound, original: RecordedRound) -> bool:
-    """Whether it is a room's hand less its currency and perhaps its rake, as PokerKit converts."""
+    """Say whether a copy is the room's hand without its currency, as PokerKit converts it."""
     unitless = (money.CHIPS, money.MONEY)
     if not (copy.play and copy.play.room) or copy.unit not in unitless or original.unit in unitless:
         return False
@@ -45,7 +45,7 @@ def is_rough_copy(copy: RecordedRound, original: RecordedRound) -> bool:
 
 
 def is_conversion(copy: RecordedRound, original: RecordedRound) -> bool:
-    """Whether a converter made it, with names and a unit of its own, from one that has ids."""
+    """Say whether a converter made the copy, with its own names, from a hand with accounts."""
     if not (copy.play and original.play) or copy.play.room == original.play.room:
         return False
     ours, theirs = (any(seat.account for seat in play.seats) for play in (copy.play, original.play))
@@ -53,7 +53,7 @@ def is_conversion(copy: RecordedRound, original: RecordedRound) -> bool:
 
 
 def conflict(first: RecordedRound, second: RecordedRound) -> str | None:
-    """Why the cards that the two know cannot be of one deal, if they cannot."""
+    """Say why two versions' cards cannot be of one deal, if they cannot."""
     try:
         _cards(first, second)
     except TrackerError as error:
@@ -83,7 +83,7 @@ def _cards(first: RecordedRound, second: RecordedRound) -> tuple[list[str], tupl
 
 
 def _joined(ours: str, theirs: str, subject: str) -> str:
-    """The cards of the telling that knows more, with its gaps filled from the other."""
+    """Take the cards of the version that knows more, and fill its gaps from the other."""
     if not ours or set(theirs.split()) <= {UNKNOWN, *ours.split()}:
         return ours or theirs
     cards, other = sorted((ours.split(), theirs.split()), key=lambda c: (-len(c), c.count(UNKNOWN)))
@@ -96,7 +96,7 @@ def _joined(ours: str, theirs: str, subject: str) -> str:
 
 
 def _reseated(recorded: RecordedRound, players: list[str]) -> PlayedHand | None:
-    """A round's play, with its seats in the order of `players`."""
+    """Put a round's seats and actions in the order of `players`."""
     play, theirs = recorded.play, [hand.player for hand in recorded.hands]
     if not play or theirs == players:
         return play
@@ -122,7 +122,7 @@ def _play(ours: PlayedHand | None, theirs: PlayedHand | None) -> PlayedHand | No
 
 
 def _with_draws(ours: Iterable[Action], theirs: Iterable[Action]) -> Iterable[Action]:
-    """Our actions, with the cards of each draw that they saw more of."""
+    """Give each of our draws the other version's cards, where it saw more of them."""
     seen = {(each.street, each.seat): each.cards for each in theirs if each.kind == DRAW}
     for action in ours:
         other = seen.get((action.street, action.seat), "") if action.kind == DRAW else ""

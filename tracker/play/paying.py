@@ -1,27 +1,31 @@
-"""Who takes the pot of a hand that has been played through: as recorded, else as we settle it."""
+"""Decides who takes the pot: as the file records it, or else as the cards settle it."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+from tracker import money
 from tracker.errors import TrackerError, quoted
 from tracker.play import hand
-from tracker.play.rake import collects_uncalled, is_borne_out, is_likely
-from tracker.play.table import Table
+from tracker.play.table import HandState, Unbalanced, action
 from tracker.play.telling import Verb
-from tracker.play.wagering import Unbalanced, action
 from tracker.rules import rule_set
-from tracker.rules.pot import Strength, settle, side_pots
+from tracker.rules.pot import Pot, Strength, settle, side_pots
 from tracker.rules.showdown import WHOLE_CHIP, dispute, showdown
 
 _COLLECT, _WON, _CASH_OUT, _RETURN = Verb.COLLECT, Verb.WON, Verb.CASH_OUT, Verb.RETURN
 _MOST_FEES = 8
 _NONE: dict[int, int] = {}
 
+# In these currencies, every room's cap on rake is far below the larger of these two limits.
+_CAPPED = ("USD", "EUR", "GBP", "CAD")
+_MOST_MONEY = 25_00
+_MOST_BIG_BLINDS = 5
+
 
 class Payout:
-    """A hand that balances. After it is made, the table's stakes and actions agree with it."""
+    """What each seat takes from the pot. Making one also returns the uncalled bet."""
 
-    def __init__(self, table: Table, cards: Sequence[str], boards: Sequence[str]) -> None:
+    def __init__(self, table: HandState, cards: Sequence[str], boards: Sequence[str]) -> None:
         self.table = table
         self.cards = cards
         self.boards = boards
@@ -85,6 +89,25 @@ class Payout:
             seller = min(table.paid[_CASH_OUT])
             self.forgone[seller] = left
             won[seller] += left
+        returned = self._returned_bets(put_in, rake)
+        pot = put_in - sum(returned.values())
+        if telling.habits.hides_cash_outs and pot - sum(won) != rake:
+            self._find_cash_outs(returned, rake)
+        self._check_total(pot, put_in, rake)
+        for seat, amount in returned.items():
+            if amount > betting.stakes[seat]:
+                raise Unbalanced(f"{table.name(seat)} gets back more than they bet")
+            # However the file divides a winner's money, the stake is the part that was called.
+            if seat == bettor and won[seat] and won[seat] + amount >= uncalled:
+                won[seat] += amount - uncalled
+                amount = uncalled
+            self._give_back(seat, amount)
+
+    def _returned_bets(self, put_in: int, rake: int) -> dict[int, int]:
+        """Find what each seat got back apart from what it collected."""
+        table, won = self.table, self.won
+        telling, betting = table.telling, table.betting
+        bettor, uncalled = betting.uncalled()
         returned = table.paid.get(_RETURN)
         if not returned:
             # Old files print no line for it, and some rooms and converters count it in the pot.
@@ -92,14 +115,16 @@ class Payout:
                 over = put_in - sum(won) - rake
                 counted = over != uncalled if telling.habits.collects_uncalled else not over
             else:
-                counted = collects_uncalled(table, won, bettor, uncalled)
+                counted = _collects_uncalled(table, won, bettor, uncalled)
             returned = {bettor: 0 if counted and won[bettor] >= uncalled else uncalled}
         elif betting.added and returned.get(bettor) == uncalled + betting.added:
             # Run It Once counts what it added to the pot in this line too.
             returned[bettor] = uncalled
-        pot = put_in - sum(returned.values())
-        if telling.habits.hides_cash_outs and pot - sum(won) != rake:
-            self._find_cash_outs(returned, rake)
+        return returned
+
+    def _check_total(self, pot: int, put_in: int, rake: int) -> None:
+        """Refuse a pot that is not what was paid out and raked, or not what the summary says."""
+        table, telling, won = self.table, self.table.telling, self.won
         gap, explained = pot - sum(won), (rake, rake + telling.habits.unlisted_fee)
         if telling.rake is None and gap >= 0:
             if telling.pot is None and table.owing():
@@ -115,17 +140,9 @@ class Payout:
                 f"the pot does not balance: {table.shown(pot)} went in,"
                 f" but the summary says {table.shown(telling.pot)}"
             )
-        for seat, amount in returned.items():
-            if amount > betting.stakes[seat]:
-                raise Unbalanced(f"{table.name(seat)} gets back more than they bet")
-            # However the file divides a winner's money, the stake is the part that was called.
-            if seat == bettor and won[seat] and won[seat] + amount >= uncalled:
-                won[seat] += amount - uncalled
-                amount = uncalled
-            self._give_back(seat, amount)
 
     def _find_cash_outs(self, returned: dict[int, int], rake: int) -> None:
-        """After an all-in, a hand that is paid what its cards did not earn was sold to the room."""
+        """Find unmarked cash-outs: all-in hands that are paid what their cards did not earn."""
         table, won = self.table, self.won
         betting, shown = table.betting, self._strengths(())
         live = betting.live()
@@ -153,7 +170,7 @@ class Payout:
         table.paid[Verb.CASH_OUT] = prices
 
     def _fee_was_not_taken(self, surplus: int) -> bool:
-        """Whether the pot balances without some of the fees, as with GGPoker's tax."""
+        """Say whether the pot balances without some of the fees, as with GGPoker's tax."""
         table = self.table
         fees = [fee for fee in table.telling.fees if fee[1]][:_MOST_FEES]
         for count in range(1, len(fees) + 1):
@@ -168,6 +185,7 @@ class Payout:
         return False
 
     def _follow_nets(self, nets: Sequence[int]) -> None:
+        """Pay the pot by each seat's recorded winnings."""
         table, betting = self.table, self.table.betting
         self._give_back(*betting.uncalled())
         if (extra := sum(nets) - betting.added) > 0:
@@ -188,8 +206,8 @@ class Payout:
                 betting.stakes[seat] = stake = -net
             self.won[seat] = net + stake
 
-    def _unfinished(self) -> str | None:
-        """What has yet to happen before the pot can be paid, if anything."""
+    def _still_to_happen(self) -> str | None:
+        """Say what has yet to happen before the pot can be paid, if anything."""
         table, game = self.table, self.table.telling.game
         live = table.betting.live()
         if len(live) == 1:
@@ -206,7 +224,7 @@ class Payout:
         return None
 
     def _refuse_unfinished(self) -> None:
-        if unfinished := self._unfinished():
+        if unfinished := self._still_to_happen():
             raise TrackerError(f"the hand is cut off: {unfinished}")
 
     def _strengths(self, mucked: Sequence[int]) -> dict[int, list[Strength]]:
@@ -216,8 +234,8 @@ class Payout:
         cards = {seat: self.cards[seat] for seat in live}
         return showdown(rule_set(rules), cards, self.boards, [s for s in mucked if s in cards])
 
-    def _abandoned(self) -> str | None:
-        """A side pot that all its players have folded cannot go to one who is all in for less."""
+    def _abandoned_side_pot(self) -> str | None:
+        """Name a side pot in which everyone folds: a shorter all-in has no claim to it."""
         table, betting = self.table, self.table.betting
         live = betting.live()
         if any(map(table.behind, live)):
@@ -238,30 +256,31 @@ class Payout:
         if folded.count(False) == 1 and won[last] == sum(won) and table.behind(last):
             return
         # A printed pot that balances shows that no bet is missing.
-        if table.telling.pot is None and (unfinished := self._unfinished()):
+        if table.telling.pot is None and (unfinished := self._still_to_happen()):
             doubt = f"the actions stop while {unfinished}; the file's result is stored unchecked"
-        elif abandoned := self._abandoned():
+        elif abandoned := self._abandoned_side_pot():
             doubt = f"{abandoned}; the file's result is stored"
         else:
             shown = self._strengths([seat for seat in table.mucked if not won[seat]])
             if (ours := dispute(table.betting, shown, won)) is None:
                 return
             doubt = (
-                f"the file pays {self._paying(enumerate(won))}, but the play and the cards give"
-                f" {self._paying(sorted(ours.items()))} before rake; the file's result is stored"
+                f"the file pays {self._list_payments(enumerate(won))}, but the play and the cards"
+                f" give {self._list_payments(sorted(ours.items()))} before rake;"
+                " the file's result is stored"
             )
         table.doubts.append(doubt)
 
-    def _paying(self, amounts: Iterable[tuple[int, int]]) -> str:
+    def _list_payments(self, amounts: Iterable[tuple[int, int]]) -> str:
         paid = (f"{self.table.shown(n)} to {self.table.name(seat)}" for seat, n in amounts if n)
         return " and ".join(paid) or "nothing"
 
     def _check_gap(self) -> None:
-        """With no rake printed, a result that is simply short looks the same as one."""
+        """Check that what no player takes can be rake, where the room prints none."""
         table, telling = self.table, self.table.telling
-        if is_likely(table, self.rake, sum(table.betting.stakes)):
+        if _is_likely_rake(table, self.rake, sum(table.betting.stakes)):
             return
-        if is_borne_out(table, self.won, table.betting.live()):
+        if _next_stacks_agree(table, self.won, table.betting.live()):
             return
         gap = f"{table.shown(self.rake)} of the pot goes to no player"
         if not telling.habits.keeps_gaps:
@@ -270,27 +289,85 @@ class Payout:
             table.doubts.append(f"{gap}, and is stored as rake")
 
     def _settle(self) -> None:
+        """Pay the pot by the cards, where the file records no result."""
         table, betting = self.table, self.table.betting
         self._refuse_unfinished()
-        if abandoned := self._abandoned():
+        if abandoned := self._abandoned_side_pot():
             raise TrackerError(f"no result is recorded, and {abandoned}")
         shown = self._strengths(table.mucked)
-        face_up = shown if table.telling.habits.known_is_shown else table.tabled
-        pots = betting.pots(betting.live())
-        for index, pot in enumerate(pots):
-            rivals = [seat for seat in pot.contenders if seat not in table.mucked]
-            hidden = [seat for seat in rivals if seat not in shown]
-            if len(rivals) == 1:
-                pots[index] = pot._replace(contenders=tuple(rivals))
-            elif hidden:
-                # Keeping one's cards down, against a hand that is face up, gives up the pot.
-                tabled = any(seat in face_up and seat in shown for seat in rivals)
-                if not tabled or not all(seat in table.showdown for seat in hidden):
-                    raise TrackerError(
-                        f"no result is recorded, and the hand of {table.name(hidden[0])}"
-                        " at the showdown is unknown"
-                    )
-                pots[index] = pot._replace(contenders=tuple(s for s in rivals if s in shown))
+        pots = [self._contested(pot, shown) for pot in betting.pots(betting.live())]
         whole = not any(stake % WHOLE_CHIP for stake in betting.stakes)
         for seat, amount in settle(pots, shown, WHOLE_CHIP if whole else 1).items():
             self.won[seat] = amount
+
+    def _contested(self, pot: Pot, shown: dict[int, list[Strength]]) -> Pot:
+        """Leave out of a pot the hands that give it up, by mucking or by staying face down."""
+        table = self.table
+        rivals = [seat for seat in pot.contenders if seat not in table.mucked]
+        hidden = [seat for seat in rivals if seat not in shown]
+        if len(rivals) == 1:
+            return pot._replace(contenders=tuple(rivals))
+        if not hidden:
+            return pot
+        face_up = shown if table.telling.habits.known_is_shown else table.tabled
+        tabled = any(seat in face_up and seat in shown for seat in rivals)
+        if not tabled or not all(seat in table.showdown for seat in hidden):
+            raise TrackerError(
+                f"no result is recorded, and the hand of {table.name(hidden[0])}"
+                " at the showdown is unknown"
+            )
+        return pot._replace(contenders=tuple(seat for seat in rivals if seat in shown))
+
+
+def _is_likely_rake(table: HandState, gap: int, pot: int) -> bool:
+    """Say whether a room might charge this much. It rounds, so a tiny pot may lose one cent."""
+    telling, habits = table.telling, table.telling.habits
+    if telling.unit == money.CHIPS and not telling.for_money:
+        return not gap
+    capped = telling.unit in _CAPPED and not habits.keeps_gaps
+    if capped and gap > max(_MOST_MONEY, _MOST_BIG_BLINDS * table.big_blind):
+        return False
+    return 100 * gap <= habits.likely_rake * pot + 50
+
+
+def _next_stacks_agree(table: HandState, won: Sequence[int], seats: Iterable[int]) -> bool:
+    """Say whether these seats start the next hand with just what this one leaves them.
+
+    One who is left with nothing may have gone, or bought more than any pot that they could win.
+    """
+    if table.telling.next_seats is None:
+        return False
+    stacks = {seat.number: seat.stack for seat in table.telling.next_seats()}
+    gap = sum(table.betting.stakes) - sum(won)
+    for seat in seats:
+        left, stack = table.behind(seat) + won[seat], stacks.get(table.seats[seat].number)
+        if stack != left and (left or (stack and stack <= gap)):
+            return False
+    return True
+
+
+def _collects_uncalled(table: HandState, won: Sequence[int], bettor: int, uncalled: int) -> bool:
+    """Say whether what the bettor collects includes the uncalled bet.
+
+    A small bet looks like more rake, so the next hand decides, and else the room's habit.
+    """
+    telling = table.telling
+    put_in = sum(table.betting.stakes) + table.betting.added
+    gap = put_in - sum(won)
+    if gap < uncalled or not uncalled:
+        return True
+    if telling.habits.keeps_gaps:
+        return telling.habits.collects_uncalled
+    # A room that leaves it out of a pot may still list it as a side pot of its own.
+    usually = telling.habits.collects_uncalled or any(
+        verb is Verb.COLLECT and amount == uncalled and table.seat_of[who] == bettor
+        for verb, who, amount, _, _ in telling.moves
+    )
+    likely = _is_likely_rake(table, gap, put_in - uncalled)
+    if usually or likely:
+        if _next_stacks_agree(table, won, [bettor]):
+            return True
+        returned = [*won[:bettor], won[bettor] + uncalled, *won[bettor + 1 :]]
+        if _next_stacks_agree(table, returned, [bettor]):
+            return False
+    return usually and likely

@@ -1,15 +1,15 @@
-"""The pots of a stored round."""
+"""Works out the main and side pots of a stored round."""
 
 from typing import NamedTuple
 
 from tracker.play.hand import ANTE, DEAD_BLIND, RecordedRound
 from tracker.rules import rule_set
 from tracker.rules.betting import Betting
-from tracker.rules.pot import Pot, shares, strengths
+from tracker.rules.pot import Pot, Strength, shares, strengths
 from tracker.rules.showdown import WHOLE_CHIP
 
 
-class Part(NamedTuple):
+class PotPart(NamedTuple):
     """A pot, or its share for one board or one half, before rake."""
 
     name: str
@@ -18,7 +18,7 @@ class Part(NamedTuple):
 
 
 def betting(recorded: RecordedRound) -> Betting:
-    """Each seat's stake and dead money, and who has folded, when the betting is over."""
+    """Rebuild each seat's stake and dead money, and who has folded, at the end of a round."""
     found = Betting(len(recorded.hands))
     found.stakes = [hand.stake for hand in recorded.hands]
     found.folded = [hand.folded for hand in recorded.hands]
@@ -31,13 +31,13 @@ def betting(recorded: RecordedRound) -> Betting:
 
 
 def pots(recorded: RecordedRound) -> list[Pot]:
-    """The main pot, then each side pot, before rake, with the live seats that can win each."""
+    """List the main pot and each side pot, before rake, with the seats that can win each."""
     over = betting(recorded)
     return over.pots(over.live())
 
 
-def divided(recorded: RecordedRound) -> list[Part]:
-    """The pots as the known cards divide them; empty if those do not tell."""
+def divided(recorded: RecordedRound) -> list[PotPart]:
+    """Divide the pots by the known cards. The list is empty if the cards do not tell."""
     if not recorded.rules:
         return []
     rules, every = rule_set(recorded.rules), [pot for pot in pots(recorded) if pot.amount]
@@ -51,11 +51,17 @@ def divided(recorded: RecordedRound) -> list[Part]:
         if not rivals:
             return []
         pot = "" if len(every) == 1 else f"side pot {index}" if index else "main pot"
-        names = [pot] if len(rivals) == 1 else []
-        for run in range(len(shown[rivals[0]]) if rivals[1:] else 0):
-            board = f"board {run + 1}" if recorded.boards[1:] else ""
-            halves = ("high", "low") if any(shown[seat][run].low for seat in rivals) else ("",)
-            names += [", ".join(filter(None, (pot, board, half))) for half in halves]
+        names = _part_names(pot, [shown[seat] for seat in rivals]) if rivals[1:] else [pot]
         taken = zip(names, shares([Pot(amount, rivals)], shown, chip), strict=True)
-        parts += [Part(name.capitalize(), *share) for name, share in taken]
+        parts += [PotPart(name.capitalize(), *share) for name, share in taken]
     return parts
+
+
+def _part_names(pot: str, hands: list[list[Strength]]) -> list[str]:
+    """Name the parts of a contested pot: one for each board, or two where a low qualifies."""
+    names = []
+    for run, on_board in enumerate(zip(*hands, strict=True), 1):
+        board = f"board {run}" if hands[0][1:] else ""
+        halves = ("high", "low") if any(each.low for each in on_board) else ("",)
+        names += [", ".join(filter(None, (pot, board, half))) for half in halves]
+    return names

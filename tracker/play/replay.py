@@ -1,4 +1,4 @@
-"""The one replay: from a hand as a file tells it to a round that balances."""
+"""Replays a hand as a file tells it, and makes of it a round whose money balances."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,9 +11,8 @@ from tracker.errors import TrackerError
 from tracker.play import games, hand, identity
 from tracker.play.hand import Action, PlayedHand, RecordedHand, RecordedRound, Seat, Stakes
 from tracker.play.paying import Payout
-from tracker.play.table import Table
+from tracker.play.table import HandState, Unbalanced, action
 from tracker.play.telling import Telling, Verb
-from tracker.play.wagering import Unbalanced, action
 
 _CASH_OUT, _RISK, _BOUNTY = Verb.CASH_OUT, Verb.CASH_OUT_RISK, Verb.BOUNTY
 # Rooms differ on whether three of a kind beats a straight, and some have changed their minds.
@@ -30,30 +29,30 @@ class Replayed(NamedTuple):
 def replay(telling: Telling) -> Replayed:
     """Play a hand through. One that could not have been is a `TrackerError`."""
     try:
-        first = _replayed(Table(telling))
+        first = _build_round(HandState(telling))
     except TrackerError as error:
         if isinstance(error.__cause__ or error, Unbalanced):
-            for other in _otherwise(telling):
+            for other in _other_readings(telling):
                 return other
         raise
     if first.doubts and (telling.otherwise or telling.game.name in _OTHER_RANKING):
-        return next((other for other in _otherwise(telling) if not other.doubts), first)
+        return next((other for other in _other_readings(telling) if not other.doubts), first)
     return first
 
 
-def _otherwise(telling: Telling) -> Iterator[Replayed]:
-    """Each other reading of the hand that balances."""
+def _other_readings(telling: Telling) -> Iterator[Replayed]:
+    """Replay the hand in each other way that its text can be read, and yield those that balance."""
     others = [telling] if telling.habits.raises_may_add else telling.otherwise
     if (ranking := _OTHER_RANKING.get(telling.game.name)) and not telling.habits.settles:
         others = chain(others, [replace(telling, game=games.GAMES[ranking])])
     for other in others:
         with suppress(TrackerError):
-            yield _replayed(Table(other, raises_add=other.habits.raises_may_add))
+            yield _build_round(HandState(other, raises_add=other.habits.raises_may_add))
 
 
-def _replayed(table: Table) -> Replayed:
+def _build_round(table: HandState) -> Replayed:
     telling = table.telling
-    lapses = _lapses(table)
+    lapses = _resolve_lapses(table)
     boards = table.dealing.runs()
     try:
         cards = table.dealing.hands(boards, table.betting.folded)
@@ -94,7 +93,7 @@ def _replayed(table: Table) -> Replayed:
         added=table.betting.added,
     )
     sold = _CASH_OUT in table.paid or _RISK in table.paid
-    hands = _cashed_out(hands, table, payout) if sold else hands
+    hands = _apply_cash_outs(hands, table, payout) if sold else hands
     former_keys = telling.former_keys
     if telling.former_time and not telling.key:
         former_keys += (identity.by_play(telling.former_time, table.players, play),)
@@ -117,8 +116,8 @@ def _replayed(table: Table) -> Replayed:
     return Replayed(recorded, lapses + table.doubts[:1])
 
 
-def _lapses(table: Table) -> list[str]:
-    """Name each player who stays in without calling. One who is never heard of again has folded."""
+def _resolve_lapses(table: HandState) -> list[str]:
+    """Name each player who stays in without calling. Fold one who is never heard of again."""
     telling = table.telling
     if telling.pot is not None or telling.habits.omits_folds:
         # Otherwise a bet that is left unanswered means that the hand is cut off.
@@ -128,12 +127,7 @@ def _lapses(table: Table) -> list[str]:
     if not table.lapses:
         return said
     for seat, (street, at) in reversed(table.lapses.items()):
-        heard = (
-            seat in table.showdown
-            or any(each.seat == seat for each in table.actions[at:])
-            or any(paid.get(seat) for paid in table.paid.values())
-            or bool(telling.nets and telling.nets[table.order[seat]] > -table.betting.stakes[seat])
-        )
+        heard = _is_heard_of(table, seat, at)
         if not heard:
             table.betting.folded[seat] = True
             table.actions.insert(at, action(street, seat, hand.FOLD))
@@ -143,15 +137,26 @@ def _lapses(table: Table) -> list[str]:
     return said[::-1]
 
 
-def _bounties(table: Table) -> Iterable[int]:
+def _is_heard_of(table: HandState, seat: int, since: int) -> bool:
+    """Say whether a seat acts, shows or is paid after the first `since` actions."""
+    nets = table.telling.nets
+    return (
+        seat in table.showdown
+        or any(each.seat == seat for each in table.actions[since:])
+        or any(paid.get(seat) for paid in table.paid.values())
+        or bool(nets and nets[table.order[seat]] > -table.betting.stakes[seat])
+    )
+
+
+def _bounties(table: HandState) -> Iterable[int]:
     paid = table.paid[_BOUNTY]
     if sum(paid.values()):
         raise Unbalanced("the bounties that are paid are not those that are received")
     return [paid.get(seat, 0) for seat in range(len(table.seats))]
 
 
-def _cashed_out(
-    unsold: tuple[RecordedHand, ...], table: Table, payout: Payout
+def _apply_cash_outs(
+    unsold: tuple[RecordedHand, ...], table: HandState, payout: Payout
 ) -> tuple[RecordedHand, ...]:
     hands = list(unsold)
     for seat, price in table.paid.get(_CASH_OUT, {}).items():
@@ -170,7 +175,7 @@ def _cashed_out(
 def _positions(
     seats: int, small: int | None, big: int | None, waiting: tuple[int, ...], from_button: bool
 ) -> tuple[str | None, ...]:
-    """By the seats of the blinds, which a dead button or a missed blind does not mislead."""
+    """Name the positions by who posts the blinds, which a dead button does not mislead."""
     dealt = [seat for seat in range(seats) if seat not in waiting]
     first = big if len(dealt) == 2 else small
     if first is None and big is not None and (big == dealt[0] or not from_button):
@@ -182,7 +187,7 @@ def _positions(
     return tuple(map(position_of.get, range(seats)))
 
 
-def _mark_cap(table: Table) -> None:
+def _mark_cap(table: HandState) -> None:
     """Mark as all in the last bets of a hand whose cards were dealt on with no more betting."""
     actions = table.actions
     turns = [at for at, each in enumerate(actions) if each.kind in hand.DECISIONS]
@@ -196,8 +201,8 @@ def _mark_cap(table: Table) -> None:
                 actions[at] = actions[at]._replace(all_in=True)
 
 
-def _actions(table: Table) -> tuple[Action, ...]:
-    """The actions, with each draw's cards, and then the showdown."""
+def _actions(table: HandState) -> tuple[Action, ...]:
+    """List the actions, with each draw's cards, and then the showdown."""
     actions = table.actions
     if table.dealing.draws:
         draws = {seat: iter(each) for seat, each in table.dealing.draws.items()}

@@ -1,4 +1,4 @@
-"""How each player played one hand: the chances that they had, and those that they took.
+"""Marks how each player played one hand: the chances that they had, and those that they took.
 
 A seat's style is a sum of the marks below. It is stored, so a mark's value never changes.
 docs/stats.md defines each figure.
@@ -41,32 +41,39 @@ WON_AT_SHOWDOWN: Final = 8192
 ALL_IN_SHOWDOWN: Final = 16384
 
 _STEALING = ("CO", "BTN", "SB")
+_MARKS_BY_KIND = {
+    FOLD: DECIDED,
+    CHECK: DECIDED,
+    CALL: DECIDED | PAID_TO_PLAY,
+    BET: DECIDED | PAID_TO_PLAY | RAISED,
+    RAISE: DECIDED | PAID_TO_PLAY | RAISED,
+}
 
 
-class Figure(NamedTuple):
-    """The marks that a hand needs, all of them, to be counted and to be a chance."""
+class StyleMarks(NamedTuple):
+    """The marks that a hand needs to count towards a figure, and to be a chance of it."""
 
     counted: int
     chance: int
 
 
 FIGURES: Final = {
-    "vpip": Figure(PAID_TO_PLAY, DECIDED),
-    "pfr": Figure(RAISED, DECIDED),
-    "three_bet": Figure(THREE_BET, COULD_THREE_BET),
-    "fold_to_three_bet": Figure(FOLDED_TO_THREE_BET, FACED_THREE_BET),
-    "steal": Figure(STOLE, COULD_STEAL),
-    "cbet": Figure(CBET, COULD_CBET),
-    "wtsd": Figure(SAW_FLOP | SHOWDOWN, SAW_FLOP),
-    "won_at_showdown": Figure(WON_AT_SHOWDOWN, SHOWDOWN),
+    "vpip": StyleMarks(PAID_TO_PLAY, DECIDED),
+    "pfr": StyleMarks(RAISED, DECIDED),
+    "three_bet": StyleMarks(THREE_BET, COULD_THREE_BET),
+    "fold_to_three_bet": StyleMarks(FOLDED_TO_THREE_BET, FACED_THREE_BET),
+    "steal": StyleMarks(STOLE, COULD_STEAL),
+    "cbet": StyleMarks(CBET, COULD_CBET),
+    "wtsd": StyleMarks(SAW_FLOP | SHOWDOWN, SAW_FLOP),
+    "won_at_showdown": StyleMarks(WON_AT_SHOWDOWN, SHOWDOWN),
 }
 
 
 def styles(played: RecordedRound) -> list[int]:
-    """Each seat's marks, for a round whose actions are known."""
+    """List each seat's marks, for a round whose actions are known."""
     play = played.play
     assert play is not None
-    marks = _around_the_flop(play) if game(play.game).has_flop else [0] * len(play.seats)
+    marks = _flop_game_marks(play) if game(play.game).has_flop else [0] * len(play.seats)
     live = [seat for seat, hand in enumerate(played.hands) if not hand.folded]
     if len(live) > 1:
         all_in = any(action.all_in and action.seat in live for action in play.actions)
@@ -77,85 +84,87 @@ def styles(played: RecordedRound) -> list[int]:
     return marks
 
 
-def _around_the_flop(play: PlayedHand) -> list[int]:
-    seats = play.seats
-    marks = [0] * len(seats)
-    bets = [0] * len(seats)
-    # The most that each seat which is still in could bet before the flop.
-    reach = {
-        at: float("inf") if seat.stack is None else seat.stack
-        for at, seat in enumerate(seats)
-        if seat.position is not None
-    }
-    all_in: set[int] = set()
-    raisers: list[int] = []
-    blind = to_call = play.stakes.big_blind
-    folded_so_far = True
-    for action in play.actions:
-        if action.street != PREFLOP:
-            break
-        seat, kind, amount = action.seat, action.kind, action.amount
-        if seat not in reach:
-            continue
-        if kind not in DECISIONS:
-            if kind in (BLIND, STRADDLE):
-                bets[seat] += amount
-                blind = to_call = max(to_call, bets[seat])
-            elif amount > 0:
-                reach[seat] -= amount
-        # Some files have a check from a player who had no one left to bet against.
-        elif kind != CHECK or len(reach) - len(all_in) > 1:
-            raised = kind in (RAISE, BET)
-            mark = DECIDED
-            if raised or kind == CALL:
-                mark |= PAID_TO_PLAY | RAISED if raised else PAID_TO_PLAY
-            if folded_so_far:
-                if seats[seat].position in _STEALING:
-                    mark |= COULD_STEAL | STOLE if raised else COULD_STEAL
-                folded_so_far = kind == FOLD
-            elif len(raisers) == 1:
-                if raised:
-                    mark |= COULD_THREE_BET | THREE_BET
-                elif (
-                    not action.all_in
-                    and reach[seat] > to_call
-                    and (not marks[seat] or _reopens(play, blind, to_call))
-                    and _has_a_rival(seat, reach, all_in, to_call)
-                ):
-                    mark |= COULD_THREE_BET
-            elif len(raisers) == 2 and seat == raisers[0]:
-                mark |= FACED_THREE_BET | FOLDED_TO_THREE_BET if kind == FOLD else FACED_THREE_BET
-            marks[seat] |= mark
-            bets[seat] += amount
-            if raised:
-                raisers.append(seat)
-                to_call = bets[seat]
-            elif kind == FOLD:
-                del reach[seat]
-        if action.all_in:
-            all_in.add(seat)
+def _flop_game_marks(play: PlayedHand) -> list[int]:
+    """Mark what each seat did before the flop, and whether the last raiser bet on it."""
+    preflop = _Preflop(play)
+    marks, reach, raisers = preflop.marks, preflop.reach, preflop.raisers
     if len(reach) > 1:
         for seat in reach:
             marks[seat] |= SAW_FLOP
         if raisers:
-            marks[raisers[-1]] |= _continuation(play, raisers[-1], reach.keys() - all_in)
+            marks[raisers[-1]] |= _cbet_marks(play, raisers[-1], reach.keys() - preflop.all_in)
     return marks
 
 
-def _reopens(play: PlayedHand, blind: int, raised_to: int) -> bool:
-    """Whether the first raise is large enough that those who have already acted may raise."""
-    return raised_to - blind >= (blind / 2 if play.limit == FIXED_LIMIT else blind)
+class _Preflop:
+    """The betting before the flop, followed action by action to mark each seat."""
+
+    def __init__(self, play: PlayedHand) -> None:
+        self.play = play
+        self.marks = [0] * len(play.seats)
+        self.bets = [0] * len(play.seats)
+        # The most that each seat which is still in could bet before the flop.
+        self.reach = {
+            at: float("inf") if seat.stack is None else seat.stack
+            for at, seat in enumerate(play.seats)
+            if seat.position is not None
+        }
+        self.all_in: set[int] = set()
+        self.raisers: list[int] = []
+        self.blind = self.to_call = play.stakes.big_blind
+        self.folded_so_far = True
+        for street, seat, kind, amount, all_in, _ in play.actions:
+            if street != PREFLOP:
+                break
+            if seat not in self.reach:
+                continue
+            if kind in (BLIND, STRADDLE):
+                self.bets[seat] += amount
+                self.blind = self.to_call = max(self.to_call, self.bets[seat])
+            elif kind not in DECISIONS:
+                self.reach[seat] -= max(amount, 0)
+            # Some files have a check from a player who had no one left to bet against.
+            elif kind != CHECK or len(self.reach) - len(self.all_in) > 1:
+                self._decide(seat, kind, amount, all_in)
+            if all_in:
+                self.all_in.add(seat)
+
+    def _decide(self, seat: int, kind: str, amount: int, all_in: bool) -> None:
+        raisers, raised = self.raisers, kind in (RAISE, BET)
+        mark = _MARKS_BY_KIND[kind]
+        if self.folded_so_far:
+            if self.play.seats[seat].position in _STEALING:
+                mark |= COULD_STEAL | STOLE if raised else COULD_STEAL
+            self.folded_so_far = kind == FOLD
+        elif len(raisers) == 1:
+            if raised:
+                mark |= COULD_THREE_BET | THREE_BET
+            elif not all_in and self._could_reraise(seat):
+                mark |= COULD_THREE_BET
+        elif len(raisers) == 2 and seat == raisers[0]:
+            mark |= FACED_THREE_BET | FOLDED_TO_THREE_BET if kind == FOLD else FACED_THREE_BET
+        self.marks[seat] |= mark
+        self.bets[seat] += amount
+        if raised:
+            raisers.append(seat)
+            self.to_call = self.bets[seat]
+        elif kind == FOLD:
+            del self.reach[seat]
+
+    def _could_reraise(self, seat: int) -> bool:
+        """Say whether a seat has the chips and the right to raise, and a rival who can answer."""
+        to_call, blind = self.to_call, self.blind
+        least = blind / 2 if self.play.limit == FIXED_LIMIT else blind
+        # A short raise does not reopen the betting for those who have already acted.
+        if self.reach[seat] <= to_call or (self.marks[seat] and to_call - blind < least):
+            return False
+        for other, most in self.reach.items():
+            if most > to_call and other != seat and other not in self.all_in:
+                return True
+        return False
 
 
-def _has_a_rival(seat: int, reach: dict[int, float], all_in: set[int], to_call: int) -> bool:
-    """Whether anyone has chips with which to answer a raise."""
-    for other, most in reach.items():
-        if most > to_call and other != seat and other not in all_in:
-            return True
-    return False
-
-
-def _continuation(play: PlayedHand, raiser: int, with_chips: set[int]) -> int:
+def _cbet_marks(play: PlayedHand, raiser: int, with_chips: set[int]) -> int:
     for action in play.actions:
         if action.street != FLOP or action.kind not in DECISIONS:
             continue
@@ -169,7 +178,7 @@ def _continuation(play: PlayedHand, raiser: int, with_chips: set[int]) -> int:
 
 
 def rake_paid(played: RecordedRound) -> list[int]:
-    """Each seat's part of the rake, which comes out of what is collected. They add up to it."""
+    """Share the rake among the seats, in proportion to what each collected."""
     if not played.rake:
         return [0] * len(played.hands)
     parts = [hand.collected for hand in played.hands]
@@ -182,7 +191,7 @@ def rake_paid(played: RecordedRound) -> list[int]:
 
 
 def apportion(amount: int, weights: list[int]) -> list[int]:
-    """Whole parts in proportion to `weights`, which add up to `amount`."""
+    """Split an amount into whole parts, in proportion to the weights."""
     total = sum(weights) or 1
     parts = [amount * weight // total for weight in weights]
     if odd := amount - sum(parts):

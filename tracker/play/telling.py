@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Literal, NamedTuple
 
-from tracker.play.games import Game
+from tracker.play.games import PlayedGame
 from tracker.play.hand import Event, RecordedRound, Stakes
 
 
 class Verb(IntEnum):
-    """What a line says. Whether chips were a call, a bet or a raise, the replay works out."""
+    """The meaning of a line. The replay works out whether chips were a call, a bet or a raise."""
 
     FOLD = auto()
     CHECK = auto()
@@ -87,6 +87,8 @@ Move = tuple[Verb, Who, int, Cards, int | None]
 
 
 class Seated(NamedTuple):
+    """A player who is listed at the table."""
+
     player: str
     # None where the file does not say.
     stack: int | None
@@ -98,7 +100,7 @@ class Seated(NamedTuple):
 
 
 class Habits(NamedTuple):
-    """What a room or format does differently."""
+    """The ways in which a room or format writes hands differently."""
 
     # Seats are listed from the button's left, so the order holds though no button is named.
     seats_from_button: bool = False
@@ -135,13 +137,15 @@ class Habits(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class Telling:
+    """One hand as its file tells it, before anything is added up or checked."""
+
     line: int
     event: Event
     # From `identity`. With None, the hand is known by its time, seats and actions.
     key: str | None
     room: str | None
     number: str | None
-    game: Game
+    game: PlayedGame
     unit: str
     # In any order where they have numbers and there is a button; else from the button's left.
     seats: Sequence[Seated]

@@ -1,4 +1,4 @@
-"""PokerNow ledgers: a row for each sitting at one game, summed by account."""
+"""Reads PokerNow ledgers: a row for each sitting at one game, summed by account."""
 
 import datetime as dt
 from collections import defaultdict
@@ -23,6 +23,8 @@ _NEEDED = (_NICKNAME, _ID, "buy_in", "buy_out", "stack", _NET)
 
 
 class Sitting(NamedTuple):
+    """One row of a ledger: a player's time at the table, from buying in to leaving."""
+
     line: int
     nickname: str
     id: str
@@ -36,7 +38,7 @@ class Sitting(NamedTuple):
 
     @property
     def account(self) -> str:
-        """A row with no id has only its nickname to go by."""
+        """Name the sitting's account. A row with no id has only its nickname to go by."""
         return self.id or f" {names.fold(self.nickname)}"
 
     def overlaps(self, other: "Sitting") -> bool:
@@ -93,7 +95,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 
 
 def _ledgers(document: Document) -> list[tuple[list[str], list[Row]]]:
-    """The headers and rows of each game: files that were joined have more than one."""
+    """List the headers and rows of each game. Files that were joined have more than one."""
     ledgers: list[tuple[list[str], list[Row]]] = []
     for row in grid.rows(document.text(), _delimiter(document) or ","):
         if _is_header(row.cells):
@@ -113,7 +115,7 @@ def _ledgers(document: Document) -> list[tuple[list[str], list[Row]]]:
 
 
 def _is_aside(row: Row, header: list[str]) -> bool:
-    """Whether a row is a total or a note that someone added in a spreadsheet."""
+    """Say whether a row is a total or a note that someone added in a spreadsheet."""
     figures = any(map(cells.has_digit, row.cells))
     return not row.cell(header.index(_ID)) and (not figures or any(map(cells.is_total, row.cells)))
 
@@ -158,13 +160,26 @@ def _night(sittings: list[Sitting], document: Document, options: Options) -> Ite
     event = Event(key, name, options.date or (start and zones.local_day(start, options.timezone)))
     if idle := [each for each in sittings if not each.paid and not each.prize]:
         yield Note(idle[0].line, f"passed over {names.counted(len(idle), 'row')} with no chips")
+    results, notes = _results(sittings, options)
+    yield from notes
+    yield from (Note(line, remark) for remark in imbalances(results))
+    if results:
+        # To the second, as times are stored.
+        until = max(starts + ends).replace(microsecond=0) if start else None
+        results.sort(key=lambda each: each.line)
+        yield Night(line, event, key, tuple(results), scored=False, until=until)
+
+
+def _results(sittings: list[Sitting], options: Options) -> tuple[list[Result], list[Note]]:
+    """Sum the sittings by account, and name each person who sat under several nicknames."""
     accounts = defaultdict(list)
     # A player goes by their first nickname, which a later download cannot change.
     for sitting in sorted(sittings, key=lambda s: s.start or s.end or dt.datetime.max):
         if sitting.paid or sitting.prize:
             accounts[sitting.account].append(sitting)
     beside = {account: _beside(own, accounts) for account, own in accounts.items()}
-    results = []
+    results: list[Result] = []
+    notes = []
     for person in _people(accounts, beside):
         nicknames: dict[str, str] = {}
         for account in person:
@@ -174,18 +189,14 @@ def _night(sittings: list[Sitting], document: Document, options: Options) -> Ite
         own = [_result(accounts[each], first, beside[each], options) for each in person]
         if others:
             also = ", ".join(map(quoted, others))
-            yield Note(own[0].line, f"{quoted(first)} also sat as {also}, under the same id")
+            text = f"{quoted(first)} also sat as {also}, under the same id"
+            notes.append(Note(own[0].line, text))
         results += own
-    yield from (Note(line, remark) for remark in imbalances(results))
-    if results:
-        # To the second, as times are stored.
-        until = max(starts + ends).replace(microsecond=0) if start else None
-        results.sort(key=lambda each: each.line)
-        yield Night(line, event, key, tuple(results), scored=False, until=until)
+    return results, notes
 
 
 def began(key: str) -> dt.datetime | None:
-    """When the game with this key began, in UTC. None if its ledger gave no times."""
+    """Read when the game with this key began, in UTC. None if its ledger gave no times."""
     try:
         return dt.datetime.fromisoformat(key.removeprefix("pokernow\t"))
     except ValueError:
@@ -193,7 +204,7 @@ def began(key: str) -> dt.datetime | None:
 
 
 def _beside(own: list[Sitting], accounts: dict[str, list[Sitting]]) -> list[str]:
-    """The other ids that were seated at the same time as these sittings."""
+    """List the other ids that were seated at the same time as these sittings."""
     return [
         theirs[0].id
         for theirs in accounts.values()
@@ -203,7 +214,7 @@ def _beside(own: list[Sitting], accounts: dict[str, list[Sitting]]) -> list[str]
 
 
 def _people(accounts: dict[str, list[Sitting]], beside: dict[str, list[str]]) -> list[list[str]]:
-    """The accounts of each person: those that share a nickname, and were never seated at once."""
+    """Group as one person the accounts that share a nickname and were never seated at once."""
     people = {account: [account] for account in accounts}
     users: dict[str, list[str]] = defaultdict(list)
     for account, own in accounts.items():

@@ -1,4 +1,4 @@
-"""A played hand as PHH, which PokerKit replays and which we read again as the same hand."""
+"""Writes a played hand as PHH, which PokerKit replays and we read again as the same hand."""
 
 import datetime as dt
 import json
@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tracker import money
-from tracker.output.phh.actions import actions
-from tracker.output.phh.turns import Inexpressible, Turns
+from tracker.output.phh.actions import Inexpressible, Turns, actions
 from tracker.play import games, hand
 from tracker.play.hand import PlayedHand, RecordedRound
-from tracker.play.seating import BOTTOMLESS
+from tracker.play.table import BOTTOMLESS
 from tracker.readers.rooms.phh.fields import VARIANTS
 from tracker.rules.showdown import WHOLE_CHIP
 
@@ -23,11 +22,11 @@ _CODE_BY_GAME = {game: code for code, game in VARIANTS.items()}
 
 
 class _Amount(int):
-    """Hundredths, among other values."""
+    """An amount in hundredths, marked so that it is not written as a plain number."""
 
 
 def as_phh(recorded: RecordedRound, tournament: str) -> str:
-    """A hand's fields, a line each; or `Inexpressible`."""
+    """Write a hand's fields, a line each, or raise `Inexpressible`."""
     assert recorded.play
     _refuse_extras(recorded, recorded.play)
     dealt, waiting = _reseated(recorded, recorded.play)
@@ -51,7 +50,7 @@ def _refuse_extras(recorded: RecordedRound, play: PlayedHand) -> None:
 
 
 def _reseated(recorded: RecordedRound, play: PlayedHand) -> tuple[RecordedRound, list[str]]:
-    """The round with only those who were dealt in, from the first blind; and the others' names."""
+    """Keep the seats that were dealt in, from the first blind, and list the others' names."""
     acting = {action.seat for action in play.actions}
     seats = range(len(play.seats))
     order = [seat for seat in seats if seat in acting or not recorded.hands[seat].folded]
@@ -98,7 +97,7 @@ def _without_late_posts(recorded: RecordedRound) -> tuple[RecordedRound, list[in
 
 
 def _writer(recorded: RecordedRound) -> Callable[[int], str]:
-    """Whole numbers only where all are whole, since PokerKit then splits a pot in whole chips."""
+    """Choose how to write amounts: whole only if all are, as PokerKit then splits whole chips."""
     assert recorded.play
     amounts = [each.amount for each in recorded.play.actions]
     amounts += [each.collected for each in recorded.hands]
@@ -113,20 +112,12 @@ def _writer(recorded: RecordedRound) -> Callable[[int], str]:
 
 
 def _play(recorded: RecordedRound, number: Callable[[int], str]) -> dict[str, Any]:
-    """The fields that decide the money."""
+    """Build the fields that decide the money."""
     play = recorded.play
     assert play
     game = games.game(play.game)
-    # Where no limit is named, the bets must fit the loosest that PHH has for the game.
-    usual = [limit for name, limit in _CODE_BY_GAME if name == game.name]
-    limit = play.limit or (usual[-1] if usual else "")
-    if not (code := _CODE_BY_GAME.get((game.name, limit))):
-        raise Inexpressible(f"{limit} {game.title}" if play.limit else game.title)
-    all_in = {each.seat for each in play.actions if each.all_in}
-    stacks = [
-        seat.stack or (sum(_chips(play, at, hand.KINDS[:-1])) if at in all_in else BOTTOMLESS)
-        for at, seat in enumerate(play.seats)
-    ]
+    code, limit = _variant(game, play.limit)
+    stacks = _stacks(play)
     antes, trimmed = _antes(play)
     blinds = _blinds(play)
     bets = [min(n, stack - ante) for n, stack, ante in zip(blinds, stacks, antes, strict=True)]
@@ -147,21 +138,47 @@ def _play(recorded: RecordedRound, number: Callable[[int], str]) -> dict[str, An
         raise Inexpressible("a call of other than the highest bet")
     # Heads-up, PHH lists the button's posts first.
     step = -1 if len(bets) == 2 else 1
-    fixed = limit == hand.FIXED_LIMIT
     ends = [stack + each.winnings for stack, each in zip(stacks, recorded.hands, strict=True)]
     return {
         "variant": code,
         "ante_trimming_status": trimmed,
         "antes": _amounts(antes[::step]),
-        "blinds_or_straddles": None if game.stud else _amounts(blinds[::step]),
-        "bring_in": _Amount(stakes.bring_in) if game.stud else None,
-        "small_bet": _Amount(stakes.small_bet) if fixed else None,
-        "big_bet": _Amount(stakes.big_bet) if fixed else None,
-        "min_bet": None if fixed else _Amount(stakes.big_blind),
+        **_forced_bets(game, limit, stakes, blinds[::step]),
         "starting_stacks": _amounts(stacks),
         "actions": moves,
         "finishing_stacks": None if BOTTOMLESS in stacks else _amounts(ends),
         "winnings": _amounts([each.collected for each in recorded.hands]),
+    }
+
+
+def _variant(game: games.PlayedGame, named: str | None) -> tuple[str, str]:
+    """Find PHH's code for a game, and its limit: the loosest that PHH has, if none is named."""
+    usual = [limit for name, limit in _CODE_BY_GAME if name == game.name]
+    limit = named or (usual[-1] if usual else "")
+    if not (code := _CODE_BY_GAME.get((game.name, limit))):
+        raise Inexpressible(f"{limit} {game.title}" if named else game.title)
+    return code, limit
+
+
+def _stacks(play: PlayedHand) -> list[int]:
+    """List the starting stacks. One that is not known is bottomless, unless it went all in."""
+    all_in = {each.seat for each in play.actions if each.all_in}
+    return [
+        seat.stack or (sum(_chips(play, at, hand.KINDS[:-1])) if at in all_in else BOTTOMLESS)
+        for at, seat in enumerate(play.seats)
+    ]
+
+
+def _forced_bets(
+    game: games.PlayedGame, limit: str, stakes: hand.Stakes, blinds: list[int]
+) -> dict[str, Any]:
+    fixed = limit == hand.FIXED_LIMIT
+    return {
+        "blinds_or_straddles": None if game.stud else _amounts(blinds),
+        "bring_in": _Amount(stakes.bring_in) if game.stud else None,
+        "small_bet": _Amount(stakes.small_bet) if fixed else None,
+        "big_bet": _Amount(stakes.big_bet) if fixed else None,
+        "min_bet": None if fixed else _Amount(stakes.big_blind),
     }
 
 
@@ -174,7 +191,7 @@ def _chips(play: PlayedHand, seat: int, kinds: Sequence[str]) -> Iterator[int]:
 
 
 def _antes(play: PlayedHand) -> tuple[list[int], bool]:
-    """Each seat's ante, and whether they are trimmed. A dead blind is an ante that is not."""
+    """List each seat's ante, and say whether they are trimmed. A dead blind is an untrimmed one."""
     seats = range(len(play.seats))
     antes = [sum(_chips(play, seat, [hand.ANTE])) for seat in seats]
     dead = [sum(_chips(play, seat, [hand.ANTE, hand.DEAD_BLIND])) for seat in seats]
@@ -197,8 +214,10 @@ def _blinds(play: PlayedHand) -> list[int]:
     return blinds
 
 
-def _stakes(play: PlayedHand, game: games.Game, limit: str, blinds: Sequence[int]) -> hand.Stakes:
-    """With what the file left out taken from the play."""
+def _stakes(
+    play: PlayedHand, game: games.PlayedGame, limit: str, blinds: Sequence[int]
+) -> hand.Stakes:
+    """Fill in from the play the stakes that the file left out."""
     stakes = play.stakes
     least = stakes.big_blind or max(blinds) or stakes.ante
     small_bet = stakes.small_bet or stakes.big_blind or max(blinds)
@@ -214,10 +233,10 @@ def _stakes(play: PlayedHand, game: games.Game, limit: str, blinds: Sequence[int
 
 
 def _facts(recorded: RecordedRound, tournament: str) -> dict[str, Any]:
-    """Who played, where and when. A field that starts with `_` is our own."""
+    """Build the fields that say who played, where and when. Those with `_` first are our own."""
     play = recorded.play
     assert play
-    day, reference = recorded.time or recorded.event.date, recorded.reference
+    reference = recorded.reference
     numbers = [seat.number for seat in play.seats]
     accounts = [seat.account or "" for seat in play.seats]
     anonymous = [seat.anonymous for seat in play.seats]
@@ -229,17 +248,19 @@ def _facts(recorded: RecordedRound, tournament: str) -> dict[str, Any]:
         "venue": play.room,
         "table": play.table,
         "hand": int(reference) if reference and _INTEGER.fullmatch(reference) else reference,
-        "year": day and day.year,
-        "month": day and day.month,
-        "day": day and day.day,
-        "time": recorded.time and recorded.time.time(),
-        "time_zone": recorded.time and "UTC",
+        **_when(recorded),
         "currency": recorded.unit if is_currency else None,
         "_tracker_unit": None if is_currency or recorded.unit == money.CHIPS else recorded.unit,
         "_tracker_key": recorded.key,
         "_tracker_accounts": accounts if any(accounts) else None,
         "_tracker_anonymous": anonymous if any(anonymous) else None,
     }
+
+
+def _when(recorded: RecordedRound) -> dict[str, Any]:
+    day = recorded.time or recorded.event.date
+    date = {"year": day.year, "month": day.month, "day": day.day} if day else {}
+    return {**date, "time": recorded.time.time(), "time_zone": "UTC"} if recorded.time else date
 
 
 def _toml(value: object, number: Callable[[int], str]) -> str:

@@ -1,4 +1,4 @@
-"""The Annual Computer Poker Competition's dealer logs: a `STATE` line a hand, and a `SCORE`."""
+"""Reads the Annual Computer Poker Competition's logs: a `STATE` line a hand, and a `SCORE`."""
 
 import re
 from collections import Counter, defaultdict
@@ -50,7 +50,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 
 
 def _told(document: Document) -> Iterator[Told]:
-    match = Match(document, "")
+    match = _Match(document, "")
     lines = ((line, text.strip()) for line, text in document.lines() if text.strip())
     for (line, text), (following, _) in pairwise(chain(lines, [(0, "")])):
         try:
@@ -60,10 +60,10 @@ def _told(document: Document) -> Iterator[Told]:
                 yield match.hand(line, text)
             elif text.startswith("SCORE:"):
                 match.check(text)
-                match = Match(document, match.header)
+                match = _Match(document, match.header)
             elif _HEADER.match(text, 0, 2000):
                 yield from match.unscored()
-                match = Match(document, text)
+                match = _Match(document, text)
             elif "STATE:" in text and not text.startswith("#") and "MATCHSTATE:" not in text:
                 yield Bad(line, f"{quoted(text)} is not a hand")
         except TrackerError as error:
@@ -72,16 +72,15 @@ def _told(document: Document) -> Iterator[Told]:
     yield from match.unscored()
 
 
-class Match:
+class _Match:
+    """One match of a log: its game, and the players' totals so far."""
+
     def __init__(self, document: Document, header: str) -> None:
         named = _HEADER.match(header)
         self.header = header
         self.name = names.tidy(named[1] if named else document.stem)[: limits.NAME_LENGTH]
         game = re.split(r"[/\\]", named[2])[-1] if named else ""
-        is_limit = "limit" in game and not re.search(r"no[._-]?limit", game)
-        if "limit" not in game:
-            is_limit = bool(re.search(r"(?m)^STATE:\d+:[cf/]*r[cfr]", document.head))
-        self.limit = FIXED_LIMIT if is_limit else NO_LIMIT
+        self.limit = _limit(game, document.head)
         shown = _blinds_shown(document.head)
         self.stakes = _stakes(self.limit, *(shown or _blinds_assumed(self.limit, document.head)))
         is_usual = self.stakes.big_blind == _BIG_BLIND[self.limit]
@@ -90,7 +89,7 @@ class Match:
             blinds = "/".join(str(money.decimal(blind)) for blind in self.stakes[:2])
             self.caveats = [f"no hand shows the blinds, so {blinds} are assumed for {{hands}}"]
         # All start each hand with the same stack, which an all-in gives away.
-        all_in = None if is_limit else _ALL_IN.search(document.head)
+        all_in = None if self.limit == FIXED_LIMIT else _ALL_IN.search(document.head)
         usual = _NO_LIMIT_STACK if is_usual and game.startswith("holdem.nolimit.") else None
         self.stack = 100 * int(all_in[1]) if all_in else usual
         self.key = identity.digest(self.name)
@@ -139,7 +138,7 @@ class Match:
         return name not in self.totals and any(each.startswith(name) for each in self.totals)
 
     def check(self, score: str) -> None:
-        """The match's result is the sum of its hands, unless the log has lost or gained some."""
+        """Refuse a `SCORE` line that is not the sum of the match's hands."""
         values, _, players = score.removeprefix("SCORE:").partition(":")
         self.line = 0
         stated = dict(_nets(values, players))
@@ -154,6 +153,13 @@ class Match:
     def unscored(self) -> Iterator[Note]:
         if self.line:
             yield Note(self.line, "the match has no SCORE line, so it may be unfinished")
+
+
+def _limit(game: str, text: str) -> str:
+    """Tell the limit from the game's name, or else from whether raises have amounts."""
+    if "limit" in game:
+        return NO_LIMIT if re.search(r"no[._-]?limit", game) else FIXED_LIMIT
+    return FIXED_LIMIT if re.search(r"(?m)^STATE:\d+:[cf/]*r[cfr]", text) else NO_LIMIT
 
 
 def _stakes(limit: str, small: int, big: int) -> Stakes:
@@ -207,13 +213,13 @@ def _nets(values: str, players: str) -> list[tuple[str, Decimal]]:
 
 
 def _in_hundredths(nets: list[Decimal]) -> list[int]:
-    """The dealer splits a pot exactly, even in three. Rounded this way, they still add up."""
+    """Round the nets to hundredths so that they still add up, even for a pot split in three."""
     running = [round(total * 100) for total in accumulate(nets, initial=Decimal(0))]
     return [after - before for before, after in pairwise(running)]
 
 
 def _moves(count: int, stakes: Stakes, betting: str, cards: str) -> list[Move]:
-    """No move names its player, so the turn is followed round the table."""
+    """List a hand's moves. None names its player, so the turn is followed round the table."""
     holes, *board = cards.split("/")
     played: list[Move] = []
     add = played.append
@@ -237,19 +243,18 @@ def _moves(count: int, stakes: Stakes, betting: str, cards: str) -> list[Move]:
                 raise TrackerError("the betting goes on after all but one have folded")
             while folded[seat := (seat + 1) % count]:
                 pass
-            if letter == "f":
-                folded[seat] = True
-                add((Verb.FOLD, seat, 0, (), None))
-            elif letter == "c":
-                add((Verb.MATCH, seat, 0, (), None))
-            elif total:
-                add((Verb.RAISE_TO_IN_ALL, seat, 100 * int(total), (), None))
-            else:
-                bet = stakes.big_bet if street > 1 else stakes.small_bet
-                add((Verb.RAISE_BY, seat, bet, (), None))
+            folded[seat] = letter == "f"
+            verb, chips = _bet(letter, total, stakes.big_bet if street > 1 else stakes.small_bet)
+            add((verb, seat, chips, (), None))
     if folded.count(False) > 1:
         played += [(Verb.SHOW, at, 0, (), None) for at in range(count) if not folded[at]]
     return played
+
+
+def _bet(letter: str, total: str, limit_bet: int) -> tuple[Verb, int]:
+    if letter != "r":
+        return Verb.FOLD if letter == "f" else Verb.MATCH, 0
+    return (Verb.RAISE_TO_IN_ALL, 100 * int(total)) if total else (Verb.RAISE_BY, limit_bet)
 
 
 def _cards(text: str) -> Cards:

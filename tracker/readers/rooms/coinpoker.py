@@ -1,4 +1,4 @@
-"""CoinPoker hand histories. Its own words are put into PokerStars', whose layout it has."""
+"""Reads CoinPoker hand histories, by putting its words into PokerStars', whose layout it has."""
 
 import datetime as dt
 import re
@@ -15,7 +15,7 @@ from tracker.readers.rooms.common import COINPOKER, amount
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.rooms.pokerstars import hands as pokerstars
 from tracker.readers.rooms.pokerstars.header import hand_number, header, starts
-from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, Line, Lines
+from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, HandBody, Line
 from tracker.readers.rooms.pokerstars.wrappers import between_hands
 from tracker.readers.text import Document
 from tracker.readers.zones import zone
@@ -74,7 +74,7 @@ def tell(block: Block) -> Iterator[Told]:
 
 def _told(block: Block, lines: list[Line]) -> Iterator[Told]:
     telling = _header(block.line, lines[0][1], lines[1][1] if lines[1:] else "")
-    body = Lines(telling, [(number, _reworded(text)) for number, text in lines])
+    body = HandBody(telling, [(number, _reworded(text)) for number, text in lines])
     telling.rake = telling.rake or 0
     _follow_payments(telling)
     if _AUTO_BLIND in block.text:
@@ -125,7 +125,7 @@ def _follow_payments(telling: Telling) -> None:
 
 
 def _add_auto_blinds(telling: Telling, lines: set[int]) -> None:
-    """Before the flop, the total of a raise leaves out the player's `AUTOBB`."""
+    """Add a player's `AUTOBB` to their raise before the flop, whose total leaves it out."""
     posted = {}
     for at, (verb, who, chips, cards, line) in enumerate(telling.moves):
         if verb is Verb.STREET:
@@ -137,7 +137,7 @@ def _add_auto_blinds(telling: Telling, lines: set[int]) -> None:
 
 
 def _add_splash(telling: Telling, splash: int, line: int) -> None:
-    """It is always in the total pot, but is mostly paid out with no line to say so."""
+    """Count a splash if a player collects it. Otherwise take it out of the total pot."""
     paid = sum(move[2] for move in telling.moves if move[0] is Verb.COLLECT)
     if paid + (telling.rake or 0) + sum(fee for _, fee in telling.fees) == telling.pot:
         telling.add(Verb.HOUSE_ADDS, None, splash, line=line)

@@ -1,4 +1,4 @@
-"""What most rooms write alike: amounts, cards and times, and the events that hands join."""
+"""Reads what most rooms write alike: amounts, cards, times, and the tournament of a hand."""
 
 import datetime as dt
 import re
@@ -80,16 +80,31 @@ class Moment(NamedTuple):
 
 
 def tournament_event(room: str, number: str | int, date: dt.date | None) -> Event:
-    """The tournament that hands and a summary with this number join."""
+    """Make the tournament that hands and a summary with this number join."""
     return Event(f"{names.fold(room)}:tournament:{number}", f"{room} #{number}", date)
 
 
 @lru_cache(maxsize=1024)
 def table_event(room: str, table: str, day: dt.date | None) -> Event:
-    """The tournament that a day's cash hands at one table join."""
+    """Make the tournament that a day's cash hands at one table join."""
     table = names.tidy(table)
     name = f"{room} {table[:120]} {day or ''}".rstrip()
     return Event(f"{names.fold(room)}:table:{names.fold(table)}:{day}", name, day)
+
+
+def known_room(name: str) -> str | None:
+    """Find the online room that another format names, however it is spaced or capitalised."""
+    return ROOM_BY_SPELLING.get(re.sub(r"\W", "", name).casefold())
+
+
+def utc_time(text: str) -> dt.datetime:
+    """Read an ISO time as UTC, with no time zone attached."""
+    try:
+        time = dt.datetime.fromisoformat(text)
+        return time.astimezone(dt.UTC).replace(tzinfo=None) if time.tzinfo else time
+    except (ValueError, OverflowError):
+        cause = f"{quoted(text)} is not a time such as 2026-03-06T19:00:00.000Z"
+        raise TrackerError(cause) from None
 
 
 def is_anonymous(room: str | None, player: str) -> bool:
@@ -101,7 +116,7 @@ def zone_caveat(label: str) -> str:
 
 
 def moment(text: str) -> Moment | None:
-    """The time in a line such as `2014/01/06 2:47:13 CET [2014/01/05 20:47:13 ET]`, if any.
+    """Read the time in a line such as `2014/01/06 2:47:13 CET [2014/01/05 20:47:13 ET]`.
 
     A time with no zone, or with one that we do not know, is taken as UTC.
     """
@@ -116,7 +131,7 @@ def moment(text: str) -> Moment | None:
 
 @lru_cache(maxsize=256)
 def _hour(written: tuple[tuple[str, str], ...]) -> tuple[int, Moment]:
-    """Which of some clocks to go by, and when its hour began."""
+    """Choose which of a line's clocks to go by, and find when its hour began."""
     clocks = []
     for index, (text, label) in enumerate(written):
         year, month, day, hour = map(int, re.findall(r"\d+", text))
@@ -140,7 +155,7 @@ def _hour(written: tuple[tuple[str, str], ...]) -> tuple[int, Moment]:
 
 @lru_cache(maxsize=16384)
 def amount(text: str) -> int:
-    """Hundredths from `$1,250.50`, `1500`, `1 500`, `0,25 €` or `3.20 USD`."""
+    """Read hundredths from `$1,250.50`, `1500`, `1 500`, `0,25 €` or `3.20 USD`."""
     if plain := _PLAIN.fullmatch(text):
         return int(plain[1] + (plain[2] or "").ljust(2, "0"))
     number = _SIGN.sub("", _IN_LETTERS.sub("", text))
@@ -152,7 +167,7 @@ def amount(text: str) -> int:
 
 @lru_cache(maxsize=16384)
 def local_amount(text: str) -> int:
-    """As `amount`, for a room that writes numbers its player's way, so that `1.500` is 1,500."""
+    """Read an amount at a room that writes numbers its player's way, so that `1.500` is 1,500."""
     return amount(text.replace(".", "") if _POINT_FOR_THOUSANDS.search(text) else text)
 
 
@@ -162,7 +177,7 @@ def unit_coded(code: str) -> str:
 
 
 def currency(text: str) -> str | None:
-    """The currency that `text` names: by its code, since `$` may be Canadian, else by its sign."""
+    """Find the currency that a text names: by its code, since `$` may be Canadian, else by sign."""
     if code := _CODE.search(text):
         return code[0]
     if not (sign := _SIGN.search(text)):
@@ -174,10 +189,10 @@ def currency(text: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def bracketed(text: str) -> Cards:
-    """The cards of `[Ah Kd 2c] [XX]`, with `??` for each that is hidden or garbled."""
+    """Read the cards of `[Ah Kd 2c] [XX]`, with `??` for each that is hidden or garbled."""
     return spelled(" ".join(_BRACKETS.findall(text, 0, 200)).replace(",", " ").split())
 
 
 def spelled(cards: Iterable[str]) -> Cards:
-    """Cards such as `Ah` and `10d`, with `??` for each that is hidden or garbled."""
+    """Read cards such as `Ah` and `10d`, with `??` for each that is hidden or garbled."""
     return tuple([_CARD_BY_SPELLING.get(card, UNKNOWN) for card in cards])

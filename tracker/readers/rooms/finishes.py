@@ -1,4 +1,4 @@
-"""Tournaments of which a room tells only some finishes: the player's own, or those in a hand."""
+"""Builds tournaments of which a room tells only some finishes, such as the player's own."""
 
 import datetime as dt
 import re
@@ -13,7 +13,7 @@ from tracker.readers.rooms.grammar import MONEY, cut, trimmed
 from tracker.readers.text import Document
 
 
-class Finish(NamedTuple):
+class RoomFinish(NamedTuple):
     """One entry. None is what the file does not give in money."""
 
     line: int
@@ -31,7 +31,7 @@ class Finish(NamedTuple):
 def summaries(
     document: Document, start: re.Pattern[str], example: str
 ) -> Iterator[tuple[str, Block]]:
-    """Each summary that `start` finds, after the first group of that pattern."""
+    """Yield each summary that `start` finds, with the first group of that pattern."""
     _, pieces = cut(document, start, example)
     for piece in pieces:
         if isinstance(piece, Bad):
@@ -41,14 +41,14 @@ def summaries(
 
 
 def price_of(text: str) -> int | None:
-    """The sum of a buy-in such as `4.50€ + 0.50€`, if it is all money."""
+    """Add up a buy-in such as `4.50€ + 0.50€`, if it is all money."""
     parts = [part.strip() for part in text.split("+")]
     is_money = all(re.fullmatch(MONEY, part) for part in parts)
     return sum(map(local_amount, parts)) if is_money else None
 
 
 def fee_of(text: str, part: int = -1) -> int | None:
-    """The room's part of a buy-in that has more than one."""
+    """Read the room's part of a buy-in that has more than one."""
     return price_of(text.split("+")[part]) if "+" in text else None
 
 
@@ -56,12 +56,12 @@ def night_of(
     room: str,
     number: str,
     day: dt.date | None,
-    finishes: Sequence[Finish],
+    finishes: Sequence[RoomFinish],
     entrants: int | None = None,
     buy_in: int | None = None,
     fee: int | None = None,
 ) -> Iterator[Item]:
-    """The night that the tournament's hands join, and a note of what its money lacks."""
+    """Yield the night that the tournament's hands join, and notes of what its money lacks."""
     event = tournament_event(room, number, day)
     results = tuple(map(_result, finishes))
     line = finishes[0].line
@@ -70,7 +70,7 @@ def night_of(
         yield Note(line, f"tournament #{number}: {gap}")
 
 
-def _gaps(finish: Finish) -> list[str]:
+def _gaps(finish: RoomFinish) -> list[str]:
     gaps = [finish.lacks] if finish.lacks else []
     if finish.paid is None:
         gaps.append("the buy-in is not given in money")
@@ -79,7 +79,7 @@ def _gaps(finish: Finish) -> list[str]:
     return gaps
 
 
-def _result(finish: Finish) -> Result:
+def _result(finish: RoomFinish) -> Result:
     net = (finish.prize or 0) - (finish.paid or 0)
     return Result(
         line=finish.line,
@@ -93,14 +93,14 @@ def _result(finish: Finish) -> Result:
     )
 
 
-def announced(event: Event, finish: Finish) -> Night:
-    """A finish that a hand tells of, for `gathered` to join to the others."""
+def announced(event: Event, finish: RoomFinish) -> Night:
+    """Make a night of one finish that a hand tells of, for `gathered` to join to the others."""
     result = _result(finish)._replace(incomplete=True)
     return Night(finish.line, event, event.key, (result,), buy_in=finish.paid, scored=False)
 
 
 def gathered(items: Iterable[Item], advice: str = "") -> Iterator[Item]:
-    """A file's items, with each tournament's finishes joined into one night at the end."""
+    """Pass a file's items on, with each tournament's finishes joined into one night at the end."""
     told: dict[str, dict[tuple[str, int | None], Night]] = {}
     for item in items:
         if isinstance(item, Night) and _is_one_finish(item):

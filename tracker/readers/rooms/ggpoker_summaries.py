@@ -1,5 +1,6 @@
 """GGPoker tournament summaries, which give the finish and the money of one player: `Hero`."""
 
+import datetime as dt
 import re
 from collections.abc import Iterator
 
@@ -52,45 +53,56 @@ def _night(line: int, number: str, text: str) -> Iterator[Item]:
     # The last line alone tells of re-entries.
     if not placed or not (total or goes_on or _SPIN_END.search(text)):
         raise TrackerError("cut off before what Hero received")
-    # The pool's part, the fee and the bounty; `Free` has none.
-    price = sum(amount(part.strip()) for part in buy_in[1].split("+") if re.search(r"\d", part))
-    again = _RE_ENTRIES.search(text)
-    entries = 1 + (int(again[1] or again[2]) if again else 0)
+    price = _price(buy_in[1])
     received = (total[1] if total else placed[2]).strip()
+    unit, won, lacks = _prize(received, currency(buy_in[1]), text, goes_on)
+    by_ticket = _TICKET.search(buy_in[1])
+    in_unit = not by_ticket and (not price or currency(buy_in[1]) in (None, unit))
+    if not (in_unit or by_ticket):
+        lacks.append(f"the buy-in of {buy_in[1]} is not taken off a prize in another unit")
+    if _REBUYS.search(text):
+        lacks.append("the price of rebuys and add-ons is not given")
+    place = None if goes_on else _count(placed[1]) or None
+    paid = price * _entries(text) if in_unit else None
+    finish = finishes.RoomFinish(line, HERO, unit, place, paid, won, "; ".join(lacks))
+    # Here a bounty comes after the fee.
+    priced = price if in_unit else None, finishes.fee_of(buy_in[1], 1)
+    return finishes.night_of(GGPOKER, number, _day(text), [finish], _entrants(text), *priced)
+
+
+def _prize(
+    received: str, paid_in: str | None, text: str, goes_on: bool
+) -> tuple[str, int | None, list[str]]:
+    """Read the unit and the money of what Hero received, and say what else it holds."""
     if not (prize := _PRIZE.fullmatch(received)):
         raise TrackerError(f"{quoted(received)} is not a prize")
     cash = amount(prize["cash"]) if prize["cash"] else 0
-    paid_in = currency(buy_in[1])
     unit = (currency(prize["cash"]) if cash else None) or paid_in or currency(text) or money.MONEY
-    by_ticket = _TICKET.search(buy_in[1])
-    in_unit = not by_ticket and (not price or paid_in in (None, unit))
-
     lacks = []
     if goes_on:
         lacks.append("Hero goes on to a later day, which has a summary of its own")
     elif prize["ticket"] and re.search(r"[1-9]|^\D+$", prize["ticket"]):
         lacks.append(f"a prize of unknown worth ({quoted(prize['ticket'])})")
-    won = cash if cash or not lacks else None
-    if not (in_unit or by_ticket):
-        lacks.append(f"the buy-in of {buy_in[1]} is not taken off a prize in another unit")
-    if _REBUYS.search(text):
-        lacks.append("the price of rebuys and add-ons is not given")
-    finish = finishes.Finish(
-        line=line,
-        player=HERO,
-        unit=unit,
-        place=None if goes_on else _count(placed[1]) or None,
-        paid=price * entries if in_unit else None,
-        prize=won,
-        lacks="; ".join(lacks),
-    )
-    players, started = _PLAYERS.search(text), _STARTED.search(text)
-    start = moment(started[1]) if started else None
-    entrants = _count(players[1]) if players else None
-    day = start.day if start else None
-    # Here a bounty comes after the fee.
-    priced = price if in_unit else None, finishes.fee_of(buy_in[1], 1)
-    return finishes.night_of(GGPOKER, number, day, [finish], entrants, *priced)
+    return unit, cash if cash or not lacks else None, lacks
+
+
+def _price(buy_in: str) -> int:
+    """Add up the pool's part, the fee and the bounty. `Free` has none."""
+    return sum(amount(part.strip()) for part in buy_in.split("+") if re.search(r"\d", part))
+
+
+def _entries(text: str) -> int:
+    again = _RE_ENTRIES.search(text)
+    return 1 + (int(again[1] or again[2]) if again else 0)
+
+
+def _entrants(text: str) -> int | None:
+    return _count(players[1]) if (players := _PLAYERS.search(text)) else None
+
+
+def _day(text: str) -> dt.date | None:
+    start = moment(started[1]) if (started := _STARTED.search(text)) else None
+    return start.day if start else None
 
 
 def _count(text: str) -> int:

@@ -1,4 +1,4 @@
-"""Rooms that print a hand as lines of text, each described by a table of what its lines say."""
+"""Reads the rooms that print a hand as lines of text, from a table of what each line means."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -97,7 +97,7 @@ class Grammar:
         return f"(?:{pattern})()"
 
     def _parse(self, line: str) -> _Said | None:
-        """A line's moves. None if it is not known, and has a figure in it."""
+        """Read a line's moves. None if it is not known, and has a figure in it."""
         if len(line) > _LONGEST_LINE or not (found := self._line.fullmatch(line)):
             return None if _DIGIT.search(line) else ()
         verbs, groups = self._rules[found.lastindex or 0]
@@ -173,19 +173,19 @@ def _evenly_spaced(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Without the spaces and dashes that a forum or a word processor puts in."""
+    """Replace the spaces and dashes that a forum or a word processor puts in."""
     return text.replace("\xa0", " ").replace(" \u2013 ", " - ").replace(" \u2014 ", " - ")
 
 
 def has(document: Document, sign: re.Pattern[str]) -> bool:
-    """Whether a file starts with a format's sign."""
+    """Say whether a file starts with a format's sign."""
     return bool(sign.search(_plain(document.head)))
 
 
 def cut(
     document: Document, start: re.Pattern[str], example: str
 ) -> tuple[Block | Bad, Iterator[Block | Bad]]:
-    """The text before the first place that `start` finds, and the blocks that start at each."""
+    """Cut a file into the text before the first `start`, and the blocks that begin at each."""
     pieces = driver.blocks(
         map(_plain, document.chunks()), lambda text: [m.start() for m in start.finditer(text)]
     )
@@ -198,7 +198,7 @@ def cut(
 def read_hands(
     document: Document, start: re.Pattern[str], example: str, tell: _Tell, end: re.Pattern[str]
 ) -> Iterator[Item]:
-    """The records of a file in which `start` finds each hand, with its number as the first group.
+    """Read a file in which `start` finds each hand, with its number as the first group.
 
     `tell` is given each hand's lines without their margins. `end` is found in a hand that has been
     written to its end.
@@ -231,5 +231,5 @@ def with_following(pieces: Iterable[Block | Bad]) -> Iterator[Followed | Bad]:
 
 
 def changed(move: Move, verb: Verb, chips: int | None = None) -> Move:
-    """A move with another verb, and perhaps another amount."""
+    """Copy a move with another verb, and perhaps another amount."""
     return verb, move[1], move[2] if chips is None else chips, move[3], move[4]

@@ -1,4 +1,4 @@
-"""What a room says before the play: where and when a hand was dealt, its game and its stakes."""
+"""Reads what a room says before the play: where and when a hand was dealt, its game and stakes."""
 
 import datetime as dt
 import re
@@ -41,7 +41,7 @@ def heading(
     unit: str,
     button: str | None,
 ) -> Telling:
-    """A hand with no seats or moves yet. A tournament's is in chips, and is never raked."""
+    """Start a hand with no seats or moves. A tournament's is in chips, and is never raked."""
     day, dealt = when and when.day, game_in(game) or unranked(game)
     if dealt.name == "short-deck" and room in _TRIPS_FIRST:
         dealt = GAMES["short-deck-trips"]
@@ -66,7 +66,7 @@ def heading(
 
 
 def clock(year: str, month: str, day: str, time: str) -> Moment | None:
-    """A time from its parts. The month may be named, and `time` may end in a zone."""
+    """Read a time from its parts. The month may be named, and `time` may end in a zone."""
     if not month.isdigit():
         if month[:3].lower() not in _MONTHS:
             raise TrackerError(f"'{month}' is not a month")
@@ -111,7 +111,7 @@ def seat_newcomers(telling: Telling, newcomers: Sequence[Seated]) -> None:
 
 
 def name_all_in_posts(moves: list[Move]) -> None:
-    """A post that takes a whole stack may be called only an all-in. Its place tells which it is."""
+    """Tell an ante or a blind that is called only an all-in by its place among the posts."""
     posts = list(takewhile(lambda move: Verb.ALL_IN <= move[0] <= Verb.BRING_IN, moves))
     verbs = [move[0] for move in posts]
     antes = [move[1] for move in posts if move[0] is Verb.ANTE]
@@ -125,7 +125,7 @@ def name_all_in_posts(moves: list[Move]) -> None:
 
 
 def needed(pattern: re.Pattern[str], text: str, what: str) -> re.Match[str]:
-    """A line that every hand has."""
+    """Find a line that every hand has, or refuse the hand."""
     if not (found := pattern.search(text)):
         raise TrackerError(f"{what} is missing, or is not understood")
     return found

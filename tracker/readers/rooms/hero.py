@@ -1,4 +1,4 @@
-"""`--me`: the name of whoever exported a history, in rooms that call every exporter Hero."""
+"""Applies `--me` in the rooms that call whoever exports a history Hero."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -10,6 +10,7 @@ _Part = TypeVar("_Part", RecordedHand, Result)
 
 
 def renamed(items: Iterable[Item], me: str) -> Iterator[Item]:
+    """Give Hero the name `me` in each hand and result."""
     stored = found = False
 
     def named(parts: Iterable[_Part]) -> Iterator[_Part]:

@@ -1,4 +1,4 @@
-"""Ignition, Bovada and Bodog. Players are called by position, and every hole card is given."""
+"""Reads Ignition, Bovada and Bodog. They call players by position, and give every hole card."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,12 @@ from tracker import money
 from tracker.errors import TrackerError
 from tracker.play.games import limit_in
 from tracker.play.hand import NO_LIMIT, POT_LIMIT
-from tracker.play.telling import Habits, Seated, Telling, Verb, Who
+from tracker.play.telling import Habits, Move, Seated, Telling, Verb, Who
 from tracker.readers.options import Options
 from tracker.readers.records import Item, Note
 from tracker.readers.rooms.common import HERO, IGNITION, amount, currency, moment
 from tracker.readers.rooms.driver import Told
-from tracker.readers.rooms.finishes import Finish, announced, gathered
+from tracker.readers.rooms.finishes import RoomFinish, announced, gathered
 from tracker.readers.rooms.grammar import MONEY, Followed, Grammar, changed, has, read_hands
 from tracker.readers.rooms.heading import heading, name_all_in_posts, needed, set_stakes
 from tracker.readers.text import Document
@@ -95,6 +95,29 @@ def _tell(block: Followed, file_name: str) -> Iterator[Told]:
     head = needed(_HEAD, text, "the game")
     if "*** SUMMARY ***" not in text:
         raise TrackerError("it is cut off before its summary")
+    telling = _heading(block, head)
+    notes = _GRAMMAR.read(block, telling)
+    if total := _TOTAL.search(text):
+        telling.pot = amount(total[1])
+        telling.rake = amount(total[2]) if total[2] else telling.rake
+    if telling.pot == 0:
+        yield Note(block.line, f"hand #{telling.number} was cancelled, and is passed over")
+        return
+    if telling.game.stud:
+        telling.moves = list(map(_as_bring_in, telling.moves))
+    name_all_in_posts(telling.moves)
+    if stakes := _STAKES.search(text, 0, 400):
+        set_stakes(telling, *map(amount, filter(None, stakes.groups())))
+    me = _ME.search(text)
+    _name_seats(telling, int(me[1]) if me else None)
+    yield telling
+    yield from notes
+    if telling.unit == money.CHIPS and (place := _MY_PLACE.search(text)):
+        yield announced(telling.event, _my_finish(block, int(place[1]), file_name))
+
+
+def _heading(block: Followed, head: re.Match[str]) -> Telling:
+    text = block.text
     tournament, button = _TOURNAMENT.search(head["terms"]), _BUTTON.search(text)
     game = head["game"] + " HiLo" * ("HiLo" in head["terms"])
     telling = heading(
@@ -112,42 +135,30 @@ def _tell(block: Followed, file_name: str) -> Iterator[Told]:
     )
     marked = "*** FLOP" in text or "to table" in text or "\nBoard" not in text
     telling.habits = _HABITS if marked else _STREETLESS
-    notes = _GRAMMAR.read(block, telling)
-    if total := _TOTAL.search(text):
-        telling.pot = amount(total[1])
-        telling.rake = amount(total[2]) if total[2] else telling.rake
-    if telling.pot == 0:
-        yield Note(block.line, f"hand #{telling.number} was cancelled, and is passed over")
-        return
-    if telling.game.stud:
-        telling.moves = [
-            changed(move, Verb.BRING_IN) if move[0] is Verb.BIG_BLIND else move
-            for move in telling.moves
-        ]
-    name_all_in_posts(telling.moves)
-    if stakes := _STAKES.search(text, 0, 400):
-        set_stakes(telling, *map(amount, filter(None, stakes.groups())))
-    me = _ME.search(text)
-    _name_seats(telling, int(me[1]) if me else None)
-    yield telling
-    yield from notes
-    if tournament and (place := _MY_PLACE.search(text)):
-        cash = _MY_PRIZE.search(text)
-        # Any other prize is a ticket.
-        prize = amount(cash[1]) if cash else None if "[ME] : Prize" in text else 0
-        price = _BUY_IN.search(text) or _BUY_IN.search(file_name)
-        buy_in = amount(price[1]) + amount(price[2]) if price else None
-        finish = Finish(block.line, HERO, "USD", int(place[1]) or None, buy_in, prize)
-        yield announced(telling.event, finish)
+    return telling
+
+
+def _as_bring_in(move: Move) -> Move:
+    """Correct stud's bring-in, which is called a big blind here."""
+    return changed(move, Verb.BRING_IN) if move[0] is Verb.BIG_BLIND else move
+
+
+def _my_finish(block: Followed, place: int, file_name: str) -> RoomFinish:
+    cash = _MY_PRIZE.search(block.text)
+    # Any other prize is a ticket.
+    prize = amount(cash[1]) if cash else None if "[ME] : Prize" in block.text else 0
+    price = _BUY_IN.search(block.text) or _BUY_IN.search(file_name)
+    buy_in = amount(price[1]) + amount(price[2]) if price else None
+    return RoomFinish(block.line, HERO, "USD", place or None, buy_in, prize)
 
 
 def _seated(text: str) -> str:
-    """Stud has no positions. Its seats' lines, as the other games write them."""
+    """Reword stud's seats, which have no positions, as the other games write them."""
     return _STUD_SEAT.sub(r"\nSeat \2: \1\3 (\4 in chips)", text)
 
 
 def _name_seats(telling: Telling, mine: int | None) -> None:
-    """A position moves every hand, so each player is named by seat, and marked as anonymous."""
+    """Name each player by seat, as anonymous, since a position moves every hand."""
     seats = telling.seats
     if not telling.game.stud and (telling.button is None or telling.unit == money.CHIPS):
         # A tournament numbers its players in the order that they entered.

@@ -1,4 +1,4 @@
-"""The iPoker network's XML: a session's head, then a `<game>` for each hand.
+"""Reads the iPoker network's XML: a session's head, then a `<game>` for each hand.
 
 Real files are seldom one well-formed document: they are cut off, joined, or hold a bare `&`. So
 each head and each hand is parsed alone. None can then declare an entity, and memory stays flat.
@@ -28,7 +28,7 @@ from tracker.readers.rooms.common import (
     unit_coded,
 )
 from tracker.readers.rooms.driver import Block, Told
-from tracker.readers.rooms.finishes import Finish, night_of
+from tracker.readers.rooms.finishes import RoomFinish, night_of
 from tracker.readers.rooms.grammar import MONEY, cut, with_following
 from tracker.readers.rooms.heading import clock, heading, set_stakes
 from tracker.readers.text import Document
@@ -106,10 +106,7 @@ def _told(document: Document) -> Iterator[Told]:
                 raise TrackerError("it has no session's head to give its game")
             telling = _hand(block, session)
             telling.next_seats = partial(_next_seats, block.following)
-            if last and last.number == number:
-                # The client may give a hand the number of the one before it.
-                again = last.time == telling.time
-                telling.key = last.key if again else f"{telling.key}:{telling.time}"
+            _key_repeated_number(telling, last)
             last = telling
             yield unfinished.note(block.line) if is_open and unfinished.is_bad([last]) else last
         except TrackerError as error:
@@ -118,8 +115,14 @@ def _told(document: Document) -> Iterator[Told]:
         yield Bad(1, "the session has no hands")
 
 
+def _key_repeated_number(telling: Telling, last: Telling | None) -> None:
+    """Tell a hand from the one before it, whose number the client may give it too."""
+    if last and last.number == telling.number:
+        telling.key = last.key if last.time == telling.time else f"{telling.key}:{telling.time}"
+
+
 def _element(block: Block, tag: str) -> Element:
-    """The first element of this name, parsed."""
+    """Parse the first element of this name."""
     start, end = block.text.find(f"<{tag}"), block.text.find(f"</{tag}>")
     if not 0 <= start < end:
         raise TrackerError(f"it is cut off before </{tag}>")
@@ -149,7 +152,7 @@ def _session(block: Block) -> dict[str, str]:
 
 
 def _unit(session: dict[str, str], field: str, written: str) -> str:
-    """`currency` is the account's, which may not be the table's."""
+    """Find the unit of a table or tournament. `currency` is the account's, and may differ."""
     if session.get("mode", "real") != "real":
         return money.PLAY
     named = session.get(field) or currency(written) or session.get("currency")
@@ -169,20 +172,9 @@ def _hand(block: Block, session: dict[str, str]) -> Telling:
     players = [each.attrib for each in game.iter("player") if each.get("name")]
     if not any("win" in player for player in players):
         raise TrackerError("no result is recorded")
+    telling = _heading(block.line, game, players, session)
     title = session.get("gametype", "")
     terms = _TYPE.match(title)
-    telling = heading(
-        line=block.line,
-        room=ROOM,
-        number=game.attrib["gamecode"],
-        when=_when(game.findtext("general/startdate") or session.get("startdate", "")),
-        game=terms["game"] if terms else title,
-        limit=_LIMIT_BY_LETTERS.get(terms["limit"].upper(), FIXED_LIMIT) if terms else None,
-        table=re.sub(r" ?(?:, \d+)+$", "", session.get("tablename", "")),
-        tournament=session.get("tournamentcode"),
-        unit=_unit(session, "tablecurrency", title + players[0].get("chips", "")),
-        button=next((str(_seat(p)) for p in players if p.get("dealer") == "1"), None),
-    )
     telling.habits = _NEW if session.get("uncalled_bet_enabled") == "true" else _OLD
     telling.seats = _seats(game)
     telling.capped = "cap" in f"{title} {telling.table}".casefold()
@@ -195,15 +187,41 @@ def _hand(block: Block, session: dict[str, str]) -> Telling:
         telling.game = GAMES[_NAME_BY_SIZE[size]]
     if stakes := _STAKES.findall(title):
         set_stakes(telling, *map(local_amount, stakes[-1]))
+    _add_showdown(telling, held, players, session.get("nickname"))
+    return telling
+
+
+def _heading(
+    line: int, game: Element, players: list[dict[str, str]], session: dict[str, str]
+) -> Telling:
+    title = session.get("gametype", "")
+    terms = _TYPE.match(title)
+    return heading(
+        line=line,
+        room=ROOM,
+        number=game.attrib["gamecode"],
+        when=_when(game.findtext("general/startdate") or session.get("startdate", "")),
+        game=terms["game"] if terms else title,
+        limit=_LIMIT_BY_LETTERS.get(terms["limit"].upper(), FIXED_LIMIT) if terms else None,
+        table=re.sub(r" ?(?:, \d+)+$", "", session.get("tablename", "")),
+        tournament=session.get("tournamentcode"),
+        unit=_unit(session, "tablecurrency", title + players[0].get("chips", "")),
+        button=next((str(_seat(p)) for p in players if p.get("dealer") == "1"), None),
+    )
+
+
+def _add_showdown(
+    telling: Telling, held: dict[str, Cards], players: list[dict[str, str]], owner: str | None
+) -> None:
+    """Add who showed and who won. `owner` is the player whose file this is."""
     # An opponent's cards are given only if they were shown.
     known = [player for player, cards in held.items() if cards and "??" not in cards]
-    if set(known) - {session.get("nickname")}:
+    if set(known) - {owner}:
         for player in known:
             telling.add(Verb.SHOW, player)
     for each in players:
         if won := local_amount(each.get("win") or "0"):
             telling.add(Verb.COLLECT, each["name"], won)
-    return telling
 
 
 def _seat(player: dict[str, str]) -> int:
@@ -213,7 +231,7 @@ def _seat(player: dict[str, str]) -> int:
 
 
 def _seats(game: Element) -> list[Seated]:
-    """An anonymous table calls each player by their seat."""
+    """List the seats. An anonymous table calls each player by their seat."""
     return [
         Seated(name, local_amount(each.get("chips", "")), seat, anonymous=name == f"Player {seat}")
         for each in game.iter("player")
@@ -260,19 +278,19 @@ def _follow_rounds(game: Element, telling: Telling) -> dict[str, Cards]:
 
 @lru_cache(maxsize=4096)
 def _cards(text: str) -> Cards:
-    """The suit comes first: `S10 HK`."""
+    """Read cards that have the suit first, as in `S10 HK`."""
     return bracketed(f"[{' '.join((card[1:] + card[0]).upper() for card in text.split()[:9])}]")
 
 
 def _finish(line: int, session: dict[str, str]) -> Iterator[Item]:
-    """A tournament's head has the player's own place and money, once they are out."""
+    """Read the player's own place and money, which a tournament's head has once they are out."""
     place, paid, prize = (session.get(tag, "") for tag in ("place", "totalbuyin", "win"))
     if not (re.fullmatch(r"[1-9]\d{0,8}", place, re.ASCII) and "nickname" in session):
         return
     when = _when(session.get("startdate", ""))
     # A ticket and loyalty points have a price too, which the player did not pay.
     by_ticket = not re.match(r"(?!Pts).*\d", session.get("buyin", "0"))
-    finish = Finish(
+    finish = RoomFinish(
         line=line,
         player=session["nickname"],
         unit=_unit(session, "tournamentcurrency", paid),

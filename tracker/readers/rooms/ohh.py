@@ -1,4 +1,4 @@
-"""Open Hand History: a JSON object for each hand, whichever room dealt it."""
+"""Reads Open Hand History: a JSON object for each hand, whichever room dealt it."""
 
 import datetime as dt
 import re
@@ -10,8 +10,8 @@ from functools import lru_cache, partial
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.play import games, identity
-from tracker.play.hand import FIXED_LIMIT, NO_LIMIT, POT_LIMIT, Stakes
-from tracker.play.telling import Seated, Telling, Verb
+from tracker.play.hand import FIXED_LIMIT, NO_LIMIT, POT_LIMIT, Event, Stakes
+from tracker.play.telling import Move, Seated, Telling, Verb
 from tracker.readers import jsontext
 from tracker.readers.jsontext import Object, amount
 from tracker.readers.options import Options
@@ -82,9 +82,12 @@ def tell(unit: str | None, block: Block) -> Iterator[Told]:
     number = jsontext.text(str(hand.get("game_number") or "")) or None
     try:
         with jsontext.fields():
-            telling, place_of = _table(hand, block.line, number, unit)
+            telling = _table(hand, block.line, number, unit)
+            place_of = {each["id"]: at for at, each in enumerate(hand["players"])}
+            _add_known_cards(telling, hand["players"])
             bets = _play(telling, _in_order(hand["rounds"], "id"), place_of)
-            _pots(telling, hand["pots"], place_of)
+            _add_winners(telling, hand["pots"], place_of)
+            _add_totals(telling, hand["pots"])
     except TrackerError as error:
         yield driver.bad(error, block.line, number)
         return
@@ -101,37 +104,14 @@ def _in_order(objects: list[Object], field: str) -> list[Object]:
     return objects
 
 
-def _table(
-    hand: Object, line: int, number: str | None, unit: str | None
-) -> tuple[Telling, dict[object, int]]:
-    """A hand with no moves yet, and the index of each player's seat."""
+def _table(hand: Object, line: int, number: str | None, unit: str | None) -> Telling:
+    """Start a hand with no moves yet."""
     room = _room(hand.get("site_name") or "", hand.get("network_name") or "")
     time, table = _time(hand.get("start_date_utc")), jsontext.text(hand.get("table_name"))
-    day = time and time.date()
-    code, limit = hand.get("currency"), hand.get("bet_limit") or {}
-    if hand.get("tournament") or hand.get("tournament_info"):
-        info = hand.get("tournament_info") or {}
-        own = jsontext.text(info.get("tournament_number") or info.get("name") or table)
-        own = own.removeprefix("T#")
-        event, unit = common.tournament_event(room, own, day), money.CHIPS
-    else:
-        event, unit = (
-            common.table_event(room, table, day),
-            common.unit_coded(code) if code else unit,
-        )
-    players, hidden = hand["players"], "Anonymous" in (hand.get("flags") or ())
-    seats = [
-        Seated(
-            player=(name := jsontext.text(each["name"])),
-            stack=amount(each.get("starting_stack")) or None,
-            number=jsontext.seat(each.get("seat", at)),
-            anonymous=(hidden and each["id"] != hand.get("hero_player_id"))
-            or common.is_anonymous(room, name),
-        )
-        for at, each in enumerate(players)
-    ]
+    event, unit = _event_and_unit(hand, room, table, time and time.date(), unit)
+    limit = hand.get("bet_limit") or {}
     blinds = (amount(hand.get(f"{each}_amount")) for each in ("small_blind", "big_blind", "ante"))
-    telling = Telling(
+    return Telling(
         line=line,
         event=event,
         key=identity.numbered(room, number) if number else None,
@@ -142,16 +122,43 @@ def _table(
         limit=_LIMITS.get(limit.get("bet_type", "")),
         capped=bool(limit.get("bet_cap")) or "Cap" in (hand.get("flags") or ()),
         stakes=Stakes(*blinds),
-        unit=unit or money.CHIPS,
-        seats=seats,
+        unit=unit,
+        seats=_seats(hand, room),
         button=None if hand.get("dealer_seat") is None else jsontext.seat(hand["dealer_seat"]),
         time=time,
         caveats=[text for field, text in _UNCOUNTED.items() if hand.get(field)],
     )
+
+
+def _event_and_unit(
+    hand: Object, room: str, table: str, day: dt.date | None, unit: str | None
+) -> tuple[Event, str]:
+    if hand.get("tournament") or hand.get("tournament_info"):
+        info = hand.get("tournament_info") or {}
+        own = jsontext.text(info.get("tournament_number") or info.get("name") or table)
+        return common.tournament_event(room, own.removeprefix("T#"), day), money.CHIPS
+    unit = common.unit_coded(code) if (code := hand.get("currency")) else unit
+    return common.table_event(room, table, day), unit or money.CHIPS
+
+
+def _seats(hand: Object, room: str) -> list[Seated]:
+    players, hidden = hand["players"], "Anonymous" in (hand.get("flags") or ())
+    return [
+        Seated(
+            player=(name := jsontext.text(each["name"])),
+            stack=amount(each.get("starting_stack")) or None,
+            number=jsontext.seat(each.get("seat", at)),
+            anonymous=(hidden and each["id"] != hand.get("hero_player_id"))
+            or common.is_anonymous(room, name),
+        )
+        for at, each in enumerate(players)
+    ]
+
+
+def _add_known_cards(telling: Telling, players: list[Object]) -> None:
     for at, each in enumerate(players):
         if each.get("cards"):
             telling.add(Verb.SEE, at, 0, common.spelled(each["cards"]))
-    return telling, {each["id"]: at for at, each in enumerate(players)}
 
 
 def _play(
@@ -163,18 +170,7 @@ def _play(
     # A street comes again for each further run of the board.
     runs: Counter[str] = Counter()
     for at, each in enumerate(rounds):
-        street = each["street"].lower()
-        if each.get("cards"):
-            cards = common.spelled(each["cards"])
-            is_whole = len(cards) == _STREETS.get(street, 0) + 2
-            moves.append(
-                (Verb.BOARD if is_whole else Verb.DEAL_BOARD, None, runs[street], cards, None)
-            )
-            runs[street] += 1
-        elif at and street not in ("preflop", "showdown") and not stud:
-            moves.append((Verb.STREET, None, _STREETS.get(street, 0), (), None))
-        elif at and stud and street != "showdown":
-            moves.append((Verb.STREET, None, at, (), None))
+        moves += _street_start(each, at, stud, runs)
         for action in _in_order(each.get("actions") or [], "action_number"):
             if verb := _VERBS.get(name := _words(action["action"])):
                 seat = None if verb is Verb.HOUSE_ADDS else _seat(action, place_of)
@@ -190,14 +186,27 @@ def _play(
     return bets
 
 
+def _street_start(told: Object, at: int, stud: bool, runs: Counter[str]) -> list[Move]:
+    """Make the move that starts the round at this index, and count the runs of its street."""
+    street = told["street"].lower()
+    if told.get("cards"):
+        cards = common.spelled(told["cards"])
+        verb = Verb.BOARD if len(cards) == _STREETS.get(street, 0) + 2 else Verb.DEAL_BOARD
+        runs[street] += 1
+        return [(verb, None, runs[street] - 1, cards, None)]
+    if not at or street == "showdown" or (street == "preflop" and not stud):
+        return []
+    return [(Verb.STREET, None, at if stud else _STREETS.get(street, 0), (), None)]
+
+
 @lru_cache(maxsize=256)
 def _words(action: str) -> str:
-    """Some programs write `PostSB`, or `post_sb`."""
+    """Spell an action as the specification does. Some programs write `PostSB` or `post_sb`."""
     letters = re.sub(r"[\W_]", "", action.lower())
     return next((n for n in (*_VERBS, *_OUTSIDE_THE_POT) if n.replace(" ", "") == letters), action)
 
 
-def _pots(telling: Telling, pots: list[Object], place_of: dict[object, int]) -> None:
+def _add_winners(telling: Telling, pots: list[Object], place_of: dict[object, int]) -> None:
     wins = [win for pot in pots for win in pot.get("player_wins") or ()]
     if not wins:
         raise TrackerError("no one takes the pot")
@@ -212,6 +221,9 @@ def _pots(telling: Telling, pots: list[Object], place_of: dict[object, int]) -> 
     for field, text in _NOTE_BY_WIN_FIELD.items():
         if any(amount(win.get(field)) for win in wins):
             telling.caveats = (*telling.caveats, text)
+
+
+def _add_totals(telling: Telling, pots: list[Object]) -> None:
     if all("amount" in pot for pot in pots):
         telling.pot = sum(amount(pot["amount"]) for pot in pots)
     if any(pot.get("rake") is not None for pot in pots):
@@ -235,15 +247,13 @@ def _seat(told: Object, place_of: dict[object, int]) -> int:
 
 @lru_cache(maxsize=64)
 def _room(site: str, network: str) -> str:
-    """Rooms on one network share its hands and their numbers."""
-    known = (
-        common.ROOM_BY_SPELLING.get(re.sub(r"\W", "", each.lower())) for each in (network, site)
-    )
-    return next(filter(None, known), None) or names.tidy(site or network)[:60] or "Poker room"
+    """Name the room, by its network if we know it, since a network's rooms share their hands."""
+    known = common.known_room(network) or common.known_room(site)
+    return known or names.tidy(site or network)[:60] or "Poker room"
 
 
-def _game(hand: Object) -> games.Game:
-    """The specification has one name for Omaha of any size, and one for all draw games."""
+def _game(hand: Object) -> games.PlayedGame:
+    """Find the game. The specification has one name for Omaha of any size."""
     name = re.sub(r"\W", "", hand["game_type"].lower())
     if name not in _OMAHA:
         return games.GAMES.get(_GAMES.get(name, "")) or games.unranked(
@@ -255,10 +265,4 @@ def _game(hand: Object) -> games.Game:
 
 
 def _time(text: str | None) -> dt.datetime | None:
-    if not text:
-        return None
-    try:
-        time = dt.datetime.fromisoformat(text)
-    except ValueError:
-        raise TrackerError(f"{quoted(text)} is not a time such as 2026-03-06T19:00:00Z") from None
-    return (time.astimezone(dt.UTC) if time.tzinfo else time).replace(tzinfo=None, microsecond=0)
+    return common.utc_time(text).replace(microsecond=0) if text else None

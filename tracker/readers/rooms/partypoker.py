@@ -1,4 +1,4 @@
-"""partypoker hand histories: as its client wrote them, and as it has exported them since 2019."""
+"""Reads partypoker hand histories: its old client's, and the exports since 2019."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,9 +10,9 @@ from tracker.play.hand import FIXED_LIMIT
 from tracker.play.telling import Habits, Move, Seated, Telling, Verb, Who
 from tracker.readers.options import Options
 from tracker.readers.records import Item
-from tracker.readers.rooms.common import HERO, ROOM_BY_SPELLING, currency, local_amount
+from tracker.readers.rooms.common import HERO, currency, known_room, local_amount
 from tracker.readers.rooms.driver import Told
-from tracker.readers.rooms.finishes import Finish, announced, gathered
+from tracker.readers.rooms.finishes import RoomFinish, announced, gathered
 from tracker.readers.rooms.grammar import MONEY, Followed, Grammar, changed, has, read_hands
 from tracker.readers.rooms.heading import clock, heading, needed, seat_newcomers, set_stakes
 from tracker.readers.text import Document
@@ -112,24 +112,28 @@ def _tell(block: Followed) -> Iterator[Told]:
     if telling.unit != money.CHIPS:
         # One who has just sat down is listed before their chips arrive.
         telling.seats = [s if s.stack else s._replace(stack=None) for s in telling.seats]
-    # A level that goes up as the hand starts is printed again, after the seats.
-    levels = _LEVEL.findall(text) or _CASH_STAKES.findall(head["terms"])
-    if levels:
-        low, low_letter, high, high_letter = levels[-1]
-        low, high = local_amount(low) * _TIMES_BY_LETTER[low_letter], local_amount(high)
-        set_stakes(telling, low, high * _TIMES_BY_LETTER[high_letter])
+    _set_level(telling, head["terms"], text)
     if telling.unit == money.CHIPS and " blind" not in text and not telling.game.stud:
         _post_blinds(telling, "There is no Small Blind" not in text)
     if text.count(" posts small blind") > 1:
         _make_late_blinds_live(telling.moves)
-    if {move[1] for move in telling.moves} - {None, *(seat.player for seat in telling.seats)}:
-        _seat_strangers(telling)
+    if strangers := _strangers(telling):
+        _seat_strangers(telling, strangers)
     if "** Summary **" in text:
         _follow_summary(telling, text)
     yield telling
     yield from notes
     if " finished in " in text and telling.unit == money.CHIPS:
         yield from _finishes(telling, head["terms"], text)
+
+
+def _set_level(telling: Telling, terms: str, text: str) -> None:
+    # A level that goes up as the hand starts is printed again, after the seats.
+    levels = _LEVEL.findall(text) or _CASH_STAKES.findall(terms)
+    if levels:
+        low, low_letter, high, high_letter = levels[-1]
+        low, high = local_amount(low) * _TIMES_BY_LETTER[low_letter], local_amount(high)
+        set_stakes(telling, low, high * _TIMES_BY_LETTER[high_letter])
 
 
 def _finishes(telling: Telling, terms: str, text: str) -> Iterator[Item]:
@@ -141,7 +145,9 @@ def _finishes(telling: Telling, terms: str, text: str) -> Iterator[Item]:
         prize = local_amount(cash) if cash else None if rest else 0
         if player in players and (unit := unit or currency(cash)):
             place = int(re.sub(r"\D", "", place)) or None
-            yield announced(telling.event, Finish(telling.line, player, unit, place, paid, prize))
+            yield announced(
+                telling.event, RoomFinish(telling.line, player, unit, place, paid, prize)
+            )
 
 
 def _heading(block: Followed, head: re.Match[str]) -> Telling:
@@ -156,7 +162,7 @@ def _heading(block: Followed, head: re.Match[str]) -> Telling:
     unit = currency(terms) or currency(block.text[head.end() : head.end() + 120]) or money.MONEY
     telling = heading(
         line=block.line,
-        room=ROOM_BY_SPELLING.get(re.sub(r"\W", "", room.lower()), room),
+        room=known_room(room) or room,
         number=title["number"],
         when=clock(*head.group("year", "month", "day", "time")),
         game=game[0] if game else terms,
@@ -172,7 +178,7 @@ def _heading(block: Followed, head: re.Match[str]) -> Telling:
 
 
 def _post_blinds(telling: Telling, has_small_blind: bool) -> None:
-    """Until 2013, a tournament's hands left out their blinds."""
+    """Post the blinds, which a tournament's hands left out until 2013."""
     small, big = telling.stakes[:2]
     # One who has just been moved here is listed, and passed over. A short blind may never act.
     named = {move[1] for move in telling.moves}
@@ -193,15 +199,19 @@ def _post_blinds(telling: Telling, has_small_blind: bool) -> None:
 
 
 def _make_late_blinds_live(moves: list[Move]) -> None:
-    """A second small blind counts towards a call here."""
+    """Make a second small blind count towards a call, as it does at this room."""
     for at in [at for at, move in enumerate(moves) if move[0] is Verb.SMALL_BLIND][1:]:
         moves[at] = changed(moves[at], Verb.POST)
 
 
-def _seat_strangers(telling: Telling) -> None:
-    """Find seats for the names that no seat's line has."""
-    moves, seated = telling.moves, {None, *(seat.player for seat in telling.seats)}
-    strangers = [str(who) for who in dict.fromkeys(move[1] for move in moves) if who not in seated]
+def _strangers(telling: Telling) -> list[str]:
+    """List the names that play, and that no seat's line has."""
+    seated = {None, *(seat.player for seat in telling.seats)}
+    return [str(who) for who in dict.fromkeys(m[1] for m in telling.moves) if who not in seated]
+
+
+def _seat_strangers(telling: Telling, strangers: list[str]) -> None:
+    moves, seated = telling.moves, {seat.player for seat in telling.seats}
     posters = {who: verb for verb, who, *_ in moves if Verb.ANTE <= verb <= Verb.BRING_IN}
     if posters.keys() >= set(strangers):
         # One who sits down and posts at once is dealt in.

@@ -1,4 +1,4 @@
-"""888poker hand histories. They print no pot, rake or returned bet, and translate their cards."""
+"""Reads 888poker hand histories. They print no pot or rake, and translate their cards."""
 
 import re
 from collections.abc import Iterator
@@ -99,24 +99,7 @@ def _tell(block: Followed, likely: _Deck) -> Iterator[Told]:
     head = needed(_HEAD, block.text, "the game or the table")
     if "** Summary **" not in block.text:
         raise TrackerError("it is cut off before its summary")
-    # The site for Ontario writes Canadian dollars as `$`.
-    unit = "CAD" if ".ca" in head["skin"] else currency(head["high"]) or money.MONEY
-    telling = heading(
-        line=block.line,
-        room=ROOM,
-        number=head["number"],
-        when=clock(*head.group("year", "month", "day", "time")) if head["year"] else None,
-        game=head["game"],
-        limit=limit_in(head["limit"]),
-        table=head["table"] or head["table_number"] or "",
-        tournament=head["tournament"],
-        unit=money.PLAY if head["money"] in ("Play", "Practice") else unit,
-        button=head["button"],
-    )
-    telling.habits = _HABITS
-    low, high = local_amount(head["low"]), local_amount(head["high"])
-    bet = high if telling.limit == FIXED_LIMIT else 0
-    telling.stakes = Stakes(low, high, small_bet=bet, big_bet=2 * bet)
+    telling = _heading(block, head)
     deck = _deck_of(_cards_in(block.text), likely)
     if deck is not _DECKS[0]:
         block = block.reworded(partial(_CARDS.sub, partial(_in_english, deck=deck or {})))
@@ -137,8 +120,30 @@ def _tell(block: Followed, likely: _Deck) -> Iterator[Told]:
     yield from notes
 
 
+def _heading(block: Followed, head: re.Match[str]) -> Telling:
+    # The site for Ontario writes Canadian dollars as `$`.
+    unit = "CAD" if ".ca" in head["skin"] else currency(head["high"]) or money.MONEY
+    telling = heading(
+        line=block.line,
+        room=ROOM,
+        number=head["number"],
+        when=clock(*head.group("year", "month", "day", "time")) if head["year"] else None,
+        game=head["game"],
+        limit=limit_in(head["limit"]),
+        table=head["table"] or head["table_number"] or "",
+        tournament=head["tournament"],
+        unit=money.PLAY if head["money"] in ("Play", "Practice") else unit,
+        button=head["button"],
+    )
+    telling.habits = _HABITS
+    low, high = local_amount(head["low"]), local_amount(head["high"])
+    bet = high if telling.limit == FIXED_LIMIT else 0
+    telling.stakes = Stakes(low, high, small_bet=bet, big_bet=2 * bet)
+    return telling
+
+
 def _drop_refusals(telling: Telling, deal: int) -> None:
-    """One who "folds" before the line of the deal declines to post, and is not in the hand."""
+    """Drop each fold before the deal: that player declines to post, and is not in the hand."""
     telling.moves = [m for m in telling.moves if m[0] is not Verb.FOLD or (m[4] or 0) > deal]
 
 

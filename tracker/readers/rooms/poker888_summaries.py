@@ -11,7 +11,7 @@ from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item
 from tracker.readers.rooms.common import currency, local_amount
 from tracker.readers.rooms.driver import Block
-from tracker.readers.rooms.finishes import Finish, fee_of, night_of, price_of, summaries
+from tracker.readers.rooms.finishes import RoomFinish, fee_of, night_of, price_of, summaries
 from tracker.readers.rooms.grammar import MONEY, has
 from tracker.readers.rooms.heading import needed
 from tracker.readers.text import Document
@@ -50,22 +50,27 @@ def _night(block: Block, day: dt.date | None) -> Iterator[Item]:
     buy_in = needed(_BUY_IN, text, "the buy-in")[1]
     player, place, entrants, won = needed(_FINISH, text, "the player's finish").groups("")
     # `Free` is in the player's language.
-    paid = price = price_of(buy_in) if re.search(r"\d", buy_in) else 0
-    for cost, performed in _EXTRAS.items():
-        if paid is not None and (times := performed.search(text)) and int(times[1]):
-            each = price_of(needed(cost, text, "the price of a rebuy or add-on")[1])
-            paid = None if each is None else paid + each * int(times[1])
+    price = price_of(buy_in) if re.search(r"\d", buy_in) else 0
     is_money = not won or re.fullmatch(MONEY, won)
     unit = currency(buy_in) or currency(won) or (money.PLAY if price else "USD")
     if won and is_money and currency(won) not in (None, unit):
         raise TrackerError("the buy-in and the prize are in different currencies")
-    finish = Finish(
+    finish = RoomFinish(
         line=block.line,
         player=player,
         unit="CAD" if ".ca" in text.partition("\n")[0] and unit == "USD" else unit,
         place=int(place) or None,
-        paid=paid,
+        paid=_with_rebuys(price, text),
         prize=local_amount(won or "0") if is_money else None,
         lacks="" if is_money else f"a prize of unknown worth ({quoted(won)})",
     )
     return night_of("888poker", number, day, [finish], int(entrants) or None, price, fee_of(buy_in))
+
+
+def _with_rebuys(paid: int | None, text: str) -> int | None:
+    """Add the player's rebuys and add-ons to the buy-in. None if any is not in money."""
+    for cost, performed in _EXTRAS.items():
+        if paid is not None and (times := performed.search(text)) and int(times[1]):
+            each = price_of(needed(cost, text, "the price of a rebuy or add-on")[1])
+            paid = None if each is None else paid + each * int(times[1])
+    return paid

@@ -1,4 +1,4 @@
-"""Winamax hand histories. No line returns an uncalled bet: it is collected with the pot."""
+"""Reads Winamax hand histories. An uncalled bet has no line, and is collected with the pot."""
 
 import re
 from collections.abc import Iterator
@@ -92,13 +92,13 @@ def _tell(block: Followed) -> Iterator[Told]:
     notes = _GRAMMAR.read(block, telling)
     set_stakes(telling, *map(amount, stakes.split("/")[-2:]))
     if any(move[0] in _CHANGES_A_TOTAL for move in telling.moves):
-        telling.moves = list(_plainly(telling))
+        telling.moves = list(_with_true_totals(telling))
     yield telling
     yield from notes
 
 
-def _plainly(telling: Telling) -> Iterator[Move]:
-    """On the first street, the total of a raise takes in a dead blind and leaves out a bring-in."""
+def _with_true_totals(telling: Telling) -> Iterator[Move]:
+    """Correct first-street raises, whose totals take in a dead blind and leave out a bring-in."""
     lacks: dict[object, int] = {}
     for move in telling.moves:
         verb, who, chips, cards, line = move

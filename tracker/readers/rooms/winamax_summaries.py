@@ -10,7 +10,7 @@ from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item
 from tracker.readers.rooms.common import HERO, amount, currency, moment
 from tracker.readers.rooms.driver import Block
-from tracker.readers.rooms.finishes import Finish, fee_of, night_of, price_of, summaries
+from tracker.readers.rooms.finishes import RoomFinish, fee_of, night_of, price_of, summaries
 from tracker.readers.rooms.grammar import MONEY, has
 from tracker.readers.text import Document
 
@@ -49,7 +49,7 @@ def _night(number: str, blocks: list[Block]) -> Iterator[Item]:
     return night_of("Winamax", number, day, finishes, entrants, buy_in, fee)
 
 
-def _finish(line: int, fields: dict[str, str]) -> Finish:
+def _finish(line: int, fields: dict[str, str]) -> RoomFinish:
     if "Buy-In" not in fields or "You finished in" not in fields:
         raise TrackerError("it is cut off, or lacks its buy-in or its place")
     paid = price_of(fields["Buy-In"])
@@ -66,7 +66,7 @@ def _finish(line: int, fields: dict[str, str]) -> Finish:
         else:
             lacks = f"a prize of unknown worth ({quoted(part)})"
     unit = currency(fields["Buy-In"]) or ("EUR" if not paid else money.PLAY)
-    return Finish(
+    return RoomFinish(
         line=line,
         player=fields.get("Player") or HERO,
         unit=unit,

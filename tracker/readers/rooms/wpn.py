@@ -1,4 +1,4 @@
-"""The Winning Poker Network (ACR and others): its layout since 2019, and the one before."""
+"""Reads the Winning Poker Network (ACR and others): its layout since 2019, and the one before."""
 
 import re
 from collections.abc import Iterator
@@ -145,24 +145,16 @@ def _tell(block: Followed, tournament: str | None, no_cash: bool) -> Iterator[To
     if not (total := _TOTAL.search(block.text)):
         yield bad(TrackerError("it is cut off before its total pot"), block.line, telling.number)
         return
-    (_, pot), *drops = _LABELLED.findall(f"Pot {total[1]}") or [("", total[1])]
-    telling.pot = amount(pot)
-    telling.rake = sum(amount(each) for label, each in drops if label == "Rake")
-    telling.fees = [(label, amount(each)) for label, each in drops if label != "Rake"]
+    has_drops = _read_total(telling, total[1])
     notes = (_OLD_GRAMMAR if is_old else _GRAMMAR).read(block, telling)
     if not (telling.pot or telling.rake):
         yield Note(block.line, f"hand #{telling.number} was cancelled, and is passed over")
         return
     low, high = amount(head["low"]), amount(head["high"])
     if is_old:
-        telling.habits = _OLD_HABITS
-        name_all_in_posts(telling.moves)
-        _name_the_unnamed(telling)
-        # Nothing else here tells a limit, and nothing at all tells pot limit from no limit.
-        if telling.game.stud or (big_blind_posted(telling) == low and _is_halved(telling, low)):
-            telling.limit = FIXED_LIMIT
+        _mend_old_hand(telling, low)
     else:
-        if not drops and telling.unit != money.CHIPS:
+        if not has_drops and telling.unit != money.CHIPS:
             telling.rake, telling.habits = None, _UNRAKED
         # At a new table, a card each is dealt for the button.
         while telling.moves and telling.moves[0][0] is Verb.HOLD and len(telling.moves[0][3]) == 1:
@@ -170,6 +162,15 @@ def _tell(block: Followed, tournament: str | None, no_cash: bool) -> Iterator[To
     set_stakes(telling, low, high)
     yield telling
     yield from notes
+
+
+def _read_total(telling: Telling, text: str) -> bool:
+    """Set the pot, the rake and the fees, and say whether anything follows the pot."""
+    (_, pot), *drops = _LABELLED.findall(f"Pot {text}") or [("", text)]
+    telling.pot = amount(pot)
+    telling.rake = sum(amount(each) for label, each in drops if label == "Rake")
+    telling.fees = [(label, amount(each)) for label, each in drops if label != "Rake"]
+    return bool(drops)
 
 
 def _heading(block: Followed, head: re.Match[str]) -> Telling:
@@ -216,8 +217,18 @@ def _old_heading(
     return telling
 
 
+def _mend_old_hand(telling: Telling, low: int) -> None:
+    """Fill in what the old layout leaves unsaid. `low` is the table's lower stake."""
+    telling.habits = _OLD_HABITS
+    name_all_in_posts(telling.moves)
+    _name_the_unnamed(telling)
+    # Nothing else here tells a limit, and nothing at all tells pot limit from no limit.
+    if telling.game.stud or (big_blind_posted(telling) == low and _is_halved(telling, low)):
+        telling.limit = FIXED_LIMIT
+
+
 def _is_halved(telling: Telling, low: int) -> bool:
-    """Whether the small blind is under the table's lower figure: a big blind may just be short."""
+    """Say whether the small blind is under the table's lower stake, as in a limit game."""
     return all(move[2] < low for move in telling.moves if move[0] is Verb.SMALL_BLIND)
 
 

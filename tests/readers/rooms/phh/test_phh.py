@@ -1,7 +1,6 @@
 import datetime as dt
 import re
 import tomllib
-from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -23,7 +22,6 @@ from tracker.readers import text
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Note, RecordedRound
 from tracker.readers.rooms import phh
-from tracker.readers.rooms.phh import toml
 from tracker.readers.text import Document
 
 SHOWDOWN = "'p1 sm AcAd', 'p3 sm KcKd'"
@@ -323,13 +321,15 @@ def test_no_damage_gives_a_traceback_or_an_unbalanced_round(content):
     assert_survives(phh, content)
 
 
-@settings(max_examples=300)
-@given(damaged(GOOD, [*JUNK, "', '", "'''", "[1]\n", "01", "#"]))
-def test_the_quick_way_reads_toml_as_tomllib_does(content):
-    try:
-        expected = tomllib.loads(content, parse_float=Decimal)
-    except tomllib.TOMLDecodeError:
-        with pytest.raises(tomllib.TOMLDecodeError):
-            toml.loads(content)
-    else:
-        assert repr(toml.loads(content)) == repr(expected)
+@given(st.integers(600, limits.AMOUNT * 100))
+def test_every_amount_up_to_the_limit_is_read_exactly(hundredths):
+    stack = f"{hundredths // 100}.{hundredths % 100:02}"
+    recorded = only(swapped(STEAL, "[100, 100, 100]", f"[100, 100, {stack}]"))
+    assert recorded.play.seats[2].stack == int(stack.replace(".", ""))
+
+
+@pytest.mark.parametrize("end", ["min_bet = 2", "'d dh p1 Ac"])
+def test_the_unfinished_last_hand_of_many_is_a_note(end):
+    first, note = read(f"[1]\n{HAND}[2]\n{HAND[: HAND.index(end) + len(end)]}")
+    assert nets(first) == NETS
+    assert isinstance(note, Note) and "unfinished" in note.text

@@ -1,35 +1,46 @@
-"""PHH, the open TOML format of the research data sets: a hand to a `.phh`, many to a `.phhs`."""
+"""Reads PHH, the TOML format of the research data sets: a hand to a `.phh`, many to a `.phhs`."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from operator import sub
 from typing import Any, NamedTuple
 
+import rtoml
+
 from tracker import money
 from tracker.errors import TrackerError, Unreadable
-from tracker.play.seating import BOTTOMLESS
+from tracker.play.table import BOTTOMLESS
 from tracker.play.telling import Telling, Verb
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, RecordedRound
-from tracker.readers.rooms import common, driver
+from tracker.readers.rooms import common, driver, unfinished
 from tracker.readers.rooms.driver import Block
-from tracker.readers.rooms.phh import identity, moves, toml
-from tracker.readers.rooms.phh.fields import Fields
-from tracker.readers.rooms.phh.setting import setting_of
+from tracker.readers.rooms.phh import identity, moves
+from tracker.readers.rooms.phh.fields import Fields, exact
 from tracker.readers.text import Document
 
 _REQUIRED = [re.compile(rf"^[ \t]*+{field}[ \t]*+=", re.M) for field in ("variant", "actions")]
-_WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_WHERE = re.compile(r" at line (\d+) column \d+$")
 _OF_A_HAND = frozenset(("variant", "actions", "starting_stacks"))
-# The characters of a few hands.
-_SHORT = 10_000
+
+_HEADING = r"""^[ \t]*+\[[ \t]*+(?:[^\W_][\w-]*+|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\][ \t]*+(?:#.*)?$"""
+# A table whose name starts with `_`, or holds a dot, is usually a user's field within a hand.
+# What is followed by the rest of an array is an item of it.
+_START = re.compile(rf"({_HEADING})(?!\s*+[\],])", re.MULTILINE)
+_BRACKET_FIRST = re.compile(r"\n[ \t]*+\[")
+_TOKEN = re.compile(
+    _START.pattern + "|(\"\"\"|''')" + r"""|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*""", re.MULTILINE
+)
+_END_BY_QUOTES = {
+    '"""': re.compile(r'(?:[^"\\]++|\\.|"(?!""))*+"{3,5}', re.DOTALL),
+    "'''": re.compile(r"(?:[^']++|'(?!''))*+'{3,5}"),
+}
 
 
-class Context(NamedTuple):
-    """What a hand takes from its file and its import."""
+class _Origin(NamedTuple):
+    """The folder, file and `--unit` that a hand comes with."""
 
     folder: str
     stem: str
@@ -43,18 +54,21 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    own = partial(tell, Context(document.folder or document.stem, document.stem, options.unit))
-    blocks = driver.blocks(document.chunks(), toml.Sections())
-    if 0 < document.size < _SHORT:
-        # Told now and replayed when asked for, so that a folder's files take each step together.
-        if hands := [hand for block in blocks for hand in driver.told(own, block)]:
+    own = partial(tell, _Origin(document.folder or document.stem, document.stem, options.unit))
+    blocks = driver.blocks(document.chunks(), _Sections())
+    opening, following = next(blocks), next(blocks, None)
+    if following is None:
+        # Most files are one hand, which is read quicker without the batches that long files need.
+        if hands := driver.told(own, opening):
             return driver.replayed(hands)
-    elif first := next(items := driver.read(document, blocks, own), None):
-        return chain([first], items)
+    else:
+        items = unfinished.read(document, chain([opening, following], blocks), own, _has_ended)
+        if first := next(items, None):
+            return chain([first], items)
     raise Unreadable("there is no hand in this file")
 
 
-def tell(context: Context, block: Block) -> Iterator[Telling | Bad]:
+def tell(context: _Origin, block: Block) -> Iterator[Telling | Bad]:
     parsed = _parsed(*block)
     if isinstance(parsed, Bad):
         yield parsed
@@ -78,7 +92,7 @@ def tell(context: Context, block: Block) -> Iterator[Telling | Bad]:
 
 
 def _hands(name: str | None, table: dict[str, Any]) -> Iterator[tuple[str | None, dict[str, Any]]]:
-    """Each table that is a hand, under whatever name or at whatever depth, with that name."""
+    """Find each table that is a hand, under whatever name or at whatever depth, with that name."""
     if len(_OF_A_HAND.intersection(table)) > 1:
         yield name, table
     for key, value in table.items():
@@ -90,26 +104,33 @@ def _hands(name: str | None, table: dict[str, Any]) -> Iterator[tuple[str | None
 
 
 def _parsed(line: int, text: str) -> dict[str, Any] | Bad:
+    """Parse the TOML that starts at this line of the file."""
     try:
-        return toml.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        return rtoml.loads(text)
+    except rtoml.TomlParsingError as error:
         if "\xa0" in text:
             # A hand that is copied from a web page has no-break spaces, which TOML does not allow.
             return _parsed(line, text.replace("\xa0", " "))
         cause = str(error)
         if where := _WHERE.search(cause):
-            line += int(where[1]) - 1 if where[1] else text.rstrip().count("\n")
-            cause = cause[: where.start()] if where[1] else "it is cut off"
-        return Bad(line, f"this is not TOML, as PHH must be: {cause[:1].lower()}{cause[1:100]}")
-    except Unreadable as error:
-        return Bad(line + (error.line or 1) - 1, str(error))
-    except (ValueError, ArithmeticError, RecursionError):
-        return Bad(line, "a number is too long, or arrays are nested too deeply")
+            line += min(int(where[1]) - 1, text.rstrip().count("\n"))
+            cause = cause[: where.start()]
+        return Bad(line, f"this is not TOML, as PHH must be: {cause[:100]}")
 
 
-def _told(table: dict[str, Any], line: int, place: str, context: Context) -> Telling:
-    setting = setting_of(table)
-    fields = setting.fields.of(table)
+def _has_ended(text: str) -> bool:
+    """Say whether a block is whole. One of many hands may break off in or before its actions."""
+    if not _START.match(text):
+        return True
+    fault = _parsed(0, text)
+    if isinstance(fault, Bad):
+        return fault.line < text.rstrip().count("\n")
+    return "actions" in text
+
+
+def _told(table: dict[str, Any], line: int, place: str, context: _Origin) -> Telling:
+    setting = moves.setting_of(table)
+    fields = setting.fields.for_hand(table)
     date, time = fields.when()
     unit = fields.currency or fields.unit or context.unit or fields.currency_by_sign
     telling = Telling(
@@ -141,7 +162,7 @@ def _told(table: dict[str, Any], line: int, place: str, context: Context) -> Tel
 
 
 def _take_result(telling: Telling, fields: Fields) -> bool:
-    """Whether the hand records one."""
+    """Add the hand's recorded result to its telling, and say whether it has one."""
     if "finishing_stacks" in fields.table:
         finishing = fields.amounts("finishing_stacks", unknown=True)
         if BOTTOMLESS not in finishing + fields.stacks:
@@ -155,6 +176,7 @@ def _take_result(telling: Telling, fields: Fields) -> bool:
 
 
 def _caveats(fields: Fields, settled: bool, recorded: RecordedRound) -> Iterator[str]:
+    """List what the user should know of a hand, once it has been replayed."""
     if fields.venue and fields.for_money:
         if recorded.unit == money.CHIPS and not (fields.currency or fields.currency_by_sign):
             yield "the currency's sign in {cash} is not known, so the unit is chips; see --unit"
@@ -166,5 +188,28 @@ def _caveats(fields: Fields, settled: bool, recorded: RecordedRound) -> Iterator
         yield common.zone_caveat(fields.unknown_zone)
     # The computer poker competition's scores, which need not be whole chips.
     scores = fields.table.get("_results")
-    if isinstance(scores, list) and scores != [money.decimal(h.winnings) for h in recorded.hands]:
+    winnings = [money.decimal(hand.winnings) for hand in recorded.hands]
+    if isinstance(scores, list) and list(map(exact, scores)) != winnings:
         yield "the field _results is not used, and differs from the winnings of {hands}"
+
+
+class _Sections:
+    """Finds where hands start in each piece of a file in turn, but never within a long string."""
+
+    def __init__(self) -> None:
+        self.quotes: str | None = None
+
+    def __call__(self, text: str) -> Iterator[int]:
+        if not self.quotes and '"""' not in text and "'''" not in text:
+            # Most files are one hand, and looking for a line's start is slow.
+            if _BRACKET_FIRST.search("\n" + text):
+                yield from [found.start() for found in _START.finditer(text)]
+            return
+        at = 0
+        while found := (
+            _END_BY_QUOTES[self.quotes].match(text, at) if self.quotes else _TOKEN.search(text, at)
+        ):
+            if found.lastindex == 1:
+                yield found.start()
+            self.quotes = found[2] if found.lastindex == 2 else None
+            at = found.end()

@@ -1,6 +1,7 @@
-"""A PHH hand's fields, checked against the specification."""
+"""Checks a PHH hand's fields against the specification."""
 
 import datetime as dt
+import math
 from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,7 +11,7 @@ from tracker.errors import TrackerError, quoted
 from tracker.names import counted
 from tracker.play.games import GAMES
 from tracker.play.hand import FIXED_LIMIT, NO_LIMIT, POT_LIMIT
-from tracker.play.seating import BOTTOMLESS
+from tracker.play.table import BOTTOMLESS
 from tracker.readers.rooms import common
 from tracker.readers.zones import zone, zone_at
 
@@ -34,7 +35,7 @@ _TOO_LONG = 10**limits.NAME_LENGTH
 
 
 class Fields:
-    """Amounts are hundredths, and every list is by seat."""
+    """A hand's checked fields. Amounts are hundredths, and every list is by seat."""
 
     def __init__(self, table: dict[str, Any]) -> None:
         self.table = table
@@ -78,8 +79,8 @@ class Fields:
         self.currency_by_sign = sign and common.currency(sign)
         self.for_money = bool(currency or sign)
 
-    def of(self, table: dict[str, Any]) -> "Fields":
-        """The fields of another hand with the same setting, which are not checked again."""
+    def for_hand(self, table: dict[str, Any]) -> "Fields":
+        """Copy the checked fields for another hand that has the same game, seats and posts."""
         fields = object.__new__(Fields)
         vars(fields).update(vars(self), table=table)
         fields.actions = fields._required("actions", list, "a list")
@@ -103,7 +104,7 @@ class Fields:
         return values
 
     def amounts(self, field: str, *, unknown: bool = False, signed: bool = False) -> list[int]:
-        """With `unknown`, an amount may be `inf`."""
+        """Read an amount for each seat. With `unknown`, one may be `inf`."""
         return [
             value * 100
             if type(value) is int and 0 <= value <= limits.AMOUNT
@@ -122,7 +123,7 @@ class Fields:
         return [name or f"Player {seat}" for seat, name in enumerate(players, 1)]
 
     def optional(self, field: str, kind: type) -> list[Any]:
-        """A list by seat that decides no money, and so is left out if it is not as it should be."""
+        """Read a list by seat that decides no money, with None for whatever is malformed."""
         values = self.table.get(field)
         if not isinstance(values, list) or len(values) != self.seats:
             return [None] * self.seats
@@ -134,10 +135,10 @@ class Fields:
 
     def bet(self, field: str) -> int:
         value = self.table.get(field)
-        return _amount(field, value) if type(value) in (int, Decimal) else 0
+        return _amount(field, value) if type(value) in (int, float) else 0
 
     def label(self, field: str) -> str | None:
-        """A field that is text or a whole number."""
+        """Read a field that is text or a whole number."""
         if (value := self.table.get(field)) is None:
             return None
         if type(value) is int and abs(value) < _TOO_LONG:
@@ -147,7 +148,7 @@ class Fields:
         return value.strip() or None
 
     def when(self) -> tuple[dt.date | None, dt.datetime | None]:
-        """The local day, and the time as UTC, as far as the hand gives them."""
+        """Read the local day and the time in UTC, as far as the hand gives them."""
         parts = list(map(self.table.get, ("year", "month", "day")))
         if None in parts:
             return None, None
@@ -181,8 +182,13 @@ def _utc(local: dt.datetime, clock: dt.tzinfo) -> dt.datetime:
     return local.replace(tzinfo=clock).astimezone(dt.UTC).replace(tzinfo=None)
 
 
+def exact(number: int | float) -> int | Decimal:
+    """Recover the decimal that was written. A float keeps 15 digits, and an amount has 14."""
+    return Decimal(repr(number)) if isinstance(number, float) else number
+
+
 def hundredths(value: int | Decimal) -> int:
-    """An amount as it is stored, where 99.89999999999999 is 99.90."""
+    """Convert an amount to hundredths, taking 99.89999999999999 for 99.90."""
     if isinstance(value, Decimal) and value.is_finite() and value.copy_abs() <= limits.AMOUNT:
         nearest = round(value, 2)
         value = nearest if abs(value - nearest) < _NOISE else value
@@ -190,12 +196,12 @@ def hundredths(value: int | Decimal) -> int:
 
 
 def _amount(field: str, value: object, unknown: bool = False, signed: bool = False) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+    if isinstance(value, bool) or not isinstance(value, int | float):
         raise TrackerError(f"{field} holds something that is not a number")
-    if unknown and isinstance(value, Decimal) and value.is_infinite() and value > 0:
+    if unknown and value == math.inf:
         return BOTTOMLESS
     try:
-        amount = hundredths(value)
+        amount = hundredths(exact(value))
     except TrackerError as error:
         raise TrackerError(f"in {field}, {error}") from None
     if amount < 0 and not signed:

@@ -1,8 +1,7 @@
-"""Which room and tournament a PHH hand belongs to, and how it is known when it comes again."""
+"""Finds a PHH hand's room and tournament, and the key by which it is known again."""
 
 import datetime as dt
 import hashlib
-import re
 from functools import lru_cache
 
 from tracker import limits, names
@@ -18,13 +17,9 @@ _LONG_NUMBER = 7
 _DEAL, _SHOW, _DEAL_BOARD, _LAST_BET = Verb.DEAL, Verb.SHOW, Verb.DEAL_BOARD, Verb.ALL_IN
 
 
-def room(venue: str | None) -> str | None:
-    return venue and ROOM_BY_SPELLING.get(re.sub(r"\W", "", venue).casefold(), venue)
-
-
 @lru_cache(maxsize=256)
 def event(named: str | None, folder: str, date: dt.date | None) -> Event:
-    """The hand's tournament, which does not depend on where the file's folder lies."""
+    """Name a hand's tournament, in a way that does not depend on where its folder lies."""
     kind, name = ("event", named) if named else ("folder", folder)
     return Event(f"phh:{kind}:{names.fold(name)}", names.tidy(name)[: limits.NAME_LENGTH], date)
 
@@ -47,7 +42,7 @@ def identify(telling: Telling, fields: Fields, place: str) -> None:
 
 
 def _public_key(telling: Telling, fields: Fields) -> str | None:
-    """A key from what every seat saw, where that is enough to tell a hand from all others."""
+    """Make a key from what every seat saw, where that tells the hand from all others."""
     shared = [move[3] for move in telling.moves if move[0] is _DEAL_BOARD]
     where = [telling.room, telling.table, str(telling.event.date), telling.number]
     # Two sessions' folders may have one name, and their hands the same numbers.
@@ -62,7 +57,7 @@ def _public_key(telling: Telling, fields: Fields) -> str | None:
 
 
 def _local_key(telling: Telling, fields: Fields, place: str) -> str:
-    """The key that every PHH hand once had, and that one keeps if nothing else can know it."""
+    """Make the key of last resort, which is also the key that the first release gave every hand."""
     named, number = fields.event, telling.number
     dealt = [card for move in telling.moves if move[0] is _DEAL for card in move[3]]
     seen = dealt.count(UNKNOWN) < len(dealt)

@@ -1,13 +1,21 @@
-"""A PHH hand's forced bets and actions, as moves."""
+"""Turns a PHH hand's seats, forced bets and actions into those that the replay takes."""
 
 import re
 from decimal import Decimal
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from tracker.errors import TrackerError, quoted
-from tracker.play.telling import Move, Verb
+from tracker.play.hand import FIXED_LIMIT, Stakes
+from tracker.play.table import BOTTOMLESS
+from tracker.play.telling import Habits, Move, Seated, Verb
+from tracker.readers.rooms import common
 from tracker.readers.rooms.phh.fields import Fields, hundredths
 from tracker.rules.cards import parse_cards
+
+# The fields that a setting is not made from.
+_OF_ONE_HAND = frozenset(("actions", "hand", "time", "finishing_stacks", "winnings", "_results"))
+_REMEMBERED = 64
 
 _ACTION = re.compile(
     r"d db \S+|d dh p\d\d? \S+|p\d\d? (?:f|cc|pb|(?:sd|sm)(?: \S+)?|cbr \S+)", re.ASCII
@@ -28,7 +36,71 @@ _VERBS = {
 }
 
 
-def posts(antes: list[int], blinds: list[int], in_a_room: bool) -> list[Move]:
+class Setting(NamedTuple):
+    fields: Fields
+    room: str | None
+    stakes: Stakes
+    seats: list[Seated]
+    posts: list[Move]
+    habits: Habits
+
+
+_settings: dict[str, Setting] = {}
+
+
+def setting_of(table: dict[str, Any]) -> Setting:
+    """Check a hand's game, seats and posts. In a data set, a few settings serve all hands."""
+    # Unlike the values, their text tells 1 from 1.0 and from true.
+    key = repr([field for field in table.items() if field[0] not in _OF_ONE_HAND])
+    if key not in _settings:
+        if len(_settings) == _REMEMBERED:
+            _settings.clear()
+        _settings[key] = _build_setting(Fields(table))
+    return _settings[key]
+
+
+def _build_setting(fields: Fields) -> Setting:
+    room = fields.venue and (common.known_room(fields.venue) or fields.venue)
+    bets = map(fields.bet, ("small_bet", "big_bet") if fields.limit == FIXED_LIMIT else ())
+    # `export` writes a missed blind as an ante.
+    from_a_room = bool(room) and "_tracker_key" not in fields.table
+    return Setting(
+        fields=fields,
+        room=room,
+        stakes=Stakes(0, fields.big_blind or 0, 0, fields.bring_in, *bets),
+        seats=_seats(fields, room),
+        posts=_posts(fields.antes, fields.blinds, from_a_room),
+        habits=_habits(fields.venue, fields.trim_antes),
+    )
+
+
+def _seats(fields: Fields, room: str | None) -> list[Seated]:
+    stacks = [None if stack == BOTTOMLESS else stack for stack in fields.stacks]
+    marked = zip(fields.players, fields.optional("_tracker_anonymous", bool), strict=True)
+    anonymous = [bool(mark) or common.is_anonymous(room, player) for player, mark in marked]
+    numbers = [n if n is None or 0 <= n < 1000 else None for n in fields.optional("seats", int)]
+    accounts = [account or None for account in fields.optional("_tracker_accounts", str)]
+    waiting = [Seated(name, None, waiting=True) for name in fields.names("_tracker_waiting")]
+    return [*map(Seated, fields.players, stacks, numbers, accounts, anonymous), *waiting]
+
+
+def _habits(venue: str | None, trim_antes: bool) -> Habits:
+    return Habits(
+        seats_from_button=True,
+        all_are_dealt_in=True,
+        posts_in_full=True,
+        antes="trimmed" if trim_antes else "dead",
+        collects_uncalled=venue == "PartyPoker",
+        # PHH has no field for rake.
+        likely_rake=25,
+        keeps_gaps=True,
+        settles=True,
+        # iPoker lists the cards that were shown as the deal, and no others.
+        known_is_shown=venue == "iPoker Network",
+    )
+
+
+def _posts(antes: list[int], blinds: list[int], in_a_room: bool) -> list[Move]:
     moves: list[Move] = [(Verb.ANTE, at, n, (), None) for at, n in enumerate(antes) if n]
     # Heads-up the button, who is the second player, posts the small blind.
     small, big = (1, 0) if len(blinds) == 2 else (0, 1)

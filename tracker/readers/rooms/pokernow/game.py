@@ -1,4 +1,4 @@
-"""What a PokerNow log and its JSON share, so that a hand is the same in both."""
+"""Holds what a PokerNow log and its JSON share, so that a hand is the same in both."""
 
 import datetime as dt
 import re
@@ -22,7 +22,7 @@ def game_id(file_name: str) -> str | None:
     return found[-1] if found else None
 
 
-class Game:
+class PokerNowGame:
     """One game, from its first hand on."""
 
     def __init__(self, game_id: str | None, options: Options, *, for_chips: bool = False) -> None:
@@ -34,7 +34,7 @@ class Game:
         self.event: Event | None = None
 
     def divisor(self, *, in_cents: bool) -> int:
-        """`--cents` makes a chip a cent, in a game that did not count in cents itself."""
+        """Count the chips to a unit: 100 with `--cents`, unless the game counts in cents."""
         return 100 if self.options.cents and not in_cents and self.unit != money.CHIPS else 1
 
     def telling(
@@ -49,7 +49,7 @@ class Game:
         seats: Sequence[Seated],
         button: int | None,
     ) -> Telling:
-        """A hand with no moves yet."""
+        """Start a hand with no moves yet."""
         start = time.isoformat(timespec="milliseconds")
         if self.event is None:
             day = local_day(time, self.options.timezone)

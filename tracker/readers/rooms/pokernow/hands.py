@@ -1,8 +1,9 @@
-"""PokerNow's download of a game's hands: JSON, with a numbered type for each event."""
+"""Reads PokerNow's download of a game's hands: JSON, with a numbered type for each event."""
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from tracker.errors import TrackerError, Unreadable
 from tracker.play.hand import Stakes
@@ -13,7 +14,7 @@ from tracker.readers.records import Bad, Item, Note
 from tracker.readers.rooms import driver
 from tracker.readers.rooms.common import spelled
 from tracker.readers.rooms.driver import Told
-from tracker.readers.rooms.pokernow.game import Game, game_id
+from tracker.readers.rooms.pokernow.game import PokerNowGame, game_id
 from tracker.readers.text import Document
 
 _HANDS = re.compile(r'"hands"\s*:\s*\[\s*')
@@ -63,11 +64,11 @@ def read(document: Document, options: Options) -> Iterator[Item]:
         raise Unreadable("the download has no hands")
     named = _GAME_ID.search(text)
     return driver.replayed(
-        _told(text, Game(named[1] if named else game_id(document.name), options))
+        _told(text, PokerNowGame(named[1] if named else game_id(document.name), options))
     )
 
 
-def _told(text: str, game: Game) -> Iterator[Told]:
+def _told(text: str, game: PokerNowGame) -> Iterator[Told]:
     line, at = 1, 0
     # Downloads that were joined have a list each.
     while hands := _HANDS.search(text, at):
@@ -91,16 +92,11 @@ def _told(text: str, game: Game) -> Iterator[Told]:
         line, at = line + text.count("\n", at, start), start
 
 
-def _hand(hand: jsontext.Object, line: int, number: str, game: Game) -> Telling | Note:
+def _hand(hand: jsontext.Object, line: int, number: str, game: PokerNowGame) -> Telling | Note:
     in_cents = bool(hand.get("cents"))
     divisor = 100 if in_cents else game.divisor(in_cents=False)
 
-    def chips(value: int | str | None) -> int:
-        whole, part = divmod(jsontext.amount(value), divisor)
-        if part:
-            raise TrackerError(f"{value} is not a whole number of cents")
-        return whole
-
+    chips = partial(_chips, divisor)
     players = hand["players"]
     seats = [
         Seated(
@@ -111,13 +107,6 @@ def _hand(hand: jsontext.Object, line: int, number: str, game: Game) -> Telling 
         )
         for each in players
     ]
-    place_of = {seat.number: at for at, seat in enumerate(seats)}
-
-    def place(seat: int) -> int:
-        if int(seat) not in place_of:
-            raise TrackerError(f"seat {seat} plays, and no one sits there")
-        return place_of[int(seat)]
-
     telling = game.telling(
         line=line,
         number=number,
@@ -128,31 +117,54 @@ def _hand(hand: jsontext.Object, line: int, number: str, game: Game) -> Telling 
         seats=seats,
         button=jsontext.seat(hand["dealerSeat"]) if hand.get("dealerSeat") else None,
     )
-    add = telling.moves.append
     for at, each in enumerate(players):
         if each.get("hand"):
-            add((Verb.HOLD, at, 0, spelled(each["hand"]), None))
+            telling.add(Verb.HOLD, at, 0, spelled(each["hand"]))
+    place_of = {seat.number: at for at, seat in enumerate(seats)}
     for event in hand["events"]:
-        told = event["payload"]
-        kind, cards = int(told["type"]), spelled(told["cards"]) if told.get("cards") else ()
-        if verb := _VERBS.get(kind):
-            seat, value = place(told["seat"]), chips(told.get("value"))
-            if not told.get("bombPot"):
-                add((verb, seat, value, cards if verb is Verb.SHOW else (), None))
-            elif value:
-                add((Verb.ANTE, seat, value, (), None))
-            if cards and verb is Verb.COLLECT:
-                add((Verb.SHOW, seat, 0, cards, None))
-        elif kind == _BOARD:
-            add((Verb.DEAL_BOARD, None, int(told.get("run") or 1) - 1, cards, None))
-        elif kind == _RAKE:
-            telling.rake = (telling.rake or 0) + chips(told["value"])
-        elif kind == _BOUNTY or (kind == _NIT_PENALTY and "paidBounties" in told):
-            for sign, name in ((-1, "paidBounties"), (1, "receivedBounties")):
-                for seat, value in told[name]:
-                    add((Verb.BOUNTY, place(seat), sign * chips(value), (), None))
-        elif kind == _NIT_PENALTY:
-            telling.caveats = (_NIT,)
+        _add_event(telling, event["payload"], partial(_place, place_of), chips)
     if not any(move[0] is Verb.COLLECT for move in telling.moves):
         return Note(line, f"hand #{number[:40]} is cut off before its result, and passed over")
     return telling
+
+
+def _chips(divisor: int, value: int | str | None) -> int:
+    whole, part = divmod(jsontext.amount(value), divisor)
+    if part:
+        raise TrackerError(f"{value} is not a whole number of cents")
+    return whole
+
+
+def _place(place_of: dict[int | None, int], seat: int) -> int:
+    if int(seat) not in place_of:
+        raise TrackerError(f"seat {seat} plays, and no one sits there")
+    return place_of[int(seat)]
+
+
+def _add_event(
+    telling: Telling,
+    event: jsontext.Object,
+    place: Callable[[int], int],
+    chips: Callable[[int | str | None], int],
+) -> None:
+    """Add an event's moves. `place` finds a seat by its number, and `chips` reads an amount."""
+    kind, cards = int(event["type"]), spelled(event.get("cards") or ())
+    if verb := _VERBS.get(kind):
+        seat, value = place(event["seat"]), chips(event.get("value"))
+        if not event.get("bombPot"):
+            telling.add(verb, seat, value, cards if verb is Verb.SHOW else ())
+        elif value:
+            telling.add(Verb.ANTE, seat, value)
+        if cards and verb is Verb.COLLECT:
+            telling.add(Verb.SHOW, seat, 0, cards)
+    elif kind == _BOARD:
+        telling.add(Verb.DEAL_BOARD, None, int(event.get("run") or 1) - 1, cards)
+    elif kind == _RAKE:
+        telling.rake = (telling.rake or 0) + chips(event["value"])
+    elif kind == _NIT_PENALTY and "paidBounties" not in event:
+        telling.caveats = (_NIT,)
+    elif kind in (_BOUNTY, _NIT_PENALTY):
+        for seat, value in event["paidBounties"]:
+            telling.add(Verb.BOUNTY, place(seat), -chips(value))
+        for seat, value in event["receivedBounties"]:
+            telling.add(Verb.BOUNTY, place(seat), chips(value))

@@ -1,20 +1,19 @@
-"""Hand histories in the PokerStars format, whichever room or converter wrote them."""
+"""Reads hand histories in the PokerStars format, whichever room or converter wrote them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tracker import money
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Item, Note
+from tracker.readers.records import Bad, Event, Item, Night, Note
 from tracker.readers.rooms import driver, unfinished
-from tracker.readers.rooms.common import POKERSTARS, SIGNS
+from tracker.readers.rooms.common import AMOUNT, POKERSTARS, SIGNS, amount, currency
 from tracker.readers.rooms.driver import Block, Told
-from tracker.readers.rooms.finishes import gathered
-from tracker.readers.rooms.pokerstars.finishes import finishes
+from tracker.readers.rooms.finishes import RoomFinish, announced, gathered
 from tracker.readers.rooms.pokerstars.header import hand_number, header, starts
-from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, Line, Lines
+from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, HandBody, Line
 from tracker.readers.rooms.pokerstars.wrappers import between_hands, start_of, unquoted, unwrapped
 from tracker.readers.text import Document
 
@@ -24,6 +23,12 @@ _A_HAND = re.compile(
 _HOLDS_MONEY = re.compile(rf"[{SIGNS}]\d")
 # GGPoker's early files pay out the whole pot, though the next hand's stacks show a rake.
 _UNRAKED = "no rake is recorded for {cash}, so winnings may be before rake"
+
+_FINISH = re.compile(
+    r" (?:finished the tournament in (\d{1,7})[a-z]{2} place|(wins) the tournament)(.*)"
+)
+_PRIZE = re.compile(rf" and receive[sd] ({AMOUNT})(?: [A-Z]{{3}})?(?:\.| - congratulations!)?")
+_PARTS = re.compile(r"\d[\d,]{0,15}(?:\.\d\d?)?")
 
 
 def detect(document: Document) -> bool:
@@ -64,7 +69,7 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
     second, third = [*lines[1:3], (0, ""), (0, "")][:2]
     stack = third[1].rpartition(" (")[2]
     telling, terms = header(line, lines[0][1], second[1], stack)
-    body = Lines(telling, lines)
+    body = HandBody(telling, lines)
     telling.capped = terms.capped
     if telling.rake is None:
         telling.rake = 0
@@ -74,7 +79,7 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
     if terms.tournament and body.remarks:
         named = [(number, body.named(text), text) for number, text in body.remarks]
         said = [(number, name, text[len(name) :]) for number, name, text in named if name]
-        yield from finishes(telling.event, terms.buy_in, said)
+        yield from _finishes(telling.event, terms.buy_in, said)
     for number, text in () if terms.tournament else body.remarks:
         if _HOLDS_MONEY.search(text):
             cause = f"{quoted(text)} is not understood, and its money is not counted"
@@ -82,3 +87,31 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
             break
     if body.after:
         yield from between_hands(body.after)
+
+
+def _finishes(event: Event, buy_in: str, lines: Iterable[tuple[int, str, str]]) -> Iterator[Night]:
+    """Yield each finish that a hand announces. A line is its number, its player and the rest."""
+    for line, player, text in lines:
+        if not (found := _FINISH.match(text)):
+            continue
+        (currency_paid, price, fee), rest = _price(buy_in), found[3].rstrip(".")
+        # What is neither nothing nor money is a ticket.
+        unit, prize = currency_paid, None if rest or found[2] else 0
+        if cash := _PRIZE.fullmatch(rest):
+            prize = amount(cash[1])
+            # `$` may be Canadian, which the buy-in's code then says.
+            if cash[1][0] != buy_in[:1]:
+                unit = currency(cash[1]) or unit
+        paid = price if unit == currency_paid or price == 0 else None
+        finish = RoomFinish(line, player, unit, int(found[1] or 1) or None, paid, prize)
+        yield announced(event, finish)._replace(fee=fee)
+
+
+def _price(text: str) -> tuple[str, int | None, int]:
+    """Read the unit, whole price and fee of `$9.00+$1.00 USD`, `2000+110` or `50FPP`."""
+    parts = [amount(part) for part in _PARTS.findall(text)]
+    if not parts:
+        return money.MONEY, 0 if text.casefold() == "freeroll" else None, 0
+    points = re.search("FPP|SC", text)
+    unit = points[0] if points else currency(text) or money.PLAY
+    return unit, sum(parts), parts[-1] if len(parts) > 1 else 0

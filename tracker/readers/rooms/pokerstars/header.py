@@ -1,4 +1,4 @@
-"""A hand's first two lines: the room, the number, the game, the table and the time."""
+"""Reads a hand's first two lines: the room, the number, the game, the table and the time."""
 
 import re
 from collections.abc import Iterator
@@ -23,6 +23,8 @@ _STAKES = re.compile(rf"\((?:[^()]{{0,60}}, )?{_STAKE}/{_STAKE}[^()]{{0,60}}[()]
 _CODE = re.compile(r" ([A-Z]{3})\)")
 _TABLE = re.compile(r"(?i)Table (?:ID )?'(.*)'([^']*)$")
 _BUTTON = re.compile(r"(?i)Seat #(\d{1,3})\b")
+# ClubGG has GGPoker's header, and numbers of its own.
+_CLUBGG_NUMBERS = ("ring_", "tour_")
 _FAST_FOLD = "RushAndCash"
 _LONGEST = 1000
 
@@ -31,10 +33,10 @@ _USUAL = Habits()
 _RUN_IT_ONCE = Habits(raises_may_add=True)
 
 
-class Terms(NamedTuple):
-    """What is played, and for what."""
+class GameTerms(NamedTuple):
+    """The game, the stakes and any tournament, as a header names them."""
 
-    game: games.Game
+    game: games.PlayedGame
     limit: str | None
     tournament: str | None
     currency: str | None
@@ -45,7 +47,7 @@ class Terms(NamedTuple):
 
 
 def starts(text: str) -> Iterator[int]:
-    """Where each hand starts, which is in mid-line if the one before it was cut off."""
+    """Find where each hand starts, which is in mid-line if the one before it was cut off."""
     last = 0
     for found in _NUMBER.finditer(text):
         at = found.start()
@@ -62,34 +64,26 @@ def starts(text: str) -> Iterator[int]:
 
 
 def hand_number(line: str) -> str | None:
-    """The number of the hand that starts with this line, if one does."""
+    """Read the number of the hand that starts with this line, if one does."""
     found = _NUMBER.search(line, 0, _LONGEST)
     return found[1] if found else None
 
 
-def header(line: int, first: str, second: str, stack: str) -> tuple[Telling, Terms]:
-    """A hand with no seats or moves yet. One `stack` as it is written may name its currency."""
+def header(line: int, first: str, second: str, stack: str) -> tuple[Telling, GameTerms]:
+    """Start a hand with no seats or moves. One `stack`, as written, may name its currency."""
     found = _NUMBER.search(first, 0, _LONGEST)
     table = _TABLE.match(second, 0, _LONGEST)
     if not found or not table:
         raise TrackerError("the line that names the table is missing or cut off")
-    room, number = _room(first[: found.start()]), found[1]
-    # ClubGG has GGPoker's header, and numbers of its own.
-    if room == GGPOKER and number.startswith(("ring_", "tour_")):
-        room = CLUBGG
-    rest = first[found.end() : _LONGEST]
-    # A club's name, in braces, can hold any words.
-    rest = rest.partition("}")[2] if rest.lstrip().startswith("{") else rest
-    dated = _DATE.search(rest, max(0, rest.rfind(") - ")))
-    terms = _terms(rest[: dated.start()] if dated else rest)
-    time, day, odd_zone = (dated and common.moment(rest[dated.start() :])) or (None, None, "")
+    room, number = _room(first[: found.start()], found[1].startswith(_CLUBGG_NUMBERS)), found[1]
+    title, clock = _title_and_clock(first[found.end() : _LONGEST])
+    terms = _terms(title)
+    time, day, odd_zone = common.moment(clock) or (None, None, "")
     button, play_money = _table(table[2])
     if terms.tournament:
         event, unit = common.tournament_event(room, terms.tournament, day), money.CHIPS
     else:
-        # GGPoker's fast-fold game names a new table for every hand.
-        stem = table[1].strip().rstrip("0123456789")
-        event = common.table_event(room, stem if stem.endswith(_FAST_FOLD) else table[1], day)
+        event = common.table_event(room, _pool_or_table(table[1]), day)
         unsigned = money.PLAY if room == POKERSTARS else money.MONEY
         unit = money.PLAY if play_money else terms.currency or common.currency(stack) or unsigned
     own_key = f"{room.casefold()}:{number}"
@@ -116,24 +110,40 @@ def header(line: int, first: str, second: str, stack: str) -> tuple[Telling, Ter
     return telling, terms
 
 
+def _title_and_clock(text: str) -> tuple[str, str]:
+    """Split what follows a hand's number where its date starts."""
+    # A club's name, in braces, can hold any words.
+    text = text.partition("}")[2] if text.lstrip().startswith("{") else text
+    dated = _DATE.search(text, max(0, text.rfind(") - ")))
+    return (text[: dated.start()], text[dated.start() :]) if dated else (text, "")
+
+
+def _pool_or_table(table: str) -> str:
+    """Name the pool of GGPoker's fast-fold game, which has a new table for every hand."""
+    stem = table.strip().rstrip("0123456789")
+    return stem if stem.endswith(_FAST_FOLD) else table
+
+
 @lru_cache(maxsize=64)
-def _room(words: str) -> str:
+def _room(words: str, is_club: bool) -> str:
     if words.casefold().startswith(POKERSTARS.casefold()):
         return POKERSTARS
     room = re.sub(r"(?i)(?: (?:Zoom|Rush|Home|Game|Hand))+$", "", " " + words).strip()
     # GGPoker's files say only "Poker Hand".
-    return GGPOKER if room.casefold() == "poker" else room or "Poker room"
+    if room.casefold() == "poker":
+        return CLUBGG if is_club else GGPOKER
+    return room or "Poker room"
 
 
 @lru_cache(maxsize=256)
 def _table(words: str) -> tuple[int, bool]:
-    """The button's seat, and whether the table is for play money."""
+    """Read the button's seat, and whether the table is for play money."""
     button = _BUTTON.search(words)
     return int(button[1]) if button else 0, "play money" in words.casefold()
 
 
 @lru_cache(maxsize=1024)
-def _terms(text: str) -> Terms:
+def _terms(text: str) -> GameTerms:
     title = " ".join(text.split()).strip(" -")
     tournament = _TOURNAMENT.search(title)
     limit = games.limit_in(title)
@@ -147,7 +157,7 @@ def _terms(text: str) -> Terms:
     price = re.search(r"(?i)Tournament #\w+,((?: \S*\d\S*| Freeroll)?(?-i: [A-Z]{3}\b)?)", title)
     # An unknown game is called by its title, less the tournament before it and the stakes after.
     words = re.split(r" - | \([^(]*$", title[price.end() if price else 0 :])[0]
-    return Terms(
+    return GameTerms(
         game=games.game_in(title) or games.unranked(names.tidy(words)),
         limit=limit,
         tournament=tournament[1] if tournament else None,

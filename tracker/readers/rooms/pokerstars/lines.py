@@ -1,4 +1,4 @@
-"""A hand's lines after its header: the seats, the play and the summary."""
+"""Reads a hand's lines after its header: the seats, the play and the summary."""
 
 import re
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ _NO_NEW_STREET = re.compile(r"HOLE CARDS|DEALING HANDS|3RD STREET|PRE-?FLOP|.*SH
 Line = tuple[int, str]
 
 
-class Lines:
+class HandBody:
     """Reads a hand's lines into its telling."""
 
     def __init__(self, telling: Telling, lines: list[Line]) -> None:
@@ -110,24 +110,24 @@ class Lines:
         for number, line in lines:
             self.line = number
             name, _, rest = line.partition(": ")
-            for whole in awkward:
-                after = line.removeprefix(whole)
-                if after != line and (after.startswith(": ") or _PAID.match(after)):
-                    name, rest = whole, after.removeprefix(": ")
-                    break
+            if awkward:
+                name, rest = _split_after(awkward, line) or (name, rest)
             if rest and name in names and (said := _said(rest)):
                 add((said[0], name, said[1], said[2], number))
-            elif (dealt := line.removeprefix("Dealt to ")) != line:
-                if dealt in names:
-                    add((_HOLD, dealt, 0, (), number))
-                elif seated := self.named(dealt):
-                    add((_HOLD, seated, 0, bracketed(dealt[len(seated) :]), number))
+            elif (dealt := line.removeprefix("Dealt to ")) in names and dealt != line:
+                add((_HOLD, dealt, 0, (), number))
+            elif dealt != line:
+                self._dealt(dealt)
             elif line.startswith("*** "):
                 if line == SUMMARY:
                     return
                 self._street(line)
             elif not (line[-1] == '"' and ' said, "' in line):
                 self._announced(line)
+
+    def _dealt(self, text: str) -> None:
+        if seated := self.named(text):
+            self.add((_HOLD, seated, 0, bracketed(text[len(seated) :]), self.line))
 
     def _street(self, line: str) -> None:
         name, _, rest = line[4:].partition(" ***")
@@ -140,7 +140,7 @@ class Lines:
             self.add((_BOARD, None, run, cards, self.line))
 
     def _announced(self, line: str) -> None:
-        """A line in the dealer's voice."""
+        """Read a line in the dealer's voice."""
         if found := _UNCALLED.match(line):
             self.add((Verb.RETURN, found[2], amount(found[1]), (), self.line))
         elif (name := self.named(line)) and (found := _PAID.match(line, len(name))):
@@ -158,7 +158,7 @@ class Lines:
             self.remarks.append((self.line, line))
 
     def named(self, text: str) -> str:
-        """The longest name that is the first words of `text`, if any is."""
+        """Find the longest name that is the first words of `text`, if any is."""
         if not self.spaced:
             return name if (name := text.partition(" ")[0]) in self.names else ""
         return max([name for name in self.names if text.startswith(name + " ")] or [""], key=len)
@@ -199,9 +199,18 @@ class Lines:
 _HOLD, _STREET, _BOARD = Verb.HOLD, Verb.STREET, Verb.BOARD
 
 
+def _split_after(names: list[str], line: str) -> tuple[str, str] | None:
+    """Split a line after the first of these names that acts or is paid in it."""
+    for name in names:
+        after = line.removeprefix(name)
+        if after != line and (after.startswith(": ") or _PAID.match(after)):
+            return name, after.removeprefix(": ")
+    return None
+
+
 @lru_cache(maxsize=16384)
 def _said(text: str) -> tuple[Verb, int, Cards] | None:
-    """The verb, amount and cards of `raises $4 to $6 and is all-in`."""
+    """Read the verb, amount and cards of words such as `raises $4 to $6 and is all-in`."""
     for form, verb in _SAID:
         if found := form.match(text):
             cards = bracketed(text.partition("]")[0] + "]") if "[" in text else ()
@@ -214,7 +223,7 @@ def _said(text: str) -> tuple[Verb, int, Cards] | None:
 
 @lru_cache(maxsize=256)
 def _street(name: str, stud: bool) -> tuple[int | None, int]:
-    """The street that a heading starts, with 0 for the next, and the run of its board."""
+    """Find the street that a heading starts, with 0 for the next, and the run of its board."""
     name = name.upper()
     first, _, rest = name.partition(" ")
     street = 4 if stud and name == "RIVER" else _STREETS.get(name) or _STREETS.get(rest, 0)
@@ -223,7 +232,7 @@ def _street(name: str, stud: bool) -> tuple[int | None, int]:
 
 @lru_cache(maxsize=4096)
 def _fees(text: str) -> tuple[int | None, tuple[tuple[str, int], ...]]:
-    """The rake, if any is printed, and each other drop."""
+    """Read the rake, if any is printed, and each other fee."""
     found = [fee for part in text.split("|") if (fee := _FEE.fullmatch(part[:80]))]
     fees = [(fee[1].strip(), amount(fee[2])) for fee in found]
     rake = sum(chips for name, chips in fees if name.casefold() == "rake") if fees else None

@@ -1,4 +1,4 @@
-"""What lies around hands: e-mail, an archive's margins and rules of stars, and summaries."""
+"""Deals with what lies around hands: e-mail, an archive's margins, and summaries."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Night, Note
 from tracker.readers.rooms.driver import Block
 from tracker.readers.rooms.pokerstars import summaries
-from tracker.readers.rooms.pokerstars.summaries.mail import is_packed, plain_lines
+from tracker.readers.rooms.pokerstars.mail import is_packed, plain_lines
 from tracker.readers.text import Document
 
 _PART_OF_A_HAND = re.compile(
@@ -21,7 +21,7 @@ _LINES_TO_DETECT = 2000
 
 
 def unquoted(block: Block) -> Block:
-    """A reply to an e-mail quotes every line."""
+    """Take off the marks with which a reply to an e-mail quotes every line."""
     text = block.text
     if "\n>" in text and text.count("\n>") * 2 > text.count("\n"):
         return block._replace(text=_QUOTE_MARKS.sub("", text))
@@ -35,14 +35,14 @@ def _is_encoded_mail(document: Document) -> bool:
 
 
 def start_of(document: Document) -> str:
-    """Enough of the text to know it by."""
+    """Give enough of the text, unpacked, to know its format by."""
     if _is_encoded_mail(document):
         return "".join(islice(unwrapped(document), _LINES_TO_DETECT))
     return document.head
 
 
 def unwrapped(document: Document) -> Iterator[str]:
-    """The text in pieces of whole lines, as it was before any e-mail program encoded it."""
+    """Yield the text in pieces of whole lines, as it was before an e-mail program encoded it."""
     if not _is_encoded_mail(document):
         yield from document.chunks()
         return
@@ -54,7 +54,7 @@ def unwrapped(document: Document) -> Iterator[str]:
 
 
 def between_hands(lines: list[tuple[int, str]]) -> Iterator[Item]:
-    """Greetings are passed over, but not a summary, nor what might have been a hand."""
+    """Read a summary between hands, and name text that might have been a hand."""
     noted = False
     for index, (number, line) in enumerate(lines):
         if line.startswith("PokerStars Tournament #"):
@@ -67,7 +67,7 @@ def between_hands(lines: list[tuple[int, str]]) -> Iterator[Item]:
 
 
 def _summaries(lines: dict[int, str]) -> Iterator[Item]:
-    """A tournament's history, as the room mails it, has its summary beside its hands."""
+    """Read the summary that the room mails beside a tournament's hands."""
     line = min(lines)
     text = "\n".join(lines.get(number, "") for number in range(line, max(lines) + 1))
     above = line - 1

@@ -1,4 +1,4 @@
-"""The lines of a summary as PokerStars wrote them, whatever an e-mail program did to them."""
+"""Recovers the lines that PokerStars wrote, whatever an e-mail program did to them."""
 
 import binascii
 import re
@@ -21,7 +21,7 @@ _MARGIN = "> \x7f" + "".join(map(chr, range(32)))
 
 
 def plain_lines(document: Document) -> Lines:
-    """Each line that is not blank, with single spaces and no mark of a forwarded message."""
+    """Yield each line that is not blank, with single spaces and no mark of forwarding."""
     lines = document.lines()
     if _PACKED.search(document.head):
         lines = _unpacked(document.text())
@@ -55,7 +55,7 @@ def _unescaped(lines: Iterable[tuple[int, str]]) -> Lines:
 
 
 def _unpacked(text: str) -> Lines:
-    """The plain-text parts of a message or a mailbox, with lines counted through those parts."""
+    """Yield the plain-text parts of a message or mailbox, with lines counted through them."""
     from email import message_from_bytes
 
     bodies = []
@@ -71,5 +71,5 @@ def _unpacked(text: str) -> Lines:
 
 
 def is_packed(document: Document) -> bool:
-    """Whether the text of this e-mail may show only once it is unpacked."""
+    """Say whether the text of this e-mail may show only once it is unpacked."""
     return _PACKED.search(document.head) is not None
