@@ -13,6 +13,7 @@ from tracker.play.hand import DRAW, Action, PlayedHand, RecordedRound, Seat, Sta
 from tracker.rules.cards import UNKNOWN, refuse_repeats
 
 _Facts = TypeVar("_Facts", Seat, PlayedHand, RecordedRound)
+_OTHER_DOLLARS = frozenset(money.CURRENCY_BY_DOLLAR.values()) - {"USD"}
 _DRAWN = ("poker", "deuce-to-seven", "ace-to-five", "badugi")
 
 
@@ -33,9 +34,13 @@ def merged(first: RecordedRound, second: RecordedRound) -> RecordedRound:
 
 
 def is_rough_copy(copy: RecordedRound, original: RecordedRound) -> bool:
-    """Say whether a copy is the room's hand without its currency, as PokerKit converts it."""
+    """Say whether a copy is the room's hand less its currency or rake, as PokerKit converts it."""
     unitless = (money.CHIPS, money.MONEY)
-    if not (copy.play and copy.play.room) or copy.unit not in unitless or original.unit in unitless:
+    if not (copy.play and copy.play.room) or original.unit in unitless:
+        return False
+    # A copy that has only the sign `$` is read as USD.
+    lost_unit = copy.unit in unitless or (copy.unit == "USD" and original.unit in _OTHER_DOLLARS)
+    if not (lost_unit or (copy.unit == original.unit and copy.rake < original.rake)):
         return False
     ours, theirs = (
         {hand.player: (hand.stake, hand.collected > 0) for hand in each.hands}
