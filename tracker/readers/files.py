@@ -64,8 +64,10 @@ def opened(files: Iterable[File], code_page: str | None = None) -> Iterator[Docu
 def documents(file: File) -> Iterator[Document]:
     """The texts in a file. What cannot be opened is a document that says so when it is read."""
     try:
+        # Asking for far more than a short file has would cost more than reading it.
+        wanted = SHORT if file.depth else min(file.size + 8, SHORT)
         with file.opener() as stream:
-            start = stream.read(SHORT)
+            start = stream.read(wanted)
         if start.startswith(_GZIP):
             yield from _gunzipped(file)
         elif start.startswith(_ZIP):
@@ -73,7 +75,7 @@ def documents(file: File) -> Iterator[Document]:
         elif start.startswith(_OLD_OFFICE):
             raise NotText(f"this is an old or password-protected Office file; {_SAVE_AS}")
         else:
-            yield document_of(file, start if len(start) < SHORT else None)
+            yield document_of(file, start if len(start) < wanted else None)
     except Unreadable as error:
         yield document_of(file._replace(opener=failing(error)))
     except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, ValueError) as error:

@@ -1,5 +1,6 @@
 """What a user names to the files that it stands for: folders are walked, and pipes are kept."""
 
+import io
 import os
 import shutil
 import sys
@@ -114,7 +115,8 @@ def _storable(name: str) -> str:
 
 def on_disk(name: str, path: str, size: int, *, among_others: bool) -> File:
     def opener() -> IO[bytes]:
-        return open(name, "rb")  # noqa: PTH123 (making a Path costs as much as reading a hand)
+        # `open` would make more system calls, and a Path costs as much as reading a hand.
+        return io.BufferedReader(io.FileIO(name))
 
     return File(_storable(name), _storable(path), opener, size, among_others)
 

@@ -9,7 +9,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import chain, count
 from posixpath import splitext
@@ -89,9 +89,13 @@ def code_page_named(name: str) -> str:
 def _plain_text(data: bytes) -> str | None:
     """Decode a short file at once, if it is UTF-8 with nothing in it to remove or refuse."""
     if not data.translate(None, _ORDINARY):
-        with suppress(UnicodeError):
-            text = data.decode().replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-            return text if text.endswith("\n") or not text else text + "\n"
+        try:
+            text = data.decode().replace("\ufeff", "")
+        except UnicodeError:
+            return None
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return text if text.endswith("\n") or not text else text + "\n"
     return None
 
 
@@ -166,6 +170,9 @@ class Document:
         self._pieces: list[tuple[int, int]] = []
         # A folder of hand histories is thousands of short files, given here as `content`.
         self._short = _plain_text(content) if content else None
+        if self._short:
+            body, self.size = self._short.rstrip("\n"), len(self._short)
+            self._digested = hashlib.sha256(body.encode()).hexdigest(), len(body)
 
     @classmethod
     def of(cls, content: str | bytes, name: str = "text.txt") -> "Document":
@@ -181,11 +188,11 @@ class Document:
         """How far the import has come, in the bytes of all its files."""
         return self.bytes_before + self.file_size * self.position / (self.size or 1)
 
-    @cached_property
+    @property
     def in_memory(self) -> bool:
         """Whether all the text is held. Then it needs its file no longer, and can be pickled."""
         try:
-            return bool(self.digest and self._short)
+            return bool(self._digested and self._short)
         except Unreadable:
             return False
 
