@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tests.deals import DUELS, FIVE_BIDS, FIVE_DUELS, LADDER, random_bids, random_duels, text
 from tracker import readers
 from tracker.errors import Unreadable
-from tracker.readers import FORMATS, duels, ladders
+from tracker.readers import FORMATS
+from tracker.readers.deals import duels, ladders
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Bids, Duels, Note
 from tracker.readers.text import Document

@@ -20,8 +20,8 @@ from tests.deals import (
     text,
 )
 from tracker import TrackerError
-from tracker.readers import duels, ladders
 from tracker.readers import text as text_module
+from tracker.readers.deals import duels, ladders
 from tracker.rules import ranker
 from tracker.store.database import paging
 

@@ -1,4 +1,4 @@
-"""Text to records. Pure: no database, no command line.
+"""Turns text into records, with no database and no command line.
 
 A format is a module with two functions, and a line in `FORMATS` or in `rooms.ROOMS`:
 
@@ -99,8 +99,8 @@ FORMATS = {
             Format(r.name, f"rooms.{r.module}", (*r.options, "me"), r.kind, True, r.signs)
             for r in ROOMS
         ),
-        Format("duels", "duels", ("players", "rules", "stake", "unit"), "duel"),
-        Format("ladder", "ladders", ("players", "rules", "unit", "decimal"), "ladder"),
+        Format("duels", "deals.duels", ("players", "rules", "stake", "unit"), "duel"),
+        Format("ladder", "deals.ladders", ("players", "rules", "unit", "decimal"), "ladder"),
         Format("pokernow", "pokernow", ("unit", "cents", "decimal", "timezone"), "night"),
         Format("matches", "matches", ("dates", "year", "columns"), "match"),
         Format("sheet", "sheets", _SHEET_OPTIONS, "night"),
@@ -115,7 +115,7 @@ TYPED = Format("record", "typed", ("unit",), "night")
 
 
 class UnknownFormat(Unreadable):
-    """Text in no format that we read."""
+    """The text is in no format that tracker reads."""
 
 
 def _first_to_know(document: Document) -> Format | None:

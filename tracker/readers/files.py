@@ -1,4 +1,4 @@
-"""A file to the documents in it: its own text, an archive's members, a workbook's tabs."""
+"""Finds the documents in a file: its own text, an archive's members, a workbook's tabs."""
 
 import gzip
 import io
@@ -46,7 +46,7 @@ class File(NamedTuple):
 
     @property
     def allowance(self) -> int:
-        """What it may unpack to. Inner archives get no allowance, or the two would multiply."""
+        """The most that it may unpack to. An inner archive gets less, or limits would multiply."""
         ratio = self.size * limits.ARCHIVE_RATIO
         return ratio if self.depth else max(ratio, limits.ARCHIVE_ALLOWANCE)
 
@@ -62,7 +62,7 @@ def opened(files: Iterable[File], code_page: str | None = None) -> Iterator[Docu
 
 
 def documents(file: File) -> Iterator[Document]:
-    """The texts in a file. What cannot be opened is a document that says so when it is read."""
+    """Yield the texts in a file. One that cannot be opened says so when it is read."""
     try:
         # Asking for far more than a short file has would cost more than reading it.
         wanted = SHORT if file.depth else min(file.size + 8, SHORT)
@@ -106,7 +106,7 @@ def failing(error: Unreadable) -> Opener:
 
 
 def natural_path(path: str) -> list[Any]:
-    """A sort key for playing order."""
+    """Make the key that sorts paths into playing order."""
     return [(names.natural(part), part) for part in path.replace(os.sep, "/").split("/")]
 
 

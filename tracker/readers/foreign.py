@@ -1,4 +1,4 @@
-"""Formats that we know by sight and do not read, so that a refusal can say what the file is."""
+"""Recognises formats that tracker does not read, so that a refusal can say what the file is."""
 
 import re
 
@@ -40,7 +40,7 @@ _SIGN_BY_FORMAT = {
 
 
 def recognise(document: Document) -> str | None:
-    """The name of the document's format, to fit "this is ..., which tracker does not read"."""
+    """Name the document's format, to fit "this is ..., which tracker does not read"."""
     start = "\n" + document.head[:_SEARCHED]
     for name, sign in _SIGN_BY_FORMAT.items():
         if re.search(rf"\n[ \t]{{0,20}}(?:{sign})", start):

@@ -1,4 +1,4 @@
-"""JSON objects out of a text, one at a time and within limits. No number becomes a float."""
+"""Parses JSON objects, one at a time and within limits. No number becomes a float."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _NOISE = Decimal("1e-6")
 
 @lru_cache(maxsize=4096)
 def _number(written: str) -> int | str:
-    """Some programs write even a seat's number as `3.0`."""
+    """Keep a decimal as text, unless it is whole: some programs write a seat as `3.0`."""
     return int(written[:-2]) if written.endswith(".0") else written
 
 
@@ -30,7 +30,7 @@ _DECODER = json.JSONDecoder(parse_float=_number, parse_constant=str, strict=Fals
 
 
 def object_at(source: str, start: int) -> tuple[Object, int]:
-    """The object that starts at this index, and the index after it."""
+    """Parse the object that starts at this index, and give the index after it."""
     try:
         found, end = _DECODER.raw_decode(source, start)
     except RecursionError:
@@ -61,7 +61,7 @@ def _is_too_deep(source: str) -> bool:
 
 @contextmanager
 def fields() -> Iterator[None]:
-    """Around the reading of an object, whose fields may be missing or of any type."""
+    """Turn a missing field, or one of the wrong type, into an error for the user."""
     try:
         yield
     except KeyError as error:
@@ -72,7 +72,7 @@ def fields() -> Iterator[None]:
 
 @lru_cache(maxsize=4096, typed=True)
 def amount(value: str | int | None) -> int:
-    """A JSON number in hundredths; 0 for null."""
+    """Convert a JSON number to hundredths, and null to 0."""
     try:
         exact = Decimal(value or 0)
         if isinstance(value, bool) or exact < 0:
@@ -86,7 +86,7 @@ def amount(value: str | int | None) -> int:
 
 @lru_cache(maxsize=4096, typed=True)
 def text(value: object) -> str:
-    """A name or a number as text that can be stored; empty for null."""
+    """Convert a name or a number to text that can be stored. Null is empty."""
     return "" if value is None else names.tidy(str(value)[: limits.NAME_LENGTH + 1])
 
 

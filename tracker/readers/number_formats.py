@@ -1,4 +1,4 @@
-"""What a workbook's number format says of a number: its currency, and how it is rounded."""
+"""Reads a workbook's number formats, which give a number's currency and how it is rounded."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
@@ -21,13 +21,13 @@ _CODE_BY_LOCALE = {
 
 
 def written(value: float, number_format: str) -> str:
-    """A number with all its digits, and its currency or percent sign."""
+    """Write a number with all its digits, and its currency or percent sign."""
     sign = _sign(number_format)
     return _signed(_exact(value * 100 if sign == "%" else value), sign)
 
 
 def rounded(value: float, number_format: str) -> str | None:
-    """A number as its cell shows it, or None if the cell hides no digit."""
+    """Write a number as its cell shows it. Give None if the cell hides no digit."""
     if (decimals := _decimals(number_format)) is None:
         return None
     exact = _exact(value)
@@ -54,7 +54,7 @@ def _signed(value: Decimal, sign: str) -> str:
 
 @lru_cache(maxsize=256)
 def _sign(number_format: str) -> str:
-    """The currency in `[$€-407]#,##0.00` or `"$"#,##0`, or the percent sign."""
+    """Find the currency in `[$€-407]#,##0.00` or `"$"#,##0`, or the percent sign."""
     shown = _BRACKETED.sub(lambda found: f" {found[1] or ''} ", number_format[:300])
     shown = shown.replace('"', "").replace("\\", "")
     if "%" in shown:
@@ -66,7 +66,7 @@ def _sign(number_format: str) -> str:
 
 @lru_cache(maxsize=256)
 def _decimals(number_format: str) -> int | None:
-    """The decimals that a format shows, if it shows a plain number with no more than two."""
+    """Count the decimals that a format shows, if it shows a plain number with no more than two."""
     pattern = _LITERAL.sub("", number_format[:300]).partition(";")[0]
     found = re.fullmatch(r"[^#0?%/]*[#0,]*[#0](?:\.([0#?]{0,2}))?[^#0?%/,]*", pattern)
     return len(found[1] or "") if found else None

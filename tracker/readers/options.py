@@ -1,4 +1,4 @@
-"""What a user can say about an import."""
+"""The options of an import."""
 
 import datetime as dt
 import json
@@ -12,7 +12,7 @@ from tracker import money
 
 @dataclass(frozen=True)
 class Options:
-    """Checked options. None means that the user did not say."""
+    """The options, once they are checked. None means that the user did not say."""
 
     tournament: str | None = None
     players: tuple[str, ...] | None = None

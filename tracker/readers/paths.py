@@ -1,4 +1,4 @@
-"""What a user names to the files that it stands for: folders are walked, and pipes are kept."""
+"""Finds the files that a user names: it walks folders, and saves what comes through a pipe."""
 
 import io
 import os
@@ -26,7 +26,7 @@ STDIN = "-"
 
 
 class Paths:
-    """Every file under some paths, in playing order. Folders are walked anew each time.
+    """Yields every file under some paths, in playing order. Folders are walked anew each time.
 
     Pipes are read to their end at once, and a missing path is refused at once, so that neither
     is met under the database's lock.
@@ -76,7 +76,7 @@ class Paths:
         return on_disk(str(path), os.path.realpath(path), path.stat().st_size, among_others=False)
 
     def _database_identity(self) -> tuple[int, int] | None:
-        """Closing a second handle on the database would drop this process's lock on it."""
+        """Identify the database, which must not be opened: closing it would drop our lock on it."""
         database = self._database
         return _identity(database.stat()) if database and database.exists() else None
 
@@ -130,7 +130,7 @@ def digests(file: Path, code_page: str | None) -> Iterator[str]:
 
 
 def _spooled(pipe: IO[bytes], keep_open: ExitStack) -> File:
-    """A pipe's bytes in a scratch file, since a document is read more than once."""
+    """Save a pipe's bytes in a scratch file, since a document is read more than once."""
     copy = Path(keep_open.enter_context(tempfile.TemporaryDirectory()), "stdin")
     with copy.open("wb") as spool:
         start = pipe.read(4)

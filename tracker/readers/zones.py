@@ -50,7 +50,7 @@ _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])([01]?[0-9])(?::?([0-5][0-9]))?")
 
 @lru_cache(maxsize=256)
 def zone(label: str) -> dt.tzinfo | None:
-    """The time zone that an abbreviation such as `ET` or `UTC+10` stands for, if we know it."""
+    """Find the time zone that an abbreviation such as `ET` or `UTC+10` stands for."""
     label = label.upper()
     if offset := _OFFSET.fullmatch(label):
         ahead = dt.timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
@@ -99,11 +99,8 @@ def zone_at(local: dt.datetime, label: str | None, city: str, country: str) -> d
 
 @lru_cache(maxsize=8)
 def named(name: str) -> dt.tzinfo:
-    """The zone that a user means by `America/New_York`, `new york`, `ET` or `UTC-5`."""
+    """Find the zone that a user means by `America/New_York`, `new york`, `ET` or `UTC-5`."""
     wanted = name.strip().replace(" ", "_").upper()
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", wanted):
-        ahead = dt.timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return dt.timezone(ahead if offset[1] == "+" else -ahead)
     if abbreviated := zone(wanted):
         return abbreviated
     keys = [key for key in available_timezones() if f"/{key.upper()}".endswith(f"/{wanted}")]
@@ -113,7 +110,7 @@ def named(name: str) -> dt.tzinfo:
 
 
 def local_day(time: dt.datetime, timezone: str | None) -> dt.date:
-    """The date at a time in UTC: in the zone that is named, else in this machine's."""
+    """Give the date at a time in UTC: in the zone that is named, else in this machine's."""
     try:
         return time.replace(tzinfo=dt.UTC).astimezone(named(timezone) if timezone else None).date()
     except (OverflowError, OSError, ValueError):

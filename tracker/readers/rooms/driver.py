@@ -1,4 +1,4 @@
-"""From a room's text to rounds: cut it into hands, have each told, and replay it.
+"""Turns a room's text into rounds: cuts it into hands, has the room parse each, and replays it.
 
 A room gives a function that tells one block of text. It may depend on nothing but the block and
 what is bound to it beforehand, so that blocks can be read in any order, and in any process.
@@ -29,13 +29,13 @@ class Block(NamedTuple):
     text: str
 
     def lines(self) -> list[tuple[int, str]]:
-        """The number and text of each line that is not blank, without its margins."""
+        """Give the number and text of each line that is not blank, without its margins."""
         stripped = map(str.strip, self.text.replace("\xa0", " ").split("\n"))
         return list(filter(itemgetter(1), enumerate(stripped, self.line)))
 
 
 class Caveat(NamedTuple):
-    """What is said once for a file. `{hands}` or `{cash}` stands for how many hands it is of."""
+    """A note that is given once for a file. `{hands}` or `{cash}` stands for its count."""
 
     text: str
 
@@ -45,7 +45,7 @@ Tell = Callable[[Block], Iterable[Told]]
 
 
 def blocks(chunks: Iterable[str], starts: Callable[[str], Iterable[int]]) -> Iterator[Block | Bad]:
-    """The text before the first hand, which may be empty, and then each hand's.
+    """Yield the text before the first hand, which may be empty, and then each hand's.
 
     `starts` finds where hands start in a piece of whole lines. One hand is held at a time.
     """
@@ -104,18 +104,18 @@ def _size(block: Block | Bad) -> int:
 
 
 def replayed(hands: Iterable[Told]) -> Iterator[Item]:
-    """The records of a file whose reader finds its hands in another way."""
+    """Yield the records of a file whose reader finds its hands in another way."""
     return _sum_caveats(map(_replayed, hands))
 
 
 def _read_blocks(tell: Tell, pieces: list[Block | Bad]) -> list[list[Item | Caveat]]:
-    """All that each block comes to."""
+    """Parse all the blocks, then replay them all, which is quicker than taking each in turn."""
     blocks_told = [told(tell, block) for block in pieces]
     return [[item for each in its for item in _replayed(each)] for its in blocks_told]
 
 
 def told(tell: Tell, block: Block | Bad) -> list[Told]:
-    """A `TrackerError` in telling a block makes it a bad record."""
+    """Have the room parse a block. A `TrackerError` makes it a bad record."""
     if isinstance(block, Bad):
         return [block]
     found: list[Told] = []
@@ -127,7 +127,7 @@ def told(tell: Tell, block: Block | Bad) -> list[Told]:
 
 
 def bad(error: TrackerError, line: int, number: str | None = None) -> Bad:
-    """A hand that cannot be stored, at the line of its fault if that is known."""
+    """Report a hand that cannot be stored, at the line of its fault if that is known."""
     line = (isinstance(error, Misplay) and error.line) or line
     return Bad(line, _about(number, str(error)))
 

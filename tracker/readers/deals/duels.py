@@ -1,4 +1,4 @@
-"""Duels: ten cards a line, five for each of two players, as in Project Euler 54."""
+"""Reads duels: ten cards a line, five for each of two players, as in Project Euler 54."""
 
 import re
 from collections.abc import Iterator
@@ -44,16 +44,16 @@ class Duel(NamedTuple):
 def detect(document: Document) -> bool:
     lines = deals.sample(document)
     sure = sum(_count_cards(line)[0] >= 8 for line in lines)
-    return deals.claims(document, lines, _resembles, sure)
+    return deals.is_deals(document, lines, _resembles, sure)
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
     seats = options.players or names.DUELLISTS
     if len(seats) != 2:
         raise Unreadable("a duel has two players; pass --players A,B")
-    lines = deals.Lines(lambda line: parse(line, options.shared_cards), _nearly)
+    lines = deals.LineParser(lambda line: parse(line, options.shared_cards), _looks_like_a_deal)
     for numbers, chunk in lines.chunks(document):
-        if document.size >= LARGE and (run := _uniform(numbers, chunk, options.shared_cards)):
+        if document.size >= LARGE and (run := _parse_uniform(numbers, chunk, options.shared_cards)):
             lines.started = True
             yield run
         elif duels := (yield from lines.read(numbers, chunk)):
@@ -68,14 +68,14 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 
 
 def parse(line: str, shared_cards: bool) -> Duel:
-    """One line's hands, and its players where it names them."""
+    """Parse one line's hands, and its players where it names them."""
     players = None
     cards = line.split()
     if not DECK.issuperset(cards) or "\t" in line:
         if (number := _NUMBERING.match(line)) and line.count(":", number.end()) != 1:
             line = line[number.end() :]
         if ":" in line:
-            players, line = _named(line)
+            players, line = _split_players(line)
         cards = _cards(_VERSUS.sub("|", line))
     if len(cards) != 10:
         raise TrackerError(f"{counted(len(cards), 'card')} where a duel has 10")
@@ -100,8 +100,8 @@ def _cards(line: str) -> list[str]:
     return cards
 
 
-def _named(line: str) -> tuple[tuple[str, str], str]:
-    """The players of `Black: 2H ... White: 2C ...`, and the line without them."""
+def _split_players(line: str) -> tuple[tuple[str, str], str]:
+    """Split `Black: 2H ... White: 2C ...` into its players and its cards."""
     pieces = line.split(":")
     # A name may hold colons itself, so the first hand is the first piece that starts with one.
     for index in range(1, min(len(pieces) - 1, 20)):
@@ -127,7 +127,7 @@ def _name(text: str) -> str:
 
 
 def _count_cards(line: str) -> tuple[int, int]:
-    """How many of a line's pieces are cards, and how many pieces it has."""
+    """Count the pieces of a line that are cards, and all of its pieces."""
     cards = pieces = 0
     for word in words(line.replace(":", " ")):
         run = split_word(word)
@@ -143,19 +143,19 @@ def _resembles(line: str) -> bool:
     return cards >= 3 and cards >= pieces / 2
 
 
-def _nearly(line: str) -> bool:
-    """Whether a line is too much like a deal to be passed over as a title."""
+def _looks_like_a_deal(line: str) -> bool:
+    """Tell whether a line is too much like a deal to be passed over as a title."""
     cards, pieces = _count_cards(line)
     misspelt = [word for word in words(line) if _RANK_AND_LETTER.fullmatch(word)]
     return cards >= 3 or cards >= pieces / 2 > 0 or len(misspelt) >= 6
 
 
-def _uniform(numbers: range, chunk: str, shared_cards: bool) -> Duels | None:
-    """A chunk's duels at once, where every line is its first one with other cards."""
-    from tracker.readers.columns import hands_like_first_line
+def _parse_uniform(numbers: range, chunk: str, shared_cards: bool) -> Duels | None:
+    """Parse a chunk's duels at once, where every line is its first one with other cards."""
+    from tracker.readers.deals.arrays import hands_like_first_line
 
     if len(found := _SIMPLY_NAMED.findall(chunk) if ":" in chunk else []) == len(numbers):
-        return _simply_named(numbers, found, shared_cards)
+        return _parse_named_chunk(numbers, found, shared_cards)
     line = chunk[: chunk.index("\n")]
     if "#" in line or _NUMBERING.match(line):
         return None
@@ -169,9 +169,13 @@ def _uniform(numbers: range, chunk: str, shared_cards: bool) -> Duels | None:
     return Duels(numbers, cards, duel.players and duel.players * len(numbers))
 
 
-def _simply_named(numbers: range, found: list[tuple[str, ...]], shared_cards: bool) -> Duels | None:
-    """Duels whose players change from line to line, as a round robin's do."""
+def _parse_named_chunk(
+    numbers: range, found: list[tuple[str, ...]], shared_cards: bool
+) -> Duels | None:
+    """Parse duels whose players change from line to line, as a round robin's do."""
     if any(line[0].lower() == line[2].lower() for line in found):
         return None
-    run = _uniform(numbers, "".join([f"{line[1]} {line[3]}\n" for line in found]), shared_cards)
+    run = _parse_uniform(
+        numbers, "".join([f"{line[1]} {line[3]}\n" for line in found]), shared_cards
+    )
     return run and run._replace(players=[name for line in found for name in line[::2]])

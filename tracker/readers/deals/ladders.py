@@ -1,4 +1,4 @@
-"""Ladders: a line of `cards bid [player]` for each hand, as in Camel Cards."""
+"""Reads ladders: a line of `cards bid [player]` for each hand, as in Camel Cards."""
 
 import csv
 import re
@@ -51,9 +51,9 @@ def detect(document: Document) -> bool:
     alike = [_split(line)[0] for line in lines if _resembles(line)]
     # Hands of digits alone could as well be the ids or dates of a results sheet.
     if not all(cards.isdigit() for cards in alike):
-        return deals.claims(document, lines, _resembles, len(alike))
+        return deals.is_deals(document, lines, _resembles, len(alike))
     whole = all(len(cards) == 5 and not cards.strip(RANKS) for cards in alike)
-    return whole and deals.claims(
+    return whole and deals.is_deals(
         document, lines, _resembles, len(alike) * (len(alike) == len(lines))
     )
 
@@ -66,9 +66,9 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     header = _header(first)
     in_order = header.in_order if header and header.order not in _USUAL_ORDERS else str
     mark = options.decimal or ("comma" if any(map(_DECIMAL_COMMA.search, first)) else None)
-    lines = deals.Lines(lambda line: parse(in_order(line), mark), _nearly)
+    lines = deals.LineParser(lambda line: parse(in_order(line), mark), _looks_like_a_deal)
     for numbers, chunk in lines.chunks(document):
-        if in_order is str and (run := _plain(numbers, chunk)):
+        if in_order is str and (run := _parse_plain(numbers, chunk)):
             lines.started = True
             yield run
         elif hands := (yield from lines.read(numbers, chunk)):
@@ -77,7 +77,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
             yield Bids(list(hands), cards, bids, named)
 
 
-class Header(NamedTuple):
+class _Header(NamedTuple):
     """A header that names the cells, and may put them in another order, among others."""
 
     delimiter: str
@@ -91,19 +91,19 @@ class Header(NamedTuple):
         return ";".join('"{}"'.format(by_place.get(at, "").replace('"', '""')) for at in range(3))
 
 
-def _header(lines: list[str]) -> Header | None:
+def _header(lines: list[str]) -> _Header | None:
     for line in lines[:3]:
         delimiter = next((each for each in ",;|\t" if each in line), " ")
         cells = line.split(delimiter.strip() or None)
         order = [_CELL_BY_HEADER.get(cell.strip(' "').lower(), _OTHER) for cell in cells]
         known = sorted(each for each in order if each != _OTHER)
         if known in _USUAL_ORDERS and (known == sorted(order) or any(map(_HAND.search, lines))):
-            return Header(delimiter, order)
+            return _Header(delimiter, order)
     return None
 
 
-def _plain(numbers: range, chunk: str) -> Bids | None:
-    """A chunk's hands at once, where every line is written in the simplest way."""
+def _parse_plain(numbers: range, chunk: str) -> Bids | None:
+    """Parse a chunk's hands at once, where every line is written in the simplest way."""
     import numpy as np
 
     for delimiter in ",;|\t":
@@ -118,7 +118,7 @@ def _plain(numbers: range, chunk: str) -> Bids | None:
 
 
 def parse(line: str, mark: money.DecimalMark | None) -> Bid:
-    """One line's hand."""
+    """Parse one line's hand."""
     written, rest = _split(line)
     cards, _ = CAMEL.read(written)
     bid, player = _bid_and_player(rest)
@@ -144,7 +144,7 @@ def _split(line: str) -> tuple[str, str]:
 
 
 def _bid_and_player(rest: str) -> tuple[str, str]:
-    """What follows the cards. The mark that ends the cards also ends the bid."""
+    """Split what follows the cards. The mark that ends the cards also ends the bid."""
     delimiter = match[1] if (match := _DELIMITER.match(rest)) else " "
     cells = [rest] if delimiter == " " else _cells(rest, delimiter)[1:]
     if delimiter == " " or (len(cells) == 1 and re.search(r"\d\s+[^\d\s]", cells[0])):
@@ -183,7 +183,7 @@ def _unquoted(name: str) -> str:
 
 
 def _likeness(line: str) -> tuple[int, int, bool]:
-    """How many ranks and other characters stand where the cards do, and whether a bid follows."""
+    """Count the ranks and other characters where the cards stand, and tell if a bid follows."""
     written, rest = _split(line)
     cards = re.sub(_GAP, "", written).upper().replace("10", "T")
     ranks = sum(card in RANKS for card in cards)
@@ -197,8 +197,8 @@ def _resembles(line: str) -> bool:
     return has_bid and (ranks, others) in ((4, 1), (4, 0), (6, 0))
 
 
-def _nearly(line: str) -> bool:
-    """Whether a line is too much like a hand to be passed over as a title."""
+def _looks_like_a_deal(line: str) -> bool:
+    """Tell whether a line is too much like a hand to be passed over as a title."""
     ranks, others, has_bid = _likeness(line)
     if has_bid:
         return (ranks >= 3 and others <= min(2, ranks - 2)) or (ranks > 0 and not others)

@@ -1,4 +1,4 @@
-"""The fast way through a large file of duels: its lines as the rows of an array.
+"""Parses a large file of duels quickly, with its lines as the rows of an array.
 
 Nothing here decides what a line means. The general parser reads the first line, and this checks
 that each other line differs from it only by its cards. On any doubt the answer is None, and the
@@ -30,7 +30,7 @@ _RANK_LETTER, _SUIT_LETTER = (np.frombuffer(each.encode(), np.uint8) for each in
 def hands_like_first_line(
     chunk: str, first_cards: str, players: tuple[str, str] | None, shared_cards: bool
 ) -> list[str] | None:
-    """Both hands of each line, in stored spelling."""
+    """Give both hands of each line, in stored spelling."""
     # Respelling could make two players' names one.
     for written, plain in () if players else _PLAINER.items():
         if written in chunk:

@@ -1,4 +1,4 @@
-"""What files of duels and ladders share: a record a line, among comments, blanks and a title."""
+"""Reads what duels and ladders share: a record a line, among comments, blanks and a title."""
 
 import re
 from collections.abc import Callable, Generator, Iterator
@@ -22,27 +22,27 @@ _SUIT_FIRST = re.compile(r"(?<![^\W_])[CDHS♣♦♥♠](?:10|[2-9TJQKA])(?![^\W
 HAND_AND_BID = re.compile(r"(?<![^\W_])(?:(?:10|[2-9TJQKA]) ?){4}(?:10|[2-9TJQKA])\W++\d", re.I)
 
 
-def bare(line: str) -> str:
-    """A line without its comment; empty where it holds no record."""
+def without_comment(line: str) -> str:
+    """Take the comment off a line. A line that holds no record comes back empty."""
     if _NO_RECORD.match(line):
         return ""
     return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
 def sample(document: Document) -> list[str]:
-    """The first lines that could be records."""
-    lines = filter(None, map(bare, document.head.split("\n")))
+    """Give the first lines that could be records."""
+    lines = filter(None, map(without_comment, document.head.split("\n")))
     return [line[:1000] for line in islice(lines, _SAMPLE)]
 
 
-def claims(
+def is_deals(
     document: Document, lines: list[str], resembles: Callable[[str], bool], sure: int
 ) -> bool:
-    """Whether a file is of deals, given how many of its first `lines` are `sure` to be.
+    """Tell whether a file is of deals, given how many of its first `lines` are `sure` to be.
 
     A name, a date or a row of initials can look like cards, so doubt goes to a results sheet.
     """
-    if not _mostly(lines, resembles):
+    if not _mostly_records(lines, resembles):
         return False
     if sure >= len(lines) / 2:
         return True
@@ -51,8 +51,8 @@ def claims(
     return not sheets.detect(document)
 
 
-def _mostly(lines: list[str], resembles: Callable[[str], bool]) -> bool:
-    """Whether, after a title, enough lines resemble records to call the others mistakes."""
+def _mostly_records(lines: list[str], resembles: Callable[[str], bool]) -> bool:
+    """Tell whether, after a title, enough lines resemble records to call the others mistakes."""
     alike = [resembles(line) for line in lines]
     if True not in alike[: _MOST_TITLE_LINES + 1]:
         return sum(alike) > len(alike) / 2
@@ -60,7 +60,7 @@ def _mostly(lines: list[str], resembles: Callable[[str], bool]) -> bool:
     return sum(alike) >= max((len(alike) - title) / 3, title / 3)
 
 
-class Lines(Generic[Deal]):
+class LineParser(Generic[Deal]):
     """Parses a file's lines, a chunk at a time."""
 
     def __init__(self, parse: Callable[[str], Deal], resembles: Callable[[str], bool]) -> None:
@@ -70,7 +70,7 @@ class Lines(Generic[Deal]):
         self.started = False
 
     def chunks(self, document: Document) -> Iterator[tuple[range, str]]:
-        """Each chunk with its line numbers."""
+        """Yield each chunk with its line numbers."""
         first = 1
         for chunk in document.chunks():
             numbers = range(first, first + chunk.count("\n"))
@@ -81,7 +81,7 @@ class Lines(Generic[Deal]):
         """Yield what is wrong or left out; return the deals by line."""
         deals = {}
         for number, whole in zip(numbers, chunk.split("\n"), strict=False):
-            if not (line := bare(whole)):
+            if not (line := without_comment(whole)):
                 continue
             try:
                 deals[number] = self.parse(line)
@@ -93,8 +93,8 @@ class Lines(Generic[Deal]):
             self.started = True
         return deals
 
-    def _is_nearly(self, line: str) -> bool:
-        """Whether a line is too much like a deal, of either kind, to be passed over."""
+    def _looks_like_a_deal(self, line: str) -> bool:
+        """Tell whether a line is too much like a deal, of either kind, to be passed over."""
         # Suit first is a spelling of cards, but C1, C2 and so on are a header.
         suit_first = len(_SUIT_FIRST.findall(line)) >= 5 and not re.search(r"\b\w1\b", line)
         cards = len(_CARD.findall(line)) >= 3
@@ -104,7 +104,11 @@ class Lines(Generic[Deal]):
         # Files that were joined repeat their header.
         if line in self.titles:
             return True
-        if self.started or len(self.titles) == _MOST_TITLE_LINES or self._is_nearly(line[:1000]):
+        if (
+            self.started
+            or len(self.titles) == _MOST_TITLE_LINES
+            or self._looks_like_a_deal(line[:1000])
+        ):
             return False
         self.titles.append(line)
         return True
