@@ -209,3 +209,37 @@ def test_the_api_records_and_lists_matches(sqlite_file):
 def test_a_name_with_a_stray_mark_in_one_list_gets_a_hint(sqlite_cli, write):
     listed = write("list.csv", "winner,loser\nOdile,Pavel\nOdile.,Quinn\n")
     assert "players merge Odile. Odile" in sqlite_cli("import", listed).err
+
+
+def test_two_lists_of_one_day_hold_two_matches_if_their_times_differ(cli, write):
+    lunch, evening = "2026-03-06 12:30,Orla,Pim\n", "2026-03-06 20:00,Orla,Pim\n"
+    for name, rows in (("lunch", lunch), ("evening", evening), ("both", evening + lunch)):
+        cli("import", write(f"{name}.csv", f"Date,Winner,Loser\n{rows}"))
+    assert wins(cli) == {"Orla": 2}
+    cli("check")
+
+
+def test_a_match_that_is_stored_without_its_time_counts_once_with_it(sqlite_cli, write):
+    text = "Date,Winner,Loser\n2026-03-06{},Pim,Orla\n2026-03-06{},Orla,Pim\n"
+    sqlite_cli("import", write("list.csv", text.format("", "")))
+    timed = text.format(" 21:00", " 19:00")
+    sqlite_cli("import", write("list.csv", timed + "2026-03-06 22:00,Orla,Pim\n"))
+    sqlite_cli("import", write("copy.csv", timed))
+    assert wins(sqlite_cli) == {"Orla": 2, "Pim": 1}
+    sqlite_cli("check")
+
+
+def test_the_later_match_of_a_day_is_rated_last_wherever_it_is_listed(sqlite_cli, write):
+    text = "Date,Winner,Loser\n2026-03-06 21:00,Pim,Orla\n2026-03-06 19:00,Orla,Pim\n"
+    sqlite_cli("import", write("list.csv", text))
+    rated = sqlite_cli.by_player("rating", "ratings", "--until", "2026-03-06")
+    assert {name: round(float(n)) for name, n in rated.items()} == {"Pim": 1567, "Orla": 1433}
+
+
+def test_unknown_headers_are_listed_with_options_that_work(sqlite_cli, write):
+    write("list.csv", "won,def,day\nAda,Bo,20260105\nCy,Ada,20260106\nAda,Cy,20260106\n")
+    said = sqlite_cli("import", "list.csv", code=1).err
+    options = "--column winner=won --column loser=def"
+    assert "'won', 'def', 'day'" in said and options in said
+    sqlite_cli("import", "list.csv", *options.split())
+    assert wins(sqlite_cli, "--since", "2026-01-06") == {"Ada": 1, "Cy": 1}

@@ -165,3 +165,172 @@ def test_teams_of_two_are_refused_and_never_read_as_points():
 )
 def test_a_sheet_of_results_is_no_list_of_matches(text):
     assert not matches.detect(Document.of(text.replace(" / ", "\n"), "sheet.csv"))
+
+
+@pytest.mark.parametrize(
+    ("header", "early", "late"),
+    [
+        ("Date", "2026-03-06 19:00", "2026-03-06 21:00"),
+        ("Date", "2026-03-06 11:00 am", "2026-03-06 1:00 pm"),
+        ("Date,Time", "2026-03-06,9:30", "2026-03-06,21:00"),
+        ("Date,Round", "2026-03-06,9", "2026-03-06,10"),
+        ("Date,Stage", "2026-03-06,R16", "2026-03-06,Semi-final"),
+        ("Round", "Round 1", "Round 2"),
+        ("#,Date", "1,2026-03-06", "2,2026-03-06"),
+    ],
+)
+def test_a_time_or_a_round_gives_the_order(header, early, late):
+    rows = [f"{early},Orla,Pim", f"{late},Pim,Orla"]
+    lists = [" / ".join([f"{header},Winner,Loser", *each]) for each in (rows, rows[::-1])]
+    assert told(lists[0]) == told(lists[1]) == ["Orla>Pim", "Pim>Orla"]
+    assert [m.key for m in read(lists[0])] == [m.key for m in read(lists[1])]
+
+
+def test_numbers_that_only_count_rows_do_not_give_the_order():
+    text = "#,Date,Winner,Loser / 1,2026-03-07,Cy,Di / 2,2026-03-06,Bo,Ann / 3,2026-03-06,Ann,Bo"
+    assert told(text) == ["Ann>Bo", "Bo>Ann", "Cy>Di"]
+
+
+def test_a_time_or_a_round_is_in_the_key_only_where_the_list_gives_it():
+    plain = "2026-03-06\torla\tpim\t1"
+    found = [
+        read(f"Date,Round,Winner,Loser / 2026-03-06{rest},Orla,Pim")[0]
+        for rest in (",", " 00:00:00,", " 12:30:15,", ",Round 2")
+    ]
+    assert [(each.key, each.former_keys) for each in found] == [
+        (plain, ()),
+        (plain, ()),
+        ("2026-03-06\torla\tpim\tat 12:30\t1", (plain,)),
+        ("2026-03-06\torla\tpim\tround 2\t1", (plain,)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "played", "unplayed"),
+    [
+        *(
+            ("Status", "Played", f"0,0,{word}")
+            for word in ("Postponed", "SCHEDULED", "Not started", "Pending", "Cancelled (snow)")
+        ),
+        ("Match status", "FT", "3,0,Walkover"),
+        ("State", "", "1,0,Abandoned"),
+        ("Played?", "yes", "0,0,no"),
+        ("Notes", "postponed from May", "3,0,Won by forfeit"),
+        ("Comment", "", "0,0,postponed"),
+        ("Walkover", "no", "3,0,yes"),
+    ],
+)
+def test_a_status_says_that_a_match_was_not_played(header, played, unplayed):
+    text = f"Home,Away,Home score,Away score,{header} / Ann,Bo,3,1,{played} / Cy,Di,{unplayed}"
+    assert told(text) == ["Ann>Bo 3-1"]
+    assert len(told(text, columns={"status": ""})) == 2
+
+
+@pytest.mark.parametrize(
+    "mark",
+    ["0-0", "0:0", "0F-0F", "1F-0F", "-/-", "+/-", "--+", "-:-", "1-0 ff", "0-1 (forfeit)", "*"],
+)
+def test_a_forfeit_among_chess_results_was_not_played(mark):
+    assert told(f"White,Black,Result / Ann,Bo,1-0 / Cy,Di,{mark}") == ["Ann>Bo 1-0"]
+    assert told(f"P1,P2,Result / Ann,Bo,½-½ / Cy,Di,{mark}") == ["Ann=Bo 0.5-0.5"]
+
+
+def test_noughts_are_a_draw_outside_chess():
+    assert told("Home,Away,Score / Ann,Bo,1-0 / Cy,Di,0-0") == ["Ann>Bo 1-0", "Cy=Di 0-0"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"Home,Away,Score / Pim,Orla,{cell}"
+            for cell in ("1-1 (3-4)", "1-1 aet (0-1 pens)", "1:1 3:4 i.E.", "1 (3) - 1 (4)")
+        ),
+        "Home,Away,Home score,Away score / Pim,Orla,1 (3),1 (4)",
+        "Home,Away,Home score,Away score,Home pens,Away pens / Pim,Orla,1,1,3,4",
+        "Home,Away,Score,Penalties / Pim,Orla,1-1,3-4",
+        "Home,Away,Score,Result,Shoot-out winner / Pim,Orla,1-1,Draw,Orla",
+        "Winner,Loser,Score / Orla,Pim,1-1 (4-3)",
+        "Winner,Loser,Score / Orla,Pim,1-1 (1-0 pens)",
+        "P1,P2,Winner,Score / Pim,Orla,Orla,1-1 (4-3)",
+    ],
+)
+def test_a_shoot_out_decides_a_level_score(text):
+    assert told(text) == ["Orla>Pim 1-1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Home,Away,Score / Ann,Bo,2-1 (0-1) / Cy,Di,1-1 (1-0)",
+        "Home,Away,Score,Home penalties,Away penalties / Ann,Bo,2-1,5,2 / Cy,Di,1-1,3,4"
+        " / Bo,Cy,2-0,1,1",
+    ],
+)
+def test_figures_that_decided_matches_have_too_are_no_shoot_out(text):
+    assert told(text)[:2] == ["Ann>Bo 2-1", "Cy=Di 1-1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Winner,Loser,Score / Orla,Pim,6-4 3-6 7-5 / Wyn,Yara,3-6 2-1 RET / Wyn,Pim,W/O",
+            ["Orla>Pim 2-1", "Wyn>Yara"],
+        ),
+        ('P1,P2,Score / Orla,Pim,"6-7(5), 6-0, [8-10]"', ["Pim>Orla 2-1"]),
+        ("P1,P2,Winner,Score / Orla,Pim,Pim,7-6 (7-3) 6-2", ["Pim>Orla 2-0"]),
+        (
+            "P1,P2,Set 1,Set 2,Set 3 / Orla,Pim,11-5,9-11,8-11 / A,B,11-1,11-2,",
+            ["Pim>Orla 2-1", "A>B 2-0"],
+        ),
+    ],
+)
+def test_a_match_in_sets_is_scored_by_the_sets_won(text, expected):
+    assert told(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("P1,P2,Score / Ann,Bo,6-4 2-1 ret.", "does not say who won"),
+        ("P1,P2,Score / Ann,Bo,1-1 (pens)", "does not say who won"),
+        ("P1,P2,Score / Ann,Bo,2-2 (2-1)", "a shoot-out or the score at half time"),
+        ("P1,P2,Score,Status / Ann,Bo,0-0,Moved", "may be a draw or not played"),
+        ("Winner,Loser,Score / Ann,Bo,1-1 (3-4)", "Ann won, but the score"),
+        ("P1,P2,Winner / Kristof,Bo,Christof", "did you mean Kristof?"),
+    ],
+)
+def test_a_result_that_could_go_either_way_is_bad(text, cause):
+    (bad,) = read(text, Bad)
+    assert cause in bad.cause
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Team 1 Player 1,Team 1 Player 2,Team 2 Player 1,Team 2 Player 2,Team 1 Score,Team 2 Score",
+        "Home 1,Home 2,Away 1,Away 2,Home score,Away score",
+        "Red offense,Red defense,Blue offense,Blue defense,Red score,Blue score",
+        "Winner 1,Winner 2,Loser 1,Loser 2,For,Against",
+        "Player,Partner,Opponent 1,Opponent 2,Score,Opponent score",
+        "Player 1,Partner 1,Player 2,Partner 2,Score 1,Score 2",
+        "A1,A2,B1,B2,Score A,Score B",
+    ],
+)
+def test_doubles_are_refused_and_no_option_is_advised(header):
+    with pytest.raises(Unreadable, match="doubles") as refusal:
+        read(f"Date,{header} / 2026-03-06,Orla,Pim,Wyn,Yara,10,4")
+    assert "--" not in str(refusal.value)
+
+
+def test_teams_that_have_names_play_as_one():
+    header = "Home,Away,Home 1,Home 2,Away 1,Away 2,Score"
+    assert told(f"{header} / Owls,Foxes,Orla,Pim,Wyn,Yara,10-4") == ["Owls>Foxes 10-4"]
+
+
+@pytest.mark.parametrize("typo", ["Christof", "Kit"])
+def test_a_winner_who_is_often_misspelt_refuses_the_list_in_one_line(typo):
+    text = f"P1,P2,Winner / Kristof,Bo,{typo} / Cy,Kristof,{typo} / Bo,Kristof,Bo"
+    with pytest.raises(Unreadable, match=rf"^{typo} \(2 rows\): did you mean Kristof\?"):
+        read(text)

@@ -7,12 +7,16 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.worksheet.table import Table
 
 from tests.readers.sheets.support import read, tab
 from tracker import limits
 from tracker.errors import Unreadable
+from tracker.readers import matches
 from tracker.readers.files import File, documents
+from tracker.readers.options import Options
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -238,3 +242,53 @@ def test_a_mutated_worksheet_is_read_or_refused(index, text):
         return xml[:start] + text + xml[end:]
 
     assert_text_or_refusal(edited(GOOD, change))
+
+
+def three_nights():
+    """Build a workbook in which Orla wins 1, 10 and 100. The second night's rows are hidden."""
+    nights = ((f"2026-03-0{day}", 10 ** (day - 1)) for day in (1, 2, 3))
+    rows = [row for day, net in nights for row in ([day, "Orla", net], [day, "Pim", -net])]
+    made = book(["Date", "Player", "Net"], *rows)
+    for row in (4, 5):
+        made.active.row_dimensions[row].hidden = True
+    return made
+
+
+@pytest.mark.parametrize(
+    ("hidden", "struck", "won"),
+    [("count", "count", 111), ("skip", "count", 101), ("count", "skip", 11), ("skip", "skip", 1)],
+)
+def test_hidden_and_struck_out_rows_count_only_as_the_user_says(hidden, struck, won):
+    made = three_nights()
+    for cell in (*made.active[6], made.active["B7"]):
+        cell.font = Font(strike=True)
+    (document,) = opened(made)
+    with pytest.raises(Unreadable, match=r"rows 4, 5 are hidden.*rows 6, 7 are struck out"):
+        read(document)
+    assert read(document, columns={"hidden": hidden, "struck": struck}).sums()["Orla"] == won
+
+
+@pytest.mark.parametrize("hider", ["filter", "table", "group"])
+def test_rows_that_a_filter_or_a_folded_group_hides_just_count(hider):
+    made = three_nights()
+    if hider == "group":
+        made.active.row_dimensions.group(4, 5, hidden=True)
+    else:
+        made.active.auto_filter.ref = "A1:C7"
+        made.active.auto_filter.add_filter_column(0, ["2026-03-01", "2026-03-03"])
+    if hider == "table":
+        made.active.add_table(
+            Table(displayName="T", ref="A1:C7", autoFilter=made.active.auto_filter)
+        )
+        made.active.auto_filter = type(made.active.auto_filter)()
+    assert read(opened(made)[0]).sums()["Orla"] == 111
+
+
+def test_a_score_that_a_workbook_made_a_time_is_still_a_score():
+    scores = (dt.time(3, 2), dt.timedelta(hours=23, minutes=25), dt.timedelta(hours=26, minutes=24))
+    made = book(["Player 1", "Player 2", "Score"], *(["Orla", "Pim", each] for each in scores))
+    _, *found = matches.read(opened(made)[0], Options())
+    assert [each.score for each in found] == [(3, 2), (23, 25), (26, 24)]
+    made.active.row_dimensions[2].hidden = True
+    with pytest.raises(Unreadable, match="row 2 is hidden"):
+        list(matches.read(opened(made)[0], Options()))

@@ -65,7 +65,7 @@ def import_(
     ] = None,
     cents: Annotated[bool, _switch("--cents", "Amounts are in hundredths of --unit.")] = False,
     timezone: Annotated[
-        str | None, text_option("ZONE", "Where a PokerNow game was played; else this machine's.")
+        str | None, text_option("ZONE", "Where play took place, for times in UTC.")
     ] = None,
     encoding: Annotated[
         str | None, text_option("NAME", "The code page of files that are not Unicode: cp1251, ...")

@@ -89,7 +89,7 @@ def _with_encoding_note(items: Iterator[Item], document: Document) -> Iterator[I
         yield document.encoding_note
 
 
-_SHEET_OPTIONS = ("unit", "cents", "decimal", "dates", "year", "columns")
+_SHEET_OPTIONS = ("unit", "cents", "decimal", "dates", "year", "columns", "timezone")
 
 # In the order that they are tried: those with the surest signs first.
 FORMATS = {
@@ -102,7 +102,7 @@ FORMATS = {
         Format("duels", "deals.duels", ("players", "rules", "stake", "unit"), "duel"),
         Format("ladder", "deals.ladders", ("players", "rules", "unit", "decimal"), "ladder"),
         Format("pokernow", "pokernow", ("unit", "cents", "decimal", "timezone"), "night"),
-        Format("matches", "matches", ("dates", "year", "columns"), "match"),
+        Format("matches", "matches", ("dates", "year", "columns", "timezone"), "match"),
         Format("sheet", "sheets", _SHEET_OPTIONS, "night"),
     )
 }
@@ -143,6 +143,6 @@ def detect(document: Document, options: Options) -> Format:
         return found
     if options.columns:
         return FORMATS["sheet"]
-    raise UnknownFormat(
-        "no known format; pass --as FORMAT, or name a sheet's columns with --column"
-    )
+    cause = "no known format; pass --as FORMAT, or name a sheet's columns with --column"
+    advice = _module("matches.header").advice(document.head)
+    raise UnknownFormat(f"{cause}. {advice}" if advice else cause)

@@ -120,6 +120,11 @@ class Match(NamedTuple):
     date: dt.date | None = None
     # Which meeting of the two this is, in its event and on its day.
     meeting: int = 1
+    # The time of day as HH:MM:SS, and the round, where the list gives them.
+    time: str | None = None
+    round: str | None = None
+    # The key that it has without its time and round, where that differs from `key`.
+    former_keys: tuple[str, ...] = ()
 
     def turned(self) -> "Match":
         """The same match with its players the other way round."""

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import chain, count
@@ -114,6 +114,9 @@ class Formatting(NamedTuple):
     shown: dict[str, str]
     # Whether dates count their days from 1904.
     from_1904: bool = False
+    # The numbers of the rows that were hidden by hand, and of those that are struck out.
+    hidden: Set[int] = frozenset()
+    struck: Set[int] = frozenset()
 
 
 _UNFORMATTED = Formatting({})

@@ -11,9 +11,10 @@ import io
 import posixpath
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 from typing import IO, Any, NamedTuple
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -56,13 +57,29 @@ def worksheets(file: IO[bytes]) -> Iterator[Worksheet]:
     # A program that cannot calculate saves 0 for every formula, and asks for a calculation.
     is_stale = surveys[_BOOK].asks_calculation and not any(s.calculated for s in surveys.values())
     for sheet in book.worksheets:
-        formatting = Formatting({}, from_1904=book.epoch.year == 1904)
+        shown: dict[str, str] = {}
+        struck: set[int] = set()
         with _reading():
             target = surveys[_LINKS].targets[surveys[_BOOK].tabs[sheet.title]]
-            survey = surveys[posixpath.normpath(posixpath.join("/xl", target))[1:]]
-            text = _text(sheet, survey, is_stale, formatting.shown)
+            part = _part("xl", target)
+            text = _text(sheet, surveys[part], _rows(sheet, surveys[part], is_stale, shown, struck))
+            formatting = Formatting(shown, book.epoch.year == 1904, _hidden(part, surveys), struck)
         if text.strip():
             yield Worksheet(sheet.title, text, formatting)
+
+
+def _part(folder: str, target: str) -> str:
+    """Name the part of the archive that a link in `folder` points to."""
+    return posixpath.normpath(posixpath.join("/", folder, target))[1:]
+
+
+def _hidden(part: str, surveys: dict[str, "_Survey"]) -> set[int]:
+    """Find a worksheet's hidden rows, but for those under its filter or a filter of its tables."""
+    folder, name = posixpath.split(part)
+    links = surveys.get(f"{folder}/_rels/{name}.rels")
+    parts = [part, *(_part(folder, target) for target in (links.targets.values() if links else ()))]
+    filters = [rows for each in parts if each in surveys for rows in surveys[each].filters]
+    return {row for row in surveys[part].hidden if not any(row in rows for rows in filters)}
 
 
 @contextmanager
@@ -99,6 +116,10 @@ class _Survey:
         self.formulas: set[tuple[int, int]] = set()
         # The first and last row, and the column, of each cell that is merged downwards.
         self.merged: list[tuple[int, int, int]] = []
+        # The rows that are hidden other than by folding a group, and those that filters apply to.
+        self.hidden: list[int] = []
+        self.filters: set[range] = set()
+        self._filterable = range(0)
         self._row = self._column = self._held = self._records = 0
         self._is_text = False
         parser = self._parser = expat.ParserCreate()
@@ -127,8 +148,14 @@ class _Survey:
             if tag == "f" and not self._is_text:
                 self.formulas.add((self._row, self._column))
         elif tag in ("row", "si"):
-            self._start_record(attributes.get("r"))
-        elif tag == "mergeCell":
+            self._start_record(attributes)
+        else:
+            self._start_other(tag, attributes)
+        if self._held > _HELD_ELEMENTS or self._records > _RECORDS:
+            raise Unreadable("the workbook holds far more XML than its cells need")
+
+    def _start_other(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "mergeCell":
             (left, top), *_, (_, bottom) = _REFERENCE.findall(attributes["ref"]) * 2
             if int(bottom) > int(top):
                 self.merged.append((int(top), int(bottom), _column(left)))
@@ -139,15 +166,22 @@ class _Survey:
             self.targets[attributes.get("Id", "")] = attributes.get("Target", "")
         elif tag == "calcPr":
             self.asks_calculation = attributes.get("fullCalcOnLoad") in ("1", "true")
-        if self._held > _HELD_ELEMENTS or self._records > _RECORDS:
-            raise Unreadable("the workbook holds far more XML than its cells need")
+        elif tag == "autoFilter":
+            # A filter reaches the rows that were added below its range, too.
+            corner = _REFERENCE.search(attributes.get("ref", ""))
+            self._filterable = range(int(corner[2]) if corner else 1, _ROWS + 1)
+        elif tag == "filterColumn":
+            self.filters.add(self._filterable)
 
-    def _start_record(self, number: str | None) -> None:
+    def _start_record(self, attributes: dict[str, str]) -> None:
+        number = attributes.get("r")
         row = int(float(number)) if number else self._row + 1
         if row <= self._row:
             raise ValueError(f"row {row} is out of order")
         self._row, self._column, self._held = row, 0, 0
         self._records += 1
+        if attributes.get("hidden") in ("1", "true") and attributes.get("outlineLevel", "0") == "0":
+            self.hidden.append(row)
 
 
 def _surveyed(file: IO[bytes]) -> tuple[IO[bytes], dict[str, _Survey]]:
@@ -165,7 +199,7 @@ def _surveyed(file: IO[bytes]) -> tuple[IO[bytes], dict[str, _Survey]]:
     return file, surveys
 
 
-def _text(sheet: Any, survey: _Survey, is_stale: bool, shown: dict[str, str]) -> str:
+def _text(sheet: Any, survey: _Survey, rows: Iterator[list[str]]) -> str:
     if survey.rows > _ROWS or survey.columns > _COLUMNS:
         raise ValueError("a cell lies outside the worksheet")
     too_large = Unreadable(
@@ -175,7 +209,7 @@ def _text(sheet: Any, survey: _Survey, is_stale: bool, shown: dict[str, str]) ->
         raise too_large
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    for row in _rows(sheet, survey, is_stale, shown) if survey.rows else ():
+    for row in rows if survey.rows else ():
         if text.tell() + sum(map(len, row)) > limits.HELD_TEXT:
             raise too_large
         writer.writerow(row)
@@ -183,7 +217,7 @@ def _text(sheet: Any, survey: _Survey, is_stale: bool, shown: dict[str, str]) ->
 
 
 def _rows(
-    sheet: Any, survey: _Survey, is_stale: bool, shown: dict[str, str]
+    sheet: Any, survey: _Survey, is_stale: bool, shown: dict[str, str], struck: set[int]
 ) -> Iterator[list[str]]:
     waiting = sorted(survey.merged, reverse=True)
     # For each column, the last row that a merged cell reaches, and what it says.
@@ -196,9 +230,10 @@ def _rows(
             else _cell(cell, shown)
             for column, cell in enumerate(cells, 1)
         ]
-        for column, (bottom, said) in merged.items() if any(row) else ():
-            if number <= bottom:
-                row[column - 1] = row[column - 1] or said
+        if _is_struck(cells):
+            struck.add(number)
+        if any(row):
+            _fill_merged(row, number, merged)
         while waiting and waiting[-1][0] <= number:
             _, bottom, column = waiting.pop()
             if column <= len(row):
@@ -206,6 +241,22 @@ def _rows(
         while row and not row[-1]:
             row.pop()
         yield row
+
+
+def _fill_merged(row: list[str], number: int, merged: dict[int, tuple[int, str]]) -> None:
+    for column, (bottom, said) in merged.items():
+        if number <= bottom:
+            row[column - 1] = row[column - 1] or said
+
+
+def _is_struck(cells: Sequence[Any]) -> bool:
+    """Tell whether a line runs through half of a row's cells, or through its first name."""
+    filled = [cell for cell in cells if cell.value is not None]
+    lined = [cell for cell in filled if cell.font.strike]
+    if not lined:
+        return False
+    names = (cell for cell in filled if isinstance(cell.value, str) and cell.value[:1].isalpha())
+    return len(lined) * 2 >= len(filled) or any(cell.font.strike for cell in islice(names, 1))
 
 
 def _cell(cell: Any, shown: dict[str, str]) -> str:
@@ -222,6 +273,10 @@ def _cell(cell: Any, shown: dict[str, str]) -> str:
         return text
     if isinstance(value, dt.datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    if isinstance(value, dt.timedelta):
+        # As the cell shows it, for it may be a score such as 25:23.
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     return _one_line(str(value))
 
 

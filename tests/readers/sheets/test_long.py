@@ -271,3 +271,78 @@ def test_a_tournaments_starting_chips_are_not_its_price():
 def test_names_without_one_result_are_refused():
     with pytest.raises(Unreadable, match="no results"):
         read("Event,Player,Position\nSeated,Wren,\nSeated,Otis,\nBusted,Otis,\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Player,Net\n2026-03-06,Orla,25.00 CR\n2026-03-06,Pim,25.00 DR\n",
+        "Date,Player,Net\n2026-03-06,Orla,$25Cr\n2026-03-06,Pim,Dr. $25\n",
+        "Date,Player,Type,Amount\n2026-03-06,Orla,Credit,25\n2026-03-06,Pim,Debit,25\n",
+        "Date,Player,Net,Dr/Cr\n2026-03-06,Orla,45,CR\n2026-03-06,Orla,20,DR\n2026-03-06,Pim,25,DR\n",
+        "Date,Player,Type,Amount\n2026-03-06,Orla,Credit,25\n2026-03-06,Pim,Debit,-25\n",
+        # These are bank cards.
+        "Date,Player,Net,Paid by\n2026-03-06,Orla,25,Debit\n2026-03-06,Pim,-25,Credit\n",
+    ],
+)
+def test_a_credit_is_won_and_a_debit_is_lost(text):
+    assert read(text).sums() == {"Orla": 25, "Pim": -25}
+
+
+@pytest.mark.parametrize("header", ["PotTotal", "Pottotal", "Collected"])
+def test_the_pot_is_never_advised_as_the_buy_in(header):
+    found = read(f"Date,Player,Position,Winnings,{header}\n2026-01-05,Ada,1,60,60\n")
+    assert (found.each("paid"), found.each("prize")) == ([None], [6000])
+
+
+STAMPED = "Date,Player,Net\n2026-03-06T23:40:00Z,Orla,30\n2026-03-07T00:10:00Z,Wyn,{}\n"
+
+
+@pytest.mark.parametrize(
+    ("zone", "day"), [("America/New_York", "2026-03-06"), ("Asia/Tokyo", "2026-03-07")]
+)
+def test_a_time_in_utc_is_dated_in_the_users_zone(zone, day):
+    assert read(STAMPED.format(-25), timezone=zone).dates == [day]
+
+
+def test_a_bare_date_at_midnight_utc_keeps_its_day():
+    text = "Date,Player,Net\n2026-03-06T00:00:00Z,Orla,0\n"
+    assert read(text, timezone="America/New_York").dates == ["2026-03-06"]
+
+
+def test_rows_after_midnight_join_the_evening_whose_money_they_complete():
+    assert read(STAMPED.format(-30)).dates == ["2026-03-06"]
+    assert read(STAMPED.format(-25)).dates == ["2026-03-06", "2026-03-07"]
+
+
+WITH_STATUS = (
+    "Date,Player,Net,Status\n2026-03-06,Orla,5,Pending\n2026-03-06,Pim,-5,Paid\n"
+    "2026-03-13,Orla,9,Abandoned\n2026-03-13,Pim,-9,{}\nTotal,,0,\n"
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        WITH_STATUS.format("abandoned"),
+        "Date,Orla,Pim,Notes\n2026-03-06,5,-5,\n2026-03-13,9,-9,Void: power cut\nTotal,5,-5,\n",
+    ],
+)
+def test_an_abandoned_night_does_not_count(text):
+    found = read(text)
+    assert found.sums() == {"Orla": 5, "Pim": -5}
+    assert "called off, so passed over" in found.said
+
+
+def test_a_status_on_a_nights_first_row_alone_is_asked_about():
+    with pytest.raises(Unreadable, match="may be the whole night's"):
+        read(WITH_STATUS.format(""))
+    assert read(WITH_STATUS.format(""), columns={"status": ""}).sums() == {"Orla": 14, "Pim": -14}
+
+
+def test_a_repeated_row_is_bad_if_the_night_adds_up_only_without_it():
+    text = "Date,Player,Net\n2026-03-06,Orla,{}\n2026-03-06,Pim,-5\n2026-03-06,Pim,-5\n"
+    assert read(text.format(5)).bad == [
+        (4, "this repeats line 3, and the night adds up only without it")
+    ]
+    assert read(text.format(10)).sums() == {"Orla": 10, "Pim": -10}

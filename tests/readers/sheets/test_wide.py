@@ -96,9 +96,11 @@ def test_a_numbered_date_heads_another_game_on_that_day(second):
 
 def test_totals_in_dollars_give_away_cells_in_cents():
     text = "Player,Total,2026-01-09,2026-01-16\nWren,$7.25,1000,-275\nOtis,-$7.25,-1000,275\n"
-    assert "add up to 725; if they are cents, pass --cents" in read(text).said
+    with pytest.raises(Unreadable, match="add up to 725; if they are cents, pass --cents"):
+        read(text)
     assert "add up" not in read(text, cents=True).said
-    assert "add up" in read(text.replace("$7.25", "$7.50"), cents=True).said
+    with pytest.raises(Unreadable, match="is 7\\.50, but the cells add up to 725"):
+        read(text.replace("$7.25", "$7.50"), cents=True)
 
 
 @pytest.mark.parametrize(
@@ -111,3 +113,55 @@ def test_totals_in_dollars_give_away_cells_in_cents():
 def test_the_date_need_not_come_before_the_players(sheet):
     found = read(sheet)
     assert (found.sums(), found.dates) == ({"Wren": 5, "Otis": -5}, ["2026-03-06"])
+
+
+@pytest.mark.parametrize("columns", [{}, {"net": "cells"}])
+def test_blocks_of_columns_are_refused_and_no_option_is_advised(columns):
+    text = "Date,Ada,Total net,Roll,Put in,,Bo,Total net,Roll,Put in\n"
+    text += "2026-01-05,,-10,0,10,,,10,30,20\n"
+    with pytest.raises(Unreadable, match="'Roll' heads 2 columns") as refusal:
+        read(text, columns=columns)
+    assert "--" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Ada,Total,Roll,Put\n2026-01-05,,-10,0,10\n2026-01-12,,5,25,20\n",
+        # The cells are running totals.
+        "Player,2026-01-05,2026-01-12,Total\nAda,10,25,25\nBo,-10,-25,-25\n",
+    ],
+)
+def test_a_reading_under_which_the_totals_fail_is_refused(text):
+    with pytest.raises(Unreadable, match="2 of its 2 totals fail") as refusal:
+        read(text, columns={"net": "cells"})
+    assert "--" not in str(refusal.value)
+
+
+def test_a_total_of_the_best_nights_does_not_refuse_the_sheet():
+    found = read(
+        "Player,Week 1,Week 2,Week 3,Total points\nAda,10,4,8,18\nBo,6,9,2,15\n",
+        columns={"points": "cells"},
+    )
+    assert found.sums("points") == {"Ada": 22, "Bo": 17}
+
+
+SUMMARY = "Player Name,Games Played,Points,Winnings\nAda,2,15,40\nBo,2,15,40\n,,,\n"
+
+
+def test_a_grid_is_read_below_a_summary_and_with_rows_inside_its_header():
+    found = read(
+        f"{SUMMARY}Date,2026-01-05,,,2026-02-02,,\nPool,40,,,40,,\nKitty so far,5,,,10,,\n"
+        ",Place,Winnings,Points,Place,Winnings,Points\nAda,1,40,10,2,0,5\nBo,2,0,5,1,40,10\n"
+    )
+    assert found.dates == ["2026-01-05", "2026-02-02"]
+    assert found.each("player") == ["Ada", "Bo"] * 2
+    assert found.each("place") == [1, 2, 2, 1]
+    assert "passed over (5 lines: 1, 2, 3, 6, 7)" in found.said
+
+
+def test_a_summary_over_nights_is_named_as_the_lines_to_take_out():
+    nights = "Date,Ada,Bo\n2026-01-05,5,-5\n2026-01-12,-2,2\n"
+    with pytest.raises(Unreadable, match="lines 1 to 3 are a summary"):
+        read(SUMMARY + nights)
+    assert read(nights).sums() == {"Ada": 3, "Bo": -3}

@@ -1,4 +1,8 @@
-"""Lists of matches: a row for each, with two players and who won."""
+"""Lists of matches: a row for each, with two players and who won.
+
+`header` finds the columns, `outcome` says who won a row, and `reading` makes the records. They are
+imported late, so that `events` costs nothing to import.
+"""
 
 from collections.abc import Iterator
 
@@ -14,6 +18,6 @@ def detect(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    from tracker.readers.matches.reading import items
+    from tracker.readers.matches.reading import read_list
 
-    yield from items(document, options)
+    yield from read_list(document, options)

@@ -1,4 +1,4 @@
-"""How a match and its tournament are known from one file, or one command, to the next."""
+"""The keys by which a match and its tournament are recognised in any file or command."""
 
 import datetime as dt
 from functools import lru_cache
@@ -13,12 +13,12 @@ folded = lru_cache(maxsize=1 << 14)(names.fold)
 
 
 def named_event(name: str, season: str | None = None) -> Event:
-    """A tournament of matches may last many days, so it is known by its name."""
+    """Build a tournament of matches. It may last many days, so its key holds no date."""
     return Event(f"{_NAMED}{folded(name)}\t{folded(season or '')}", name, None, season)
 
 
 def day_event(date: dt.date, season: str | None = None) -> Event:
-    """That of the matches of one day which have no other."""
+    """Build the tournament that holds a day's matches when they name no other."""
     return night_event(None, date, season)
 
 
@@ -28,6 +28,6 @@ def is_of_a_day(event: Event) -> bool:
 
 
 def occasion(when: dt.date | str, first: str, second: str) -> str:
-    """What two meetings have in common. A match's key is this, a tab and its `meeting`."""
+    """Build the start of a match's key, which all of a pair's meetings on one day share."""
     one, other = folded(first), folded(second)
     return f"{when}\t{one}\t{other}" if one < other else f"{when}\t{other}\t{one}"

@@ -1,142 +1,153 @@
-"""A list of matches from its text to its records."""
+"""Turn the text of a list of matches into records, in the order in which they were played."""
 
 import datetime as dt
-import sys
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from itertools import pairwise
 from operator import itemgetter
+from typing import Any
 
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
 from tracker.readers.matches import events
-from tracker.readers.matches import header as headers
 from tracker.readers.matches.events import folded
-from tracker.readers.matches.header import VERSUS, Header
-from tracker.readers.matches.outcome import Judge, NotPlayed, is_unplayed
+from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
+from tracker.readers.matches.outcome import Judge, NotPlayed, UnknownWinner, is_unplayed
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Match, Note
-from tracker.readers.sheets import cells, columns, dates, grid
-from tracker.readers.sheets import headers as sheet_headers
+from tracker.readers.sheets import cells, columns, dates, grid, headers
 from tracker.readers.sheets.grid import Row
 from tracker.readers.sheets.table import Table
 from tracker.readers.text import Document
 
-_OTHER_TEXT = (".md", ".rst", ".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".py", ".js")
 _RESULTS = ("winner", "score", "score1")
+_NO_RESULTS = (
+    "these are pairs of players with no winner or score; name those with --column winner=HEADER,"
+    " score=HEADER, or score1=HEADER and score2=HEADER. If they are no matches, pass --as sheet"
+)
+# The rounds of a knockout, by how many players are left in each.
+_LEFT_BY_ROUND = {
+    r"qf ?\d?|quarter.*": 8,
+    r"sf ?\d?|semi.*": 4,
+    r"(?:3rd|third).*|bronze.*": 3,
+    r"f|(?:the )?finals?": 2,
+    r"gf|grand finals?": 1,
+}
+_ROUND_OF = re.compile(r"(?:round of|last|r) ?(16|32|64|128|256)")
 
 
 def is_list(document: Document) -> bool:
-    return document.suffix not in _OTHER_TEXT and headers.find(document.head, {}) is not None
+    return document.suffix not in grid.NOT_TABLES and find(document.head, {}) is not None
 
 
-def items(document: Document, options: Options) -> list[Item]:
-    header = _header(document, headers.chosen_fields(options.columns))
+def read_list(document: Document, options: Options) -> list[Item]:
+    header = _checked_header(document, chosen_fields(options.columns))
     rows = list(grid.rows(document.text(), header.delimiter))[header.start + 1 :]
     rows = [row for row in rows if row.cells != header.row.cells]
-    table = _table(header, rows)
+    rows = grid.without_skipped(rows, document, options)
+    table = _describe(header, rows)
     found: list[Match] = []
-    if header.first_wins or not header.fields.keys().isdisjoint(_RESULTS):
-        found = _Reader(header, rows, table, document, options).matches()
-    if not found and not any(isinstance(each, Bad) for each in table.remarks):
-        cause = (
-            "there are no matches below the headers"
-            if not rows
-            else (
-                "these are pairs of players with no winner or score; name those with --column"
-                " winner=HEADER, score=HEADER, or score1=HEADER and score2=HEADER. If they are no"
-                " matches, pass --as sheet"
-            )
-        )
-        # A workbook also has a tab of fixtures.
-        if document.among_others:
-            return [Note(header.row.line, f"passed over: {cause}")]
-        raise Unreadable(cause, header.row.line)
-    if header.is_one_sided:
-        found = _once_each(found, table)
+    if header.first_wins or header.sets or not header.fields.keys().isdisjoint(_RESULTS):
+        found = _RowReader(header, rows, table, document, options).matches()
+    grid.check_marked({match.line for match in found}, document, options)
+    if not found and not table.has_bad_lines:
+        return [_pass_over(document, header, has_rows=bool(rows))]
+    found = _number_meetings(found, header, rows, table, as_one_event=bool(options.tournament))
     remarks = sorted(table.told(), key=lambda remark: remark.line or 0)
-    return [table.summary(), *remarks, *_numbered(found, as_one_event=bool(options.tournament))]
+    return [table.summary(), *remarks, *_date_events(found)]
 
 
-def _header(document: Document, chosen: Mapping[str, str]) -> Header:
-    header = headers.find(document.head, chosen)
+def _pass_over(document: Document, header: ListHeader, has_rows: bool) -> Note:
+    cause = _NO_RESULTS if has_rows else "there are no matches below the headers"
+    # A workbook also has a tab of fixtures.
+    if not document.among_others:
+        raise Unreadable(cause, header.row.line)
+    return Note(header.row.line, f"passed over: {cause}")
+
+
+def _checked_header(document: Document, chosen: Mapping[str, str]) -> ListHeader:
+    header = find(document.head, chosen)
     if header is None:
         raise Unreadable(
             "no row of headers such as Winner, Loser or Player 1, Player 2, Score; add one, or name"
             " yours with --column first=HEADER, second=HEADER and winner=HEADER or score=HEADER"
         )
     for text in filter(None, chosen.values()):
-        if sheet_headers.find(text, header.row.cells) is None:
+        if headers.find(text, header.row.cells) is None:
             raise Unreadable(f"--column: {unknown('column', text, filter(None, header.row.cells))}")
-    if headers.has_teams(header) and "first" not in chosen:
-        cause = "a match has two players, but this names more; give each team one name"
+    if has_teams(header) and "first" not in chosen:
+        cause = "these are doubles or teams, and a match has two players; give each team one name"
         raise Unreadable(cause, header.row.line)
-    if ("score1" in header.fields) != ("score2" in header.fields):
-        raise Unreadable("--column: name both score1 and score2", header.row.line)
+    for field in ("score", "shootout"):
+        if (f"{field}1" in header.fields) != (f"{field}2" in header.fields):
+            raise Unreadable(f"--column: name both {field}1 and {field}2", header.row.line)
     return header
 
 
-def _table(header: Header, rows: Sequence[Row]) -> Table:
-    """What holds the remarks, and says which column was taken for what."""
+def _describe(header: ListHeader, rows: Sequence[Row]) -> Table:
+    """Build the table that collects the remarks, and says which column was taken for what."""
     roles = {"first": "winner", "second": "loser"} if header.first_wins else {}
-    titles = header.row.cells
-    fields = sorted(header.fields, key=header.fields.__getitem__)
-    taken = [f"{quoted(titles[header.fields[f]])} as {roles.get(f, f)}" for f in fields]
-    return Table({}, taken, columns.ignored(titles, rows, header.fields.values()))
+    used = {column: roles.get(field, field) for field, column in header.fields.items()}
+    used |= dict.fromkeys(header.sets, "a set")
+    taken = [f"{quoted(header.row.cells[column])} as {used[column]}" for column in sorted(used)]
+    return Table({}, taken, columns.ignored(header.row.cells, rows, used))
 
 
-class _Reader:
+class _RowReader:
+    """Reads each row as a match, whose key still lacks the number of its meeting."""
+
     def __init__(
-        self, header: Header, rows: list[Row], table: Table, document: Document, options: Options
+        self,
+        header: ListHeader,
+        rows: list[Row],
+        table: Table,
+        document: Document,
+        options: Options,
     ) -> None:
-        self.fields, self.table, self.options = header.fields, table, options
-        self.width = len(header.row.cells)
-        self.rows = self._filled_down([row for row in rows if not self._is_aside(row)])
+        self.header, self.table, self.options = header, table, options
+        self.rows = [row for row in rows if not self._is_aside(row)]
+        if "date" in header.fields:
+            self._fill_down(header.fields["date"])
         self.judge = Judge(header, self.rows)
         lines: dict[tuple[str, str], int] = {}
-        for row in self.rows if "date" in self.fields else ():
-            lines.setdefault((self._cell(row, "date"), self._cell(row, "season")), row.line)
-        title = header.row.cell(self.fields.get("date", self.width))
-        self.calendar = dates.Calendar(lines, title, options)
+        for row in self.rows:
+            lines.setdefault((header.cell(row, "date"), header.cell(row, "season")), row.line)
+        title = header.cell(header.row, "date")
+        self.calendar = dates.Calendar(lines, title, options, document.formatting.from_1904)
         self.stem = names.tidy(document.stem)[: limits.NAME_LENGTH] or "Matches"
         self.file = f"file:{document.path or document.digest}"
-        # No row is as wide as the column of a field that the list lacks.
-        self._when_columns = [self.fields.get(f, sys.maxsize) for f in ("event", "date", "season")]
         self.name, self.when = cache(cells.name), cache(self._when)
 
-    def _cell(self, row: Row, field: str) -> str:
-        return row.cell(self.fields[field]) if field in self.fields else ""
-
     def _players(self, row: Row) -> list[str]:
-        if "first" in self.fields:
-            return [row.cell(self.fields["first"]), row.cell(self.fields["second"])]
-        return [*VERSUS.split(self._cell(row, "match"), 1), ""][:2]
+        if "first" in self.header.fields:
+            return [self.header.cell(row, "first"), self.header.cell(row, "second")]
+        return [*VERSUS.split(self.header.cell(row, "match"), 1), ""][:2]
 
     def _is_aside(self, row: Row) -> bool:
-        """Whether a row is a title, a note or a total. One that may lack a player is not."""
+        """Pass over a title, a note or a total. A row that may only lack a player is kept."""
         players = self._players(row)
         if all(players):
             return False
-        has_result = any(self._cell(row, field) for field in (*_RESULTS, "score2"))
+        has_result = any(self.header.cell(row, field) for field in (*_RESULTS, "score2"))
         is_lone = sum(map(bool, row.cells)) == 1
         if any(map(cells.is_label, row.cells)) or is_lone or not (any(players) or has_result):
-            self.table.remarks.append(Note(row.line, "not a match, so passed over"))
+            self.table.note("not a match, so passed over", row.line)
             return True
         return False
 
-    def _filled_down(self, rows: list[Row]) -> list[Row]:
-        """A date is often written once, for all the rows below it."""
-        column = self.fields.get("date")
-        for above, row in pairwise(rows) if column is not None else ():
-            if column is not None and above.cell(column) and not row.cell(column):
+    def _fill_down(self, column: int) -> None:
+        """Copy a date that is written once into the rows below it."""
+        for above, row in pairwise(self.rows):
+            if above.cell(column) and not row.cell(column):
                 row.cells.extend([""] * (column + 1 - len(row.cells)))
                 row.cells[column] = above.cells[column]
                 self.table.remark(row.line, "no date, so taken from the row above")
-        return rows
 
     def _when(self, event: str, date: str, season: str) -> tuple[Event, dt.date | None, str]:
-        """A match's tournament and day, and what tells it from others of the same two there."""
+        """Return a match's tournament, its day, and what stands for the day in its key."""
         day = self.options.date if cells.is_blank(date) else self.calendar.date(date, season)
         name = None if cells.is_blank(event) else cells.name(event)
         within = None if cells.is_blank(season) else cells.name(season)
@@ -151,24 +162,38 @@ class _Reader:
 
     def matches(self) -> list[Match]:
         found = []
+        strangers: dict[str, list[tuple[int, UnknownWinner]]] = defaultdict(list)
         for row in self.rows:
             try:
                 found.append(self._match(row))
             except NotPlayed:
                 self.table.remark(row.line, "not played, so passed over")
+            except UnknownWinner as error:
+                strangers[folded(error.text)].append((row.line, error))
             except TrackerError as error:
                 self.table.remarks.append(Bad(row.line, str(error)))
-        days = [each.date for each in found if each.date]
-        # Where the latest match is added at the top, a day's meetings run upwards too.
-        if days and days[0] > days[-1] and days == sorted(days, reverse=True):
-            found.reverse()
+        self._report_strangers(strangers)
         return found
 
+    def _report_strangers(self, strangers: Mapping[str, list[tuple[int, UnknownWinner]]]) -> None:
+        """Refuse a winner who is often misspelt: `--skip-bad` would drop only that one's wins."""
+        typos = []
+        for rows in strangers.values():
+            errors = [error for _, error in rows]
+            meant = _meant_player(errors)
+            hint = f"did you mean {meant}?" if meant else ""
+            if meant and len(rows) > 1:
+                typos.append((rows[0][0], f"{errors[0].text[:40]} ({len(rows):,} rows): {hint}"))
+            for line, error in rows:
+                self.table.remarks.append(Bad(line, f"{error}; {hint}".removesuffix("; ")))
+        if typos:
+            said = " ".join(text for _, text in typos[:20])
+            raise Unreadable(f"{said} A winner must be one of the row's two players", typos[0][0])
+
     def _match(self, row: Row) -> Match:
-        if len(row.cells) > self.width and any(map(cells.has_digit, row.cells[self.width :])):
-            raise TrackerError(
-                "a number lies beyond the last header; does a cell hold a delimiter without quotes?"
-            )
+        cell = self.header.cell
+        if any(map(cells.has_digit, row.cells[len(self.header.row.cells) :])):
+            raise TrackerError(grid.OVERFLOW)
         one, other = self._players(row)
         if is_unplayed(one) or is_unplayed(other):
             raise NotPlayed
@@ -178,41 +203,143 @@ class _Reader:
         if folded(first) == folded(second):
             raise TrackerError(f"{first} is on both sides")
         outcome, score = self.judge.result(row, first, second)
-        event, date, when = self.when(*map(row.cell, self._when_columns))
+        event, date, when = self.when(cell(row, "event"), cell(row, "date"), cell(row, "season"))
+        key = events.occasion(when, first, second)
+        time = dates.clock(cell(row, "time")) or self.calendar.time(
+            cell(row, "date"), cell(row, "season")
+        )
         return Match(
-            row.line,
-            event,
-            events.occasion(when, first, second),
-            first,
-            second,
-            outcome,
-            score,
-            date,
+            *(row.line, event, key, first, second, outcome, score, date),
+            time=f"{time:%H:%M:%S}" if time else None,
+            round=_round_name(cell(row, "round")),
         )
 
 
-def _numbered(matches: list[Match], *, as_one_event: bool) -> Iterator[Match]:
-    """Each with its meeting, and with its event dated by the first of its days."""
+def _meant_player(errors: Sequence[UnknownWinner]) -> str | None:
+    """Guess whom an unknown winner stands for, among those who play in all of its rows."""
+    text = errors[0].text
+    common = set.intersection(*({*map(folded, error.players)} for error in errors))
+    spelt = {folded(name): name for name in errors[0].players if folded(name) in common}
+    near = get_close_matches(folded(text), spelt, n=1) or list(spelt)
+    return spelt[near[0]] if len(near) == 1 and cells.words(text) else None
+
+
+@cache
+def _round_name(text: str) -> str | None:
+    """Spell a round alike in every file: `Round 3`, `Week 3` and `3.0` are all `3`."""
+    text = cells.plain(text[:80])
+    number = re.fullmatch(
+        r"(?:round|runde|ronde|rd|r|week|wk|matchday|md|stage)?[ .#]*0*(\d+)(?:\.0)?", text
+    )
+    if number and not _ROUND_OF.fullmatch(text):
+        return number[1]
+    return None if cells.is_blank(text) else text
+
+
+def _round_order(name: str | None) -> tuple[int, ...] | None:
+    """Return a key that sorts rounds as they are played, or None if the name gives no order."""
+    if name is None:
+        return None
+    if found := _ROUND_OF.fullmatch(name):
+        return 1, -int(found[1])
+    for pattern, left in _LEFT_BY_ROUND.items():
+        if re.fullmatch(pattern, name):
+            return 1, -left
+    # Chess writes the second game of round 3 as 3.2.
+    is_numbered = re.fullmatch(r"\d+(?:\.\d+)*", name)
+    return (0, *map(int, name.split("."))) if is_numbered else None
+
+
+def _number_meetings(
+    matches: list[Match], header: ListHeader, rows: Sequence[Row], table: Table, as_one_event: bool
+) -> list[Match]:
+    """Put the matches in playing order, and give each its meeting and its whole key."""
+
+    def numbered(keys: list[str]) -> Iterator[int]:
+        seen: Counter[tuple[str, str]] = Counter()
+        for match, key in zip(matches, keys, strict=True):
+            occasion = ("" if as_one_event else match.event.key, key)
+            seen[occasion] += 1
+            yield seen[occasion]
+
+    days = [match.date for match in matches if match.date]
+    # Where the latest match is added at the top, a day's meetings run upwards too.
+    if days and days[0] > days[-1] and days == sorted(days, reverse=True):
+        matches = matches[::-1]
+    if header.is_one_sided:
+        matches = _drop_mirrored(matches, table)
+    # A list with no times or rounds knows a match by how often its pair has met above it that day.
+    plain_keys = {
+        match.line: f"{match.key}\t{number}"
+        for match, number in zip(matches, numbered([m.key for m in matches]), strict=True)
+    }
+    matches = _in_playing_order(matches, _counts(header, rows, matches))
+    keys = list(map(_detailed_key, matches))
+    meetings = numbered([match.key for match in matches])
+    found = []
+    for match, key, number, meeting in zip(matches, keys, numbered(keys), meetings, strict=True):
+        own = f"{key}\t{number}"
+        former = () if own == plain_keys[match.line] else (plain_keys[match.line],)
+        found.append(match._replace(key=own, meeting=meeting, former_keys=former))
+    return found
+
+
+def _detailed_key(match: Match) -> str:
+    if match.time:
+        # A spreadsheet that saves a file again often drops the seconds.
+        return f"{match.key}\tat {match.time[:5]}"
+    return f"{match.key}\tround {match.round}" if match.round else match.key
+
+
+def _counts(header: ListHeader, rows: Sequence[Row], matches: list[Match]) -> dict[int, int]:
+    """Map each line to the number of its match, if those numbers rise with the dates."""
+    if header.counter is None or not any(match.date for match in matches):
+        return {}
+    texts = {row.line: row.cell(header.counter) for row in rows}
+    counts = {line: int(text[:18]) for line, text in texts.items() if text.isdecimal()}
+    days = [m.date for m in sorted(matches, key=lambda m: counts.get(m.line, 0)) if m.date]
+    return counts if days == sorted(days) else {}
+
+
+def _in_playing_order(matches: list[Match], counts: Mapping[int, int]) -> list[Match]:
+    """Sort each day's matches by time, round and number, as far as all of them have one."""
+    matches = _sorted_within(matches, lambda m: m.date, lambda m: counts.get(m.line))
+    rounds = {name: _round_order(name) for name in {match.round for match in matches}}
+    matches = _sorted_within(matches, lambda m: (m.date, m.event), lambda m: rounds[m.round])
+    return _sorted_within(matches, lambda m: m.date, lambda m: m.time if m.date else None)
+
+
+def _sorted_within(
+    matches: list[Match], group: Callable[[Match], Hashable], order: Callable[[Match], Any]
+) -> list[Match]:
+    """Sort the matches of each group among the positions that the group holds."""
+    groups = defaultdict(list)
+    for match in matches:
+        groups[group(match)].append(match)
+    queues = {
+        name: iter(own if None in map(order, own) else sorted(own, key=order))
+        for name, own in groups.items()
+    }
+    return [next(queues[group(match)]) for match in matches]
+
+
+def _date_events(matches: list[Match]) -> list[Match]:
+    """Date each event by the first of its days."""
     days = sorted({(each.date, each.event) for each in matches if each.date}, key=itemgetter(0))
     dated = {event: event._replace(date=day) for day, event in reversed(days)}
-    met: dict[tuple[str, str], int] = {}
-    for match in matches:
-        occasion = ("" if as_one_event else match.event.key, match.key)
-        met[occasion] = meeting = met.get(occasion, 0) + 1
-        event = dated.get(match.event, match.event)
-        yield match._replace(event=event, key=f"{match.key}\t{meeting}", meeting=meeting)
+    return [match._replace(event=dated.get(match.event, match.event)) for match in matches]
 
 
-def _once_each(matches: list[Match], table: Table) -> list[Match]:
-    """Where every match has a row for each of its players, one of the two is dropped."""
+def _drop_mirrored(matches: list[Match], table: Table) -> list[Match]:
+    """Keep one row of each match, where every match has a row for each of its players."""
     waiting: dict[tuple[object, ...], list[Match]] = defaultdict(list)
     kept, mirrored = [], []
     for match in matches:
-        occasion, own = (match.event.key, match.key), folded(match.first)
+        occasion = match.event.key, match.key, match.round
         if others := waiting[*occasion, folded(match.second)]:
             mirrored.append((others.pop(0), match))
         else:
-            waiting[*occasion, own].append(match)
+            waiting[*occasion, folded(match.first)].append(match)
             kept.append(match)
     if len(mirrored) < len(kept):
         note = "taken as another match, though it may be an earlier row's other side"
@@ -224,5 +351,5 @@ def _once_each(matches: list[Match], table: Table) -> list[Match]:
         if (one.turned().outcome, one.turned().score) != (other.outcome, other.score):
             cause = f"line {one.line} gives this match another result"
             table.remarks.append(Bad(other.line, cause))
-    table.remarks.append(Note(None, "each match has a row for both players, and counts once"))
+    table.note("each match has a row for both players, and counts once")
     return kept

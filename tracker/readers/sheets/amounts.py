@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
     rf"(?P<after>[-) ]*)(?:(?P<last>{SIGN}|pts|points)\.?)?(?P<end>[-) ]*)",
     re.ASCII,
 )
+_CREDIT_OR_DEBIT = re.compile(r"(cr|dr)\.? ?(.*\d.*)|(.*\d[^a-z]*?|.*\d.*? ) ?(cr|dr)\.?")
 _BARE = re.compile(r"(-?\d{1,11})(?:\.(\d\d?))?", re.ASCII)
 _NEGATIVE_BY_MARKS = {"": False, "+": False, "-": True, "()": True, "(-)": True}
 _NOISE = Decimal("1e-9")
@@ -46,6 +47,15 @@ def figure(text: str) -> Figure | None:
         )
     if len(text) > 60:
         return None
+    if entry := _CREDIT_OR_DEBIT.fullmatch(cells.plain(text)):
+        # A minus beside DR says the same again, but beside CR it contradicts it.
+        is_debit, amount = (entry[1] or entry[4]) == "dr", entry[2] or entry[3]
+        found = figure(f"-{amount.removeprefix('-')}" if is_debit else amount)
+        return found if found and (is_debit or found.rough >= 0) else None
+    return _signed_figure(text)
+
+
+def _signed_figure(text: str) -> Figure | None:
     match = _AMOUNT.fullmatch(cells.plain(text))
     if not match:
         return _sum(cells.plain(text))

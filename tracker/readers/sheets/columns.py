@@ -39,7 +39,9 @@ def filled(rows: Sequence[Row], column: int) -> list[str]:
 def assign(header: Row, rows: Sequence[Row], chosen: Mapping[str, str]) -> dict[str, int]:
     """The column of each field, from left to right."""
     asked = {f: headers.find(name, header.cells) for f, name in chosen.items()}
-    taken = {f: c for f, c in asked.items() if c is not None and f not in ("ignore", "running")}
+    taken = {
+        f: c for f, c in asked.items() if c is not None and f not in ("ignore", "running", "status")
+    }
     named = {c: found for c in range(width(header)) if (found := headers.match(header.cells[c]))}
     sure = {found.field for found in named.values() if found.sure} | set(taken)
     matches = []

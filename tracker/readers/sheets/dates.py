@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.readers import zones
 from tracker.readers.options import Options
 from tracker.readers.sheets import cells
 
@@ -42,6 +43,12 @@ _FILLERS |= {"mo", "di", "mi", "do", "fr", "sa", "so"}
 _TIME = re.compile(
     r"(?:(?<=\d)t|[ ,@]+)(?:\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?|\d\d? ?[ap]m)"
     r"(?: ?(?:z|utc|gmt|uhr|[a-z]{1,3}t))?(?: ?[-+]\d\d:?(?:\d\d)?)?$"
+)
+_CLOCK = re.compile(
+    r"(?:^|(?<=\d)t|[ ,@]+)(?P<hour>\d\d?)(?=:| ?[ap]m)(?::(?P<minute>\d\d)(?::(?P<second>\d\d))?)?"
+    r"(?:[.,]\d+)?(?: ?(?P<half>[ap])\.?m\.?)?"
+    r" ?(?P<zone>z|utc|gmt|uhr|[a-z]{1,3}t)? ?(?P<offset>[-+]\d\d:?(?:\d\d)?)?$",
+    re.ASCII,
 )
 _SPELLING = re.compile(r"\w[\w\s.,/'’()-]*")
 _SERIAL = re.compile(r"([2-7]\d{4})(?:[.,]\d+)?", re.ASCII)
@@ -123,6 +130,24 @@ def _spelling_from_1904(text: str) -> Spelling | None:
     return spelling((_MAC_EPOCH + dt.timedelta(int(serial[1]))).isoformat() if serial else text)
 
 
+@lru_cache(maxsize=1 << 12)
+def clock(text: str) -> dt.time | None:
+    """Parse the time of day that ends a cell, with its offset from UTC if the cell gives one."""
+    text = cells.plain(text[:60])
+    if serial := _SERIAL.fullmatch(text):
+        seconds = round(float(serial[0].replace(",", ".")) % 1 * 86400)
+        return (dt.datetime.min + dt.timedelta(seconds=seconds)).time() if seconds else None
+    if not (found := _CLOCK.search(text)):
+        return None
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    if hour > 23 or max(minute, second) > 59:
+        return None
+    label = (found["offset"] or found["zone"] or "").rstrip(":")
+    return dt.time(hour, minute, second, tzinfo=zones.zone("UTC" if label == "z" else label))
+
+
 def is_month(text: str) -> bool:
     """Whether this is `March` or `Mar 2026`."""
     found = re.fullmatch(r"([^\W\d]+)(?:[ .-]+\d{4})?", cells.plain(text))
@@ -146,6 +171,7 @@ class Calendar:
         self._order = options.dates or _order_in(header) or _order(spelt, line_of)
         self._days = {text: found.under(self._order) for text, found in spelt.items()}
         self._years: dict[tuple[Day, str], int] = {}
+        self._zone = zones.named(options.timezone) if options.timezone else None
         # Whether dates with no year were taken to run over New Year.
         self.turns = False
         yearless: dict[str, dict[Day, str]] = {}
@@ -164,6 +190,23 @@ class Calendar:
             self.turns |= start != min(days)
 
     def date(self, text: str, season: str) -> dt.date:
+        """Return a cell's day, in the user's time zone if the cell names another."""
+        return self.moment(text, season).date()
+
+    def time(self, text: str, season: str) -> dt.time | None:
+        """Return a cell's time of day. Midnight is how programs write a date with no time."""
+        time = self.moment(text, season).time() if clock(text) else None
+        return None if time == dt.time() else time
+
+    def moment(self, text: str, season: str) -> dt.datetime:
+        time = clock(text) or dt.time()
+        moment = dt.datetime.combine(self._written_date(text, season), time)
+        # Exports write a bare date as midnight in UTC, which is not the evening before.
+        if self._zone and time.tzinfo and time.replace(tzinfo=None) != dt.time():
+            moment = moment.astimezone(self._zone)
+        return moment.replace(tzinfo=None)
+
+    def _written_date(self, text: str, season: str) -> dt.date:
         day = self._days.get(text)
         if day is None:
             raise cells.unfit(text, "a date")

@@ -4,6 +4,7 @@
 `--column ignore=` that the sheet is to be taken as it was read.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -122,7 +123,7 @@ def _as_money(
     table: Table, label: str, nights: Sequence[Night], texts: list[list[str]], scale: int
 ) -> str:
     """What money a column seems to hold, and the options that would take it so."""
-    words = set(cells.words(label))
+    words = set(cells.words(re.sub("(?<=[a-z])(?=[A-Z])", " ", label)))
     filled = [text for night in texts for text in night if not cells.is_blank(text)]
     if words & _NO_MONEY or "%" in label or set(filled) <= {"0", "1"}:
         return ""
@@ -175,7 +176,9 @@ def _is_like_nets(night: Night, figures: list[Decimal]) -> bool:
 
 
 def _are_round(figures: list[Decimal]) -> bool:
-    return len(set(figures)) == 1 or not any(figure % 500 for figure in figures)
+    # One figure that matches the prizes is the pot, for a buy-in is paid by several.
+    are_several = sum(map(bool, figures)) > 1
+    return are_several and (len(set(figures)) == 1 or not any(n % 500 for n in figures))
 
 
 def _gap(night: Night) -> int:

@@ -17,7 +17,7 @@ from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event
 from tracker.readers.sheets import amounts, cells, currencies, headers
 from tracker.readers.sheets.amounts import Amounts
-from tracker.readers.sheets.dates import Calendar
+from tracker.readers.sheets.dates import Calendar, clock
 from tracker.readers.sheets.events import in_season, night_event
 from tracker.readers.sheets.table import Entry, Table
 from tracker.readers.text import Document
@@ -47,6 +47,8 @@ class Finish:
     fee: int = 0
     # On a night's first finish, all that the house took.
     house: int | None = None
+    # The date with its time of day, where the row gives one.
+    moment: dt.datetime | None = None
 
     @property
     def paid(self) -> int:
@@ -144,6 +146,7 @@ class Reader:
             text("knocked-out-by", ""),
             bonus=self._bonus_of(entry) if self._bonuses else None,
             type=text("type", ""),
+            moment=self._moment(text("date", ""), text("season", "")),
         )
 
     def _event_of(self, entry: Entry) -> Event:
@@ -197,6 +200,9 @@ class Reader:
             note = "the dates have no year, and were taken to run over New Year into the next"
             self._table.note(note)
         return calendar
+
+    def _moment(self, date: str, season: str) -> dt.datetime | None:
+        return self._calendar.moment(date, season) if clock(date) else None
 
     def _read_event(self, event: str, date: str, season: str) -> Event:
         day: dt.date | None = self._calendar.date(date, season) if date else self._options.date

@@ -13,12 +13,15 @@ from tracker.readers.sheets.events import in_season, night_event, without_season
 from tracker.readers.sheets.finishes import Finish, by_night
 from tracker.readers.sheets.table import Table
 
+_LONGEST_PAUSE = dt.timedelta(hours=8)
+
 
 def grouped(table: Table, finishes: list[Finish], *, by_type: bool) -> list[list[Finish]]:
     """The finishes of each night: by date, and else in the order that they first appear.
 
     `by_type` is for a column of types that the user named: each of its values is a game.
     """
+    _join_past_midnight(table, finishes)
     nights = [game for night in by_night(finishes) for game in _games(table, night)]
     if "type" in table.headers:
         nights = [game for night in nights for game in _types(table, night, by_type)]
@@ -32,6 +35,29 @@ def grouped(table: Table, finishes: list[Finish], *, by_type: bool) -> list[list
             for other in others:
                 other.figures |= {f: first.figures[f] for f in ("buy-in", "fee")[: 1 + has_fee]}
     return nights
+
+
+def _join_past_midnight(table: Table, finishes: list[Finish]) -> None:
+    """Give the evening before the rows after midnight, if the money adds up only with them."""
+    timed = sorted((f for f in finishes if f.moment), key=lambda f: f.moment or dt.datetime.min)
+    sittings = [timed[:1]]
+    for above, finish in pairwise(timed):
+        if finish.moment and above.moment and finish.moment - above.moment > _LONGEST_PAUSE:
+            sittings.append([])
+        sittings[-1].append(finish)
+    for sitting in sittings:
+        days = by_night(sitting)
+        if len(days) == 2 and _is_one_game(*days):
+            for finish in days[1]:
+                finish.event = days[0][0].event
+                table.remark(finish.line, "after midnight, so taken as part of the evening before")
+
+
+def _is_one_game(evening: list[Finish], morning: list[Finish]) -> bool:
+    events = evening[0].event, morning[0].event
+    is_alike = events[0].name == events[1].name or all(e.name == str(e.date) for e in events)
+    gap = sum(finish.net for finish in morning)
+    return is_alike and gap != 0 and abs(gap + sum(f.net for f in evening)) <= len(evening)
 
 
 def _games(table: Table, night: list[Finish]) -> list[list[Finish]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tracker.errors import Unreadable, unknown
 from tracker.readers.sheets import cells, currencies
+from tracker.readers.sheets.grid import MARKS
 
 
 def words_of(text: str) -> set[str]:
@@ -71,8 +72,18 @@ _SPELLINGS = {
     "unit": "currency unit ccy wahrung",
 }
 
-# The last seven are not known by a spelling: see `beside`, `columns`, `choices` and `running`.
-FIELDS = (*_SPELLINGS, "rake", "bonus", "penalty", "adjustment", "type", "running", "ignore")
+# The last eight are not known by a spelling: see `beside`, `columns`, `choices` and `running`.
+FIELDS = (
+    *_SPELLINGS,
+    "rake",
+    "bonus",
+    "penalty",
+    "adjustment",
+    "type",
+    "status",
+    "running",
+    "ignore",
+)
 EXTRAS = tuple(f for f in FIELDS if f.startswith(("rebuy", "add-on", "bount")))
 _AMOUNTS = ("buy-in", "paid", "fee", "prize", "net", "loss", "adjustment", *EXTRAS)
 # What a sheet can say of a finish.
@@ -214,6 +225,8 @@ def chosen(columns: Mapping[str, str]) -> dict[str, str]:
     fields = {}
     for name, header in columns.items():
         field = name.strip().lower()
+        if field in MARKS:
+            continue
         if field not in FIELDS:
             found = match(name)
             if not (field := found.field if found else beside(name)):

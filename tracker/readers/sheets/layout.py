@@ -15,6 +15,7 @@ from tracker.readers.sheets.transactions import spread
 _DEPTH = 40
 _SAMPLE = 60
 _WIDTH = 200
+_GAP = 8
 
 
 class Shape(Enum):
@@ -49,12 +50,22 @@ def find(head: str, chosen: Mapping[str, str]) -> Layout | None:
     """The surest header among a sheet's first rows; of two as sure, the upper."""
     found = []
     for delimiter in grid.delimiters(head):
-        sample = first_rows(head, delimiter)
-        for start in range(min(len(sample), _DEPTH)):
-            for certainty, shape, height in _readings(sample[start:], chosen):
-                found.append(Layout(certainty, shape, delimiter, start, height, sample))
-            if found and found[-1].certainty is Certainty.SURE:
-                return found[-1]
+        if layout := find_in(first_rows(head, delimiter), delimiter, chosen):
+            if layout.certainty is Certainty.SURE:
+                return layout
+            found.append(layout)
+    return max(found, key=lambda each: each.certainty, default=None)
+
+
+def find_in(
+    sample: list[Row], delimiter: str, chosen: Mapping[str, str], top: int = 0
+) -> Layout | None:
+    found = []
+    for start in range(top, min(len(sample), _DEPTH)):
+        for certainty, shape, height in _readings(sample[start:], chosen):
+            found.append(Layout(certainty, shape, delimiter, start, height, sample))
+        if found and found[-1].certainty is Certainty.SURE:
+            break
     return max(found, key=lambda each: each.certainty, default=None)
 
 
@@ -110,6 +121,8 @@ def _readings(
     )
     if nights and below and _continues(below[0], chosen, nights):
         yield Certainty.SURE, Shape.NIGHTS_ACROSS, 2
+    elif nights > 1 and (height := _height_with_gap(header, below, chosen)):
+        yield Certainty.SURE, Shape.NIGHTS_ACROSS, height
     elif "player" not in sure and "player" not in chosen and named.is_across(header, below):
         yield Certainty.SURE, Shape.PLACES_ACROSS, 1
     elif nights and not player and named.is_down(header, below):
@@ -140,6 +153,17 @@ def _continues(second: Row, chosen: Mapping[str, str], nights: int) -> bool:
         return len(set(measures)) < len(measures)
     labels = [cell for cell in second.cells if titles.title(cell) and not amounts.figure(cell)]
     return nights > 1 and len(labels) >= nights and not titles.title(second.cells[0])
+
+
+def _height_with_gap(header: Row, below: Sequence[Row], chosen: Mapping[str, str]) -> int:
+    """Count the rows of a header with a few rows, such as each night's pool, between its halves."""
+    nights = {column for column, text in enumerate(header.cells) if titles.heading(text)}
+    for height, row in enumerate(below[:_GAP], 2):
+        filled = {column for column, text in enumerate(row.cells) if text and column > min(nights)}
+        if not filled <= nights:
+            fits = len(filled) >= len(nights) and not any(map(amounts.figure, row.cells))
+            return height if fits and _continues(row, chosen, len(nights)) else 0
+    return 0
 
 
 def _names_down(rows: Sequence[Row]) -> bool:

@@ -81,10 +81,27 @@ def _results(finishes: list[Finish], entrants: int | None) -> Iterator[Result | 
             yield Bad(finish.line, str(error))
 
 
+def _refuse_copies(found: list[Result | Bad], house: int | None) -> list[Result | Bad]:
+    """Mark a row that repeats another as bad, if the night adds up only without it."""
+    results = [each for each in found if isinstance(each, Result)]
+    firsts: dict[Result, Result] = {}
+    copies = {
+        result: first.line
+        for result in results
+        if (first := firsts.setdefault(result._replace(line=0), result)) is not result
+    }
+    if not copies or not _unexplained(results, house) or _unexplained([*firsts.values()], house):
+        return found
+    cause = "this repeats line {}, and the night adds up only without it"
+    return [
+        Bad(each.line, cause.format(copies[each])) if each in copies else each for each in found
+    ]
+
+
 def _night(table: Table, finishes: list[Finish], is_spoilt: bool) -> Iterator[Night | Bad | str]:
     event, house = finishes[0].event, finishes[0].house
     entrants = next((finish.entrants for finish in finishes if finish.entrants), None)
-    found = list(_results(finishes, entrants))
+    found = _refuse_copies(list(_results(finishes, entrants)), house)
     yield from (each for each in found if isinstance(each, Bad))
     if not (results := [each for each in found if isinstance(each, Result)]):
         return

@@ -1,5 +1,7 @@
 """A sheet from its text to its nights."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -10,6 +12,7 @@ from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Night, Note
 from tracker.readers.sheets import (
     bystanders,
+    cells,
     choices,
     dayparts,
     doubts,
@@ -42,11 +45,17 @@ from tracker.readers.text import Document
 _CELLS = limits.HELD_TEXT // 4
 
 _TABLES = (".csv", ".tsv", ".tab")
-_OTHER_TEXT = (".md", ".rst", ".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".py", ".js")
+_STATUS = re.compile("(?:game|night|event|session)?(?:status|state)|notes?|comments?|remarks?")
+_CALLED_OFF = re.compile(
+    r"(?:(?:game|night) )?(?:abandoned|cancell?ed|void(?:ed)?|postponed|scheduled|called off"
+    r"|not played|annulled)(?: ?[-:,;(.!].*)?"
+)
 
 
 def is_sheet(document: Document) -> bool:
-    if document.suffix in _OTHER_TEXT or document.head.startswith(("{", "[{", '["', "[\n", "<")):
+    if document.suffix in grid.NOT_TABLES or document.head.startswith(
+        ("{", "[{", '["', "[\n", "<")
+    ):
         return False
     found = layout.find(document.head, {})
     if found is None:
@@ -91,7 +100,7 @@ def items(document: Document, options: Options) -> list[Item]:
     running.settle(table, played, chosen)
     extras.settle(table, [finish for game in played for finish in game], options)
     house.settle(table, played, chosen)
-    found: list[Item] = [*totals.check(table, reader.amounts)]
+    found: list[Item] = [*totals.check(table, reader.amounts, chosen.get("ignore") != "")]
     found += nights.build(table, played, reader.spoilt)
     if table.is_half:
         has, lacks = ("buy-ins", "prizes") if table.has_paid else ("prizes", "buy-ins")
@@ -118,9 +127,17 @@ def _read_table(document: Document, options: Options, chosen: Mapping[str, str])
     if len(rows) * max(len(row.cells) for row in rows[: found.start + found.height]) > _CELLS:
         raise Unreadable(f"the table is over the limit of {_CELLS:,} cells; split it")
     rows = choices.applied(rows, found.start, found.start + found.height, chosen)
+    end = found.start + found.height
+    rows[end:] = grid.without_skipped(rows[end:], document, options)
     table = _table(found, rows, chosen, document)
     outline = tabs.outline(document.worksheet or "", table)
-    undated.name_night(table, document, _captions(rows[: found.start]), options)
+    try:
+        undated.name_night(table, document, _captions(rows[: found.start]), options)
+    except NotResults as summary:
+        raise _summary_over_results(found, chosen) or summary from None
+    if found.shape in (Shape.LONG, Shape.PLAYERS_ACROSS, Shape.PLACES_ACROSS):
+        _drop_called_off(table, rows[found.start], rows[end:], chosen)
+    grid.check_marked({entry.line for entry in table.entries}, document, options)
     measures = table.fields(headers.MEASURES)
     has_results = any(entry.cells[field] for entry in table.entries for field in measures)
     if not has_results and not any(isinstance(remark, Bad) for remark in table.remarks):
@@ -129,6 +146,43 @@ def _read_table(document: Document, options: Options, chosen: Mapping[str, str])
         every = _outlines(tuple(document.tabs), tuple(chosen.items()))
         tabs.check(outline, every)
     return table
+
+
+def _summary_over_results(found: Layout, chosen: Mapping[str, str]) -> NotResults | None:
+    """Say which lines to take out, if a table of nights lies below a summary."""
+    below = layout.find_in(found.sample, found.delimiter, chosen, found.start + found.height + 1)
+    if below is None or below.certainty is Certainty.LACKING or below.shape is Shape.LONG:
+        return None
+    first, last = found.sample[found.start].line, found.sample[below.start - 1].line
+    cause = f"lines {first} to {last} are a summary of the nights below them; take those lines out"
+    return NotResults(cause, first)
+
+
+def _drop_called_off(
+    table: Table, header: Row, rows: Sequence[Row], chosen: Mapping[str, str]
+) -> None:
+    """Pass over the rows whose status says that their night was abandoned or never played."""
+    found = [c for c, text in enumerate(header.cells) if _STATUS.fullmatch(headers.squashed(text))]
+    if "status" in chosen:
+        named = headers.find(chosen["status"], header.cells)
+        found = [] if named is None else [named]
+    said = {row.line: [cells.plain(row.cell(column)) for column in found] for row in rows}
+    off = {line for line, texts in said.items() if any(map(_CALLED_OFF.fullmatch, texts))}
+    if not off:
+        return
+    nights = defaultdict(list)
+    for entry in table.entries:
+        nights[entry.cells.get("date"), entry.cells.get("event")].append(entry.line)
+    for first, *others in nights.values():
+        if first in off and others and not any(any(said[line]) for line in others):
+            raise Unreadable(
+                "this status may be the whole night's, or only this row's; write it on each of the"
+                " night's rows, or take this row out",
+                first,
+            )
+    for line in off:
+        table.remark(line, "called off, so passed over")
+    table.drop(off)
 
 
 @lru_cache(maxsize=1)
@@ -192,7 +246,11 @@ def _table(found: Layout, rows: list[Row], chosen: Mapping[str, str], document: 
         return named.down(header[0], body)
     captions = [*_captions(above), document.worksheet or ""]
     if found.shape is Shape.NIGHTS_ACROSS:
-        return wide.table(header, body, chosen, captions)
+        table = wide.table(header[:1] + header[1:][-1:], body, chosen, captions)
+        for row in (*above, *header[1:-1]):
+            if sum(map(bool, row.cells)) > 2:
+                table.remark(row.line, "not a result, so passed over")
+        return table
     return turned.table(header[0], body, chosen, captions)
 
 

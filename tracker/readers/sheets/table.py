@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.errors import Unreadable, quoted
 from tracker.names import counted, some
 from tracker.readers.records import Bad, Note
-from tracker.readers.sheets.grid import Row
+from tracker.readers.sheets.grid import OVERFLOW, Row
 from tracker.readers.sheets.headers import kind
 
 NO_RESULTS = "no results, so passed over"
@@ -68,6 +68,21 @@ class Table:
         """Whether it has only money paid in, or only money paid out."""
         return not self.has_nets and (self.has_paid or "prize" in self.headers)
 
+    @property
+    def has_bad_lines(self) -> bool:
+        return any(isinstance(remark, Bad) for remark in self.remarks)
+
+    def drop(self, lines: Container[int]) -> None:
+        """Take out the entries on some lines, and the totals that may or may not include them."""
+        kept = [index for index, entry in enumerate(self.entries) if entry.line not in lines]
+        moved = {old: new for new, old in enumerate(kept)}
+        self.entries = [self.entries[index] for index in kept]
+        self.totals = [
+            total._replace(scopes=[[moved[i] for i in own if i in moved] for own in total.scopes])
+            for total in self.totals
+            if all(index in moved for own in total.scopes[:1] for index in own)
+        ]
+
     def summary(self) -> Note:
         ignored = f"; ignored {some(map(quoted, self.ignored), 12)}" if self.ignored else ""
         return Note(None, f"took {', '.join(self.taken)}{ignored}")
@@ -76,8 +91,7 @@ class Table:
         self.remarks.append(Note(line, text))
 
     def overflow(self, line: int) -> None:
-        cause = "a number lies beyond the last header; does a cell hold a delimiter without quotes?"
-        self.remarks.append(Bad(line, cause))
+        self.remarks.append(Bad(line, OVERFLOW))
 
     def remark(self, line: int, text: str) -> None:
         """Says something of a line. All the lines of which it is said share one note."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import accumulate
 
-from tracker.errors import TrackerError, quoted
+from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.readers.records import Bad, Note
 from tracker.readers.sheets import cells, headers
 from tracker.readers.sheets.amounts import Amounts
@@ -18,7 +18,7 @@ _ROUNDING = Decimal("0.005")
 _NOISE = Decimal("0.0001")
 
 
-def check(table: Table, amounts: Amounts) -> Iterator[Note | Bad]:
+def check(table: Table, amounts: Amounts, is_strict: bool) -> Iterator[Note | Bad]:
     @cache
     def value(text: str) -> Decimal | None:
         try:
@@ -59,6 +59,22 @@ def check(table: Table, amounts: Amounts) -> Iterator[Note | Bad]:
                 hint = "; if they are cents, pass --cents" if in_cents else ""
                 yield f"is {stated:,f}{column}, but the cells add up to {sums[0]:,f}{hint}"
 
+    def is_best_few(total: Total) -> bool:
+        """Tell whether a total is the sum of a player's best nights, as many leagues count."""
+        if total.cells.keys() != {"points"}:
+            return False
+        own = sorted((added("points", [index]) for index in total.scopes[0]), reverse=True)
+        return value(total.cells["points"]) in set(accumulate(own[:1000]))
+
+    stated = [t for t in table.totals if t.label and t.scopes and any(map(value, t.cells.values()))]
+    failed = [t for t in stated if any(faults(t)) and not is_best_few(t)]
+    if is_strict and len(failed) > max(1, len(stated) * 2 / 3):
+        raise Unreadable(
+            f"as the sheet was read, {len(failed):,} of its {len(stated):,} totals fail:"
+            f" {failed[0].label[:80]} {next(faults(failed[0]))}. It took {', '.join(table.taken)}."
+            " If that is right, mend the totals or take them out",
+            failed[0].line,
+        )
     nameless = defaultdict(list)
     for total in table.totals:
         if total.label:

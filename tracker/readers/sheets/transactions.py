@@ -1,11 +1,11 @@
 """Sheets with a row for each buy-in and cash-out: `Date,Player,Type,Amount`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tracker import names
 from tracker.errors import quoted
 from tracker.readers.records import Bad
-from tracker.readers.sheets import cells, columns, headers
+from tracker.readers.sheets import amounts, cells, columns, headers
 from tracker.readers.sheets.finishes import Finish
 from tracker.readers.sheets.grid import Row
 
@@ -21,6 +21,8 @@ _HEADER_BY_FIELD = {
     "loss": "Loss",
     "rake": "Rake",
 }
+_FIELD_BY_SIDE = dict.fromkeys(("credit", "cr", "haben"), "prize")
+_FIELD_BY_SIDE |= dict.fromkeys(("debit", "dr", "soll"), "loss")
 _SYNONYMS = {"w": "won", "l": "lost", "deposit": "in", "withdrawal": "out", "sell": "out"}
 
 
@@ -34,10 +36,12 @@ def spread(rows: Sequence[Row], chosen: Mapping[str, str]) -> tuple[list[Row], l
     """A header and its rows with a column for each type of amount. None for any other sheet."""
     header, *body = rows
     amount = _amount_column(header, chosen)
-    typed = (c for c in range(len(header.cells)) if _holds_types(columns.filled(body, c)))
-    if amount is None or chosen.get("type") == "" or (kind := next(typed, None)) is None:
+    if amount is None or chosen.get("type") == "":
         return None
-    used = {_field(text) for text in {row.cell(kind) for row in body}}
+    if (found_types := _types_column(header, body, amount)) is None:
+        return None
+    kind, field_of = found_types
+    used = {field_of(text) for text in {row.cell(kind) for row in body}}
     fields = [field for field in _HEADER_BY_FIELD if field in used]
 
     def with_cells(row: Row, own: list[str]) -> Row:
@@ -47,7 +51,7 @@ def spread(rows: Sequence[Row], chosen: Mapping[str, str]) -> tuple[list[Row], l
 
     found, bad = [with_cells(header, [_HEADER_BY_FIELD[field] for field in fields])], []
     for row in body:
-        own, text = _field(row.cell(kind)), row.cell(amount)
+        own, text = field_of(row.cell(kind)), row.cell(amount)
         if own or not cells.has_digit(text) or any(map(cells.is_total, row.cells)):
             found.append(with_cells(row, [text * (field == own) for field in fields]))
         elif row.cells != header.cells:
@@ -62,6 +66,33 @@ def _amount_column(header: Row, chosen: Mapping[str, str]) -> int | None:
         return headers.find(name, header.cells)
     named = (c for c, text in enumerate(header.cells) if _AMOUNT.intersection(cells.words(text)))
     return next(named, None)
+
+
+def _types_column(
+    header: Row, body: Sequence[Row], amount: int
+) -> tuple[int, Callable[[str], str]] | None:
+    """Find the column of types, with the function that gives each type's field."""
+    for column in range(len(header.cells)):
+        texts = columns.filled(body, column)
+        if _holds_types(texts):
+            return column, _field
+        if columns.mostly(_side, texts) and _is_account(header, body, column, amount):
+            return column, _side
+    return None
+
+
+def _side(text: str) -> str:
+    return _FIELD_BY_SIDE.get(cells.plain(text).rstrip("."), "")
+
+
+def _is_account(header: Row, body: Sequence[Row], column: int, amount: int) -> bool:
+    """Tell whether `Credit` and `Debit` sign the amounts. They are also two kinds of bank card."""
+    signs = {(_side(row.cell(column)), amounts.is_negative(row.cell(amount))) for row in body}
+    others = (headers.match(text) for c, text in enumerate(header.cells) if c != amount)
+    has_money = any(guess and guess.field in headers.MONEY for guess in others)
+    has_both = {side for side, _ in signs} >= {"prize", "loss"}
+    is_signed = ("prize", True) in signs or {("loss", True), ("loss", False)} <= signs
+    return has_both and not (has_money or is_signed)
 
 
 def _holds_types(texts: list[str]) -> bool:

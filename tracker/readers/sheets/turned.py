@@ -3,10 +3,10 @@
 A player has one column, or several: `Ann buy-in,Ann cash-out`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from tracker.errors import quoted
+from tracker.errors import Unreadable, quoted
 from tracker.names import some
 from tracker.readers.sheets import amounts, cells, columns, contents, dates, headers, layout, titles
 from tracker.readers.sheets.grid import Row
@@ -55,6 +55,13 @@ def table(
     fields = _night_columns(header, rows, chosen)
     own = (c for c in layout.players_across(header, rows) if c not in fields.values())
     players = [(header.cells[column], {CELLS: column}) for column in own]
+    for name, count in Counter(cells.plain(name) for name, _ in players).items():
+        if count > 1:
+            raise Unreadable(
+                f"{quoted(name.capitalize())} heads {count} columns, so it is no player; give each"
+                " player one column, or headers such as 'Ada buy-in' and 'Ada cash-out'",
+                header.line,
+            )
     sums = [column for column, text in enumerate(header.cells) if cells.is_total(text)]
     found = _filled(header, rows, fields, players, sums)
     contents.settle(found, chosen, captions, [header.cells[column] for column in sums])

@@ -1,6 +1,6 @@
 """Matches. Of two tellings of one, that with a score is kept."""
 
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from sqlalchemy import Connection, func, select
@@ -13,7 +13,7 @@ from tracker.store.database.paging import AnyRow, among, batches
 from tracker.store.database.schema import MATCH_DATE, matches, players, sources, tournaments
 from tracker.store.directory.tournaments import events_of, iso
 from tracker.store.records.change import Change
-from tracker.store.records.kind import Conflict, Home, Kind, Move, PlayerId
+from tracker.store.records.kind import Conflict, Home, Kind, Known, Move, PlayerId
 
 FIRST, SECOND = players.alias("one"), players.alias("other")
 # Each match with the names of its players.
@@ -57,10 +57,21 @@ class Matches(Kind[Match]):
             yield Bad(record.line, str(error))
             return None
         # Only now is its tournament settled, and two may meet in several on one day.
-        return record._replace(key=f"{record.event.key}\t{record.key}")
+        key, *former = (f"{record.event.key}\t{key}" for key in self.keys(record))
+        return record._replace(key=key, former_keys=tuple(former))
+
+    def identified(
+        self, record: Match, known: Mapping[str, Sequence[Known]]
+    ) -> tuple[Match, list[str]]:
+        """A match that is stored without its time or round keeps that key."""
+        for key in self.keys(record):
+            if key in known:
+                return record._replace(key=key), [key]
+        return record, []
 
     def content(self, record: Match) -> object:
-        return super().content(_in_order(record)), record.event.season
+        bare = _in_order(record)._replace(meeting=1, time=None, round=None)
+        return super().content(bare), record.event.season
 
     def merged(self, first: Match, later: Match, *, partial: bool) -> Match:
         old, new = _in_order(first), _in_order(later)
