@@ -93,6 +93,11 @@ def test_clubgg_is_a_room_of_its_own_with_cash_and_tournament_hands():
     assert (chips.event.name, chips.unit, chips.rules) == ("ClubGG #55", "chips", "holdem")
 
 
+@pytest.mark.parametrize("name", ["clubgg.txt", "coin-ante-allin.txt", "still-playing.txt"])
+def test_no_break_spaces_change_nothing(name):
+    assert read(case(name).replace(" ", "\xa0"))[0] == read(case(name))[0] != []
+
+
 def test_spaces_that_pad_a_header_change_nothing():
     recorded = only(case("party-two-spaces.txt"))
     assert (nets(recorded)["Bo"], recorded.play.table) == (0.05, "Fern")

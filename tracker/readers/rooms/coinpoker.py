@@ -46,16 +46,17 @@ _SPLASHED = "the splash in {hands} is not counted, as the file does not say who 
 
 
 def detect(document: Document) -> bool:
-    return _START in document.head
+    return _START in document.head.replace("\xa0", " ")
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    if not any(_START in chunk for chunk in document.chunks()):
+    if not any(_START in chunk.replace("\xa0", " ") for chunk in document.chunks()):
         raise Unreadable(f"no line starts a hand, as '{_START}123:' does")
     return unfinished.read(document, driver.blocks(document.chunks(), starts), tell, ENDED.search)
 
 
 def tell(block: Block) -> Iterator[Told]:
+    block = Block(block.line, block.text.replace("\xa0", " "))
     lines = block.lines()
     if not (number := lines and hand_number(lines[0][1])):
         yield from between_hands(lines)

@@ -32,7 +32,7 @@ _PARTS = re.compile(r"\d[\d,]{0,15}(?:\.\d\d?)?")
 
 
 def detect(document: Document) -> bool:
-    head = start_of(document)
+    head = start_of(document).replace("\xa0", " ")
     return " #" in head and any(_A_HAND.match(head, start, start + 2000) for start in starts(head))
 
 

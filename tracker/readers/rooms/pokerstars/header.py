@@ -48,7 +48,8 @@ class GameTerms(NamedTuple):
 
 def starts(text: str) -> Iterator[int]:
     """Find where each hand starts, which is in mid-line if the one before it was cut off."""
-    last = 0
+    # A hand that is copied from a web page has no-break spaces.
+    text, last = text.replace("\xa0", " "), 0
     for found in _NUMBER.finditer(text):
         at = found.start()
         window = max(0, at - _LONGEST)
