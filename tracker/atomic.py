@@ -11,7 +11,7 @@ from tracker.errors import TrackerError
 
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
-    """A draft beside `file`, which takes its place in one step if the block ends well."""
+    """Give a draft beside `file`, which takes its place in one step if the block ends well."""
     target = file.resolve()
     if target.exists() and not target.is_file():
         raise TrackerError(f"{file} is not a regular file")

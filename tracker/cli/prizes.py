@@ -56,7 +56,7 @@ def deal(
     """
     from tracker.queries.prizes import Share, deal
     from tracker.queries.table import Table
-    from tracker.readers.purse import named
+    from tracker.readers.typed_amounts import named
 
     listed = []
     for player, stack in map(named, stacks):

@@ -20,8 +20,8 @@ from tracker.queries.points import nights as nights_of
 from tracker.queries.points import points
 from tracker.queries.selection import NIGHT_DATE, Scope, Selection
 from tracker.readers.corrections import Correction, corrected, figures, position
-from tracker.readers.purse import Purse
 from tracker.readers.records import Night, Result
+from tracker.readers.typed_amounts import AmountParser
 from tracker.store.database.opening import Store
 from tracker.store.database.paging import AnyRow
 from tracker.store.database.schema import matches, nights, payments, rounds, tournaments
@@ -180,13 +180,13 @@ def _entry(night: Night, player: str, given: Correcting, name: str) -> int:
 def _filled(correction: Correction, night: Night, given: Correcting) -> Correction:
     """Fill a correction in with the figures that were given."""
     _check_figures(given)
-    purse = Purse()
-    paid, prize = purse.optional("--paid", given.paid), purse.optional("--prize", given.prize)
-    net = None if given.winnings is None else purse.signed("--winnings", given.winnings)
-    house = None if given.house is None else purse.signed("--house", given.house)
+    parser = AmountParser()
+    paid, prize = parser.optional("--paid", given.paid), parser.optional("--prize", given.prize)
+    net = None if given.winnings is None else parser.signed("--winnings", given.winnings)
+    house = None if given.house is None else parser.signed("--house", given.house)
     at = position(night.results, correction)
     was = None if at is None else night.results[at]
-    purse.unit((was or night.results[0]).unit)
+    parser.unit((was or night.results[0]).unit)
     if was and _is_net_alone(was) and net is None and (paid is None) != (prize is None):
         raise TrackerError(
             f"Only the winnings of {was.player} are known. Give --winnings, or both --paid and"

@@ -16,7 +16,7 @@ from tracker.money import Amount
 from tracker.queries.paid import HOUSE_NAME, House
 from tracker.queries.payments import Unpayable, open_accounts, plans
 from tracker.queries.selection import Scope, Selection
-from tracker.readers.purse import Purse
+from tracker.readers.typed_amounts import AmountParser
 from tracker.store.database.opening import Store
 from tracker.store.database.paging import AnyRow
 from tracker.store.database.schema import entries, payments, players, tournaments
@@ -107,17 +107,17 @@ def _amount(
             raise _not_in_the_plan(payer, payee, before or {}, house)
         unit = _one_unit(list(due))
         return due[unit], unit
-    purse = Purse()
-    amount = purse.positive("The amount", given.amount)
-    purse.unit(scope.unit)
+    parser = AmountParser()
+    amount = parser.positive("The amount", given.amount)
+    parser.unit(scope.unit)
     for units in (list(due), *_units(scope, payer, payee)):
         fitting = []
         for unit in units:
             with suppress(TrackerError):
-                fitting += [unit] * (purse.unit(unit) == unit and scope.unit in (None, unit))
+                fitting += [unit] * (parser.unit(unit) == unit and scope.unit in (None, unit))
         if fitting:
             return amount, _one_unit(fitting)
-    named = purse.unit(scope.unit)
+    named = parser.unit(scope.unit)
     if named is None:
         raise TrackerError("No money is recorded here, so there is nothing to pay.")
     raise unknown("unit", named, _units(scope, payer, payee)[-1])

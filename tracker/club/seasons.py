@@ -16,7 +16,7 @@ from tracker.queries.corrections import points_words
 from tracker.queries.points import points
 from tracker.queries.seasons import trial
 from tracker.queries.selection import Scope, Selection
-from tracker.readers.purse import Purse
+from tracker.readers.typed_amounts import AmountParser
 from tracker.store.database import schema
 from tracker.store.database.opening import Store
 from tracker.store.database.paging import AnyRow
@@ -35,12 +35,12 @@ def checked_prices(
     unit: str | None,
     split: str | None,
 ) -> Prices:
-    purse = Purse()
+    parser = AmountParser()
     return Prices(
-        buy_in=purse.optional("--buy-in", buy_in),
-        fee=purse.optional("--fee", fee),
-        bounty=purse.optional("--bounty", bounty),
-        unit=purse.unit(None if unit is None else money.unit_named(unit)),
+        buy_in=parser.optional("--buy-in", buy_in),
+        fee=parser.optional("--fee", fee),
+        bounty=parser.optional("--bounty", bounty),
+        unit=parser.unit(None if unit is None else money.unit_named(unit)),
         split=None if split is None else checked_split(split),
     )
 

@@ -18,8 +18,8 @@ from tracker.queries import ratings
 from tracker.queries.known_seasons import refuse_slip
 from tracker.queries.selection import Scope, Selection
 from tracker.readers.options import Options
-from tracker.readers.purse import Purse
 from tracker.readers.records import Event
+from tracker.readers.typed_amounts import AmountParser
 from tracker.store.database.opening import Store
 from tracker.store.directory import lookup
 from tracker.store.imports.run import ImportRun
@@ -44,10 +44,10 @@ def start(
     name, field = options.tournament or "", list(map(names.checked, players))
     _check_start(field, system, seed, stages)
     refuse_slip(store, options.season)
-    purse = Purse()
+    parser = AmountParser()
     given = Prices(
-        buy_in=purse.optional("--buy-in", buy_in),
-        unit=purse.unit(options.unit),
+        buy_in=parser.optional("--buy-in", buy_in),
+        unit=parser.unit(options.unit),
         split=None if split is None else payouts.checked_split(split),
     )
     if len(given.split or ()) > len(field):

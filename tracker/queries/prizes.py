@@ -9,7 +9,7 @@ from tracker.errors import TrackerError, quoted
 from tracker.league.icm import chop, icm
 from tracker.league.payouts import checked_split, shares, usual_split
 from tracker.money import Amount
-from tracker.readers.purse import Purse
+from tracker.readers.typed_amounts import AmountParser
 
 
 class Share(NamedTuple):
@@ -30,11 +30,11 @@ def payouts(
     unit: str | None = None,
 ) -> list[Decimal]:
     """Prizes from first place down, by `split` or the usual one for `entrants`."""
-    purse = Purse()
-    total = purse.positive("The pool", pool)
-    given = None if round is None else purse.positive("--round", round)
-    step = given or _coin(purse, unit)
-    if step % _coin(purse, unit):
+    parser = AmountParser()
+    total = parser.positive("The pool", pool)
+    given = None if round is None else parser.positive("--round", round)
+    step = given or _coin(parser, unit)
+    if step % _coin(parser, unit):
         raise TrackerError("--round is no whole number of this currency's smallest coin.")
     if given and given > total:
         raise TrackerError("--round is more than the pool.")
@@ -60,12 +60,12 @@ def deal(
         if names.fold(player) in seen:
             raise TrackerError(f"{quoted(player)} is listed twice.")
         seen.add(names.fold(player))
-        chips[player] = Purse().positive(f"The stack of {quoted(player)}", stack)
+        chips[player] = AmountParser().positive(f"The stack of {quoted(player)}", stack)
     if len(chips) < 2:
         raise TrackerError("A deal takes two players or more.")
-    purse = Purse()
-    left = _prizes(prizes.split(",") if isinstance(prizes, str) else prizes, purse)
-    coin = _coin(purse, unit)
+    parser = AmountParser()
+    left = _prizes(prizes.split(",") if isinstance(prizes, str) else prizes, parser)
+    coin = _coin(parser, unit)
     if len(left) > len(chips):
         raise TrackerError(
             f"There are {len(left)} prizes for {len(chips)} players. List only those that are"
@@ -80,13 +80,13 @@ def deal(
     ]
 
 
-def _coin(purse: Purse, unit: str | None) -> int:
+def _coin(parser: AmountParser, unit: str | None) -> int:
     """Find the smallest coin of the unit that is given, or that the amounts' signs name."""
-    return money.smallest_coin(purse.unit(unit and money.unit_named(unit)))
+    return money.smallest_coin(parser.unit(unit and money.unit_named(unit)))
 
 
-def _prizes(given: Sequence[Amount], purse: Purse) -> list[int]:
-    prizes = [purse.amount("--prizes", each) for each in given]
+def _prizes(given: Sequence[Amount], parser: AmountParser) -> list[int]:
+    prizes = [parser.amount("--prizes", each) for each in given]
     has_thousands = any(str(each).strip().startswith("00") for each in given)
     if has_thousands or not any(prizes) or prizes != sorted(prizes, reverse=True):
         raise TrackerError(

@@ -151,18 +151,7 @@ def _gunzipped(file: File) -> Iterator[Document]:
 def _unzipped(file: File) -> Iterator[Document]:
     _refuse_nesting(file)
     with file.opener() as stream, zipfile.ZipFile(stream) as archive:
-        members = {each.filename: each for each in archive.infolist() if not each.is_dir()}
-        if len(members) < sum(not each.is_dir() for each in archive.infolist()):
-            raise Unreadable("the archive holds two files of one name")
-        if len(members) > limits.ARCHIVE_MEMBERS:
-            raise Unreadable(f"the archive holds over {limits.ARCHIVE_MEMBERS:,} files")
-        if sum(each.file_size for each in members.values()) > file.allowance:
-            raise _too_large(file)
-        if any(each.flag_bits & 1 for each in members.values()):
-            raise Unreadable("the archive has a password; unpack it yourself to import it")
-        # Python cannot bound the memory that the other methods take.
-        if {m.compress_type for m in members.values()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-            raise Unreadable("the archive is packed in an unusual way; unpack it yourself")
+        members = _checked_members(file, archive)
         if "xl/workbook.xml" in members:
             yield from _worksheets(file, stream)
         elif "[Content_Types].xml" in members or "mimetype" in members:
@@ -172,6 +161,23 @@ def _unzipped(file: File) -> Iterator[Document]:
         else:
             for name in sorted(members, key=natural_path):
                 yield from documents(_member(file, archive, members[name], len(members) > 1))
+
+
+def _checked_members(file: File, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """List an archive's files by name, unless it is unsafe to unpack."""
+    members = {each.filename: each for each in archive.infolist() if not each.is_dir()}
+    if len(members) < sum(not each.is_dir() for each in archive.infolist()):
+        raise Unreadable("the archive holds two files of one name")
+    if len(members) > limits.ARCHIVE_MEMBERS:
+        raise Unreadable(f"the archive holds over {limits.ARCHIVE_MEMBERS:,} files")
+    if sum(each.file_size for each in members.values()) > file.allowance:
+        raise _too_large(file)
+    if any(each.flag_bits & 1 for each in members.values()):
+        raise Unreadable("the archive has a password; unpack it yourself to import it")
+    # Python cannot bound the memory that the other methods take.
+    if {m.compress_type for m in members.values()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise Unreadable("the archive is packed in an unusual way; unpack it yourself")
+    return members
 
 
 def _member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo, others: bool) -> File:

@@ -1,4 +1,4 @@
-"""Excel workbooks, as comma-separated text for each worksheet.
+"""Reads Excel workbooks, as comma-separated text for each worksheet.
 
 openpyxl's streaming mode gives the cells. It trusts a file's XML, and says nothing of merged cells
 or of formulas without values, so each part is surveyed before it is opened. What the archive may
@@ -46,7 +46,7 @@ class Worksheet(NamedTuple):
 
 
 def worksheets(file: IO[bytes]) -> Iterator[Worksheet]:
-    """Each worksheet that holds anything, hidden or not."""
+    """Yield each worksheet that holds anything, hidden or not."""
     import openpyxl
 
     with _reading():
@@ -102,7 +102,7 @@ def _column(letters: str) -> int:
 
 
 class _Survey:
-    """What one XML part holds, found without building it."""
+    """Finds what one XML part holds, without building it."""
 
     def __init__(self, part: IO[bytes]) -> None:
         # Each tab's link by its title, and each link's part.
@@ -185,7 +185,7 @@ class _Survey:
 
 
 def _surveyed(file: IO[bytes]) -> tuple[IO[bytes], dict[str, _Survey]]:
-    """The workbook as openpyxl can open it, and a survey of each part that it will open."""
+    """Give the workbook in a form that openpyxl opens, and a survey of each part that it reads."""
     surveys = {}
     with ZipFile(file) as archive:
         for name in archive.namelist():
@@ -260,7 +260,7 @@ def _is_struck(cells: Sequence[Any]) -> bool:
 
 
 def _cell(cell: Any, shown: dict[str, str]) -> str:
-    """A cell's text. If it shows its number rounded, that is added to `shown`."""
+    """Give a cell's text. If it shows its number rounded, that is added to `shown`."""
     value = cell.value
     if value is None:
         return ""

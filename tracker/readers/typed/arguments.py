@@ -11,9 +11,9 @@ from tracker import money, names
 from tracker.errors import TrackerError, quoted
 from tracker.league.payouts import split_text
 from tracker.league.pool import Prices
-from tracker.readers.purse import named
 from tracker.readers.records import Event
 from tracker.readers.sheets import night_event
+from tracker.readers.typed_amounts import named
 
 
 @dataclass(frozen=True)

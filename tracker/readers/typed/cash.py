@@ -3,18 +3,18 @@
 from tracker import money
 from tracker.errors import TrackerError, quoted
 from tracker.readers.options import Options
-from tracker.readers.purse import Purse
 from tracker.readers.records import Night, Result
 from tracker.readers.typed.arguments import Typed
+from tracker.readers.typed_amounts import AmountParser
 
 
 def cash_night(typed: Typed, options: Options) -> Night:
     _refuse_tournament_options(typed)
-    purse = Purse()
-    fee = purse.optional("--fee", typed.fee)
-    kept = None if typed.house is None else purse.signed("--house", typed.house)
-    sums = {player: _sums(player, text, purse) for player, text in typed.amounts().items()}
-    unit = purse.unit(options.unit) or money.MONEY
+    parser = AmountParser()
+    fee = parser.optional("--fee", typed.fee)
+    kept = None if typed.house is None else parser.signed("--house", typed.house)
+    sums = {player: _sums(player, text, parser) for player, text in typed.amounts().items()}
+    unit = parser.unit(options.unit) or money.MONEY
     results = tuple(
         Result(
             line,
@@ -31,15 +31,15 @@ def cash_night(typed: Typed, options: Options) -> Night:
     return Night(1, event, event.key, results, house=house)
 
 
-def _sums(player: str, text: str | None, purse: Purse) -> tuple[int | None, int]:
+def _sums(player: str, text: str | None, parser: AmountParser) -> tuple[int | None, int]:
     """What the player bought in for, if that is given, and the net."""
     if text is None:
         raise TrackerError(f"{quoted(player)} has no amount; write it like Ada=-15, or Ada=50:35")
     what = f"the amount of {quoted(player)}"
     if ":" not in text:
-        return None, purse.signed(what, text)
+        return None, parser.signed(what, text)
     bought, out = (
-        sum(purse.amount(what, part) for part in side.split("+")) for side in text.split(":", 1)
+        sum(parser.amount(what, part) for part in side.split("+")) for side in text.split(":", 1)
     )
     return bought, out - bought
 

@@ -11,9 +11,9 @@ from tracker.league import payouts
 from tracker.league.pool import bounties, by_percent, is_rounding
 from tracker.names import counted
 from tracker.readers.options import Options
-from tracker.readers.purse import Purse
 from tracker.readers.records import Night, Result
 from tracker.readers.typed.arguments import Typed, counts, is_whole_prize, places
+from tracker.readers.typed_amounts import AmountParser
 
 _MOST_ENTRANTS = 10**9
 _PERCENT = re.compile(r"\s*([0-9]{1,3}(?:[.,][0-9]{1,4})?)\s*%\s*")
@@ -34,7 +34,7 @@ class _Takings(NamedTuple):
 
 def tournament_night(typed: Typed, options: Options) -> tuple[Night, list[str]]:
     """The night, and what had to be assumed."""
-    purse, amounts = Purse(), typed.amounts()
+    parser, amounts = AmountParser(), typed.amounts()
     players = list(amounts)
     if typed.entrants is not None and not len(players) <= typed.entrants <= _MOST_ENTRANTS:
         raise TrackerError(
@@ -42,9 +42,9 @@ def tournament_night(typed: Typed, options: Options) -> tuple[Night, list[str]]:
         )
     place = places(typed.ties, players)
     knockouts = counts("--knockouts", typed.knockouts, players)
-    fixed, percents = _parts(amounts, purse)
-    taken = _takings(typed, players, purse)
-    unit = purse.unit(options.unit) or money.MONEY
+    fixed, percents = _parts(amounts, parser)
+    taken = _takings(typed, players, parser)
+    unit = parser.unit(options.unit) or money.MONEY
     remarks: list[str] = []
     won = Counter(fixed)
     # Beside other players' prizes none is nothing won; where there are none, it is not known.
@@ -78,7 +78,7 @@ def tournament_night(typed: Typed, options: Options) -> tuple[Night, list[str]]:
 
 
 def _parts(
-    amounts: dict[str, str | None], purse: Purse
+    amounts: dict[str, str | None], parser: AmountParser
 ) -> tuple[dict[str, int], dict[str, Decimal]]:
     """For each player with a prize such as `70%+20`: its amounts, and its percentages."""
     fixed: dict[str, int] = {}
@@ -89,11 +89,11 @@ def _parts(
             if match := _PERCENT.fullmatch(part):
                 percents[player] = percents.get(player, 0) + Decimal(match[1].replace(",", "."))
             else:
-                fixed[player] += purse.amount(f"the prize of {quoted(player)}", part)
+                fixed[player] += parser.amount(f"the prize of {quoted(player)}", part)
     return fixed, percents
 
 
-def _takings(typed: Typed, players: list[str], purse: Purse) -> _Takings | None:
+def _takings(typed: Typed, players: list[str], parser: AmountParser) -> _Takings | None:
     """None where there is no buy-in."""
     if typed.buy_in is None:
         priced = {"--rebuy": typed.rebuys, "--add-on": typed.add_ons, "--fee": typed.fee}
@@ -101,12 +101,12 @@ def _takings(typed: Typed, players: list[str], purse: Purse) -> _Takings | None:
         if flag := next((flag for flag, given in priced.items() if given), None):
             raise TrackerError(f"{flag} needs --buy-in")
         return None
-    buy_in = purse.amount("--buy-in", typed.buy_in)
-    fee = purse.optional("--fee", typed.fee) or 0
-    bounty = purse.optional("--bounty", typed.bounty) or 0
-    rebuy = purse.amount("--rebuy-price", typed.rebuy_price or typed.buy_in)
-    add_on = purse.amount("--add-on-price", typed.add_on_price or typed.buy_in)
-    kept = 0 if typed.house is None else purse.signed("--house", typed.house)
+    buy_in = parser.amount("--buy-in", typed.buy_in)
+    fee = parser.optional("--fee", typed.fee) or 0
+    bounty = parser.optional("--bounty", typed.bounty) or 0
+    rebuy = parser.amount("--rebuy-price", typed.rebuy_price or typed.buy_in)
+    add_on = parser.amount("--add-on-price", typed.add_on_price or typed.buy_in)
+    kept = 0 if typed.house is None else parser.signed("--house", typed.house)
     rebuys = counts("--rebuy", typed.rebuys, players)
     add_ons = counts("--add-on", typed.add_ons, players)
     entrants = typed.entrants or len(players)

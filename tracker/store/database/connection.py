@@ -47,7 +47,7 @@ class Location:
                 copy.execute("PRAGMA journal_mode = DELETE")
 
     def beating(self, progress: Progress) -> Progress:
-        """Progress that also tells those who wait for the lock to keep waiting."""
+        """Wrap `progress` so that it also tells those who wait for the lock to keep waiting."""
         last = time.monotonic()
 
         def report(done: float, total: float) -> None:
@@ -61,7 +61,7 @@ class Location:
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:
-        """The write lock on a database of any revision, with foreign keys checked at the end."""
+        """Take the write lock on a database of any revision. Foreign keys are checked last."""
         with self.transaction(write=True, keys_last=True) as connection:
             self.revision(connection)
             yield connection
@@ -74,7 +74,7 @@ class Location:
 
     @contextmanager
     def transaction(self, *, write: bool, keys_last: bool = False) -> Iterator[Connection]:
-        """A transaction with no regard to the schema's revision."""
+        """Start a transaction with no regard to the schema's revision."""
         try:
             with self.backend.connect(write=write) as connection:
                 self.backend.begin(connection, write=write, keys_last=keys_last)
@@ -91,7 +91,7 @@ class Location:
             raise TrackerError(self.backend.explain(error)) from None
 
     def revision(self, connection: Connection) -> str | None:
-        """The schema's revision; None in a blank database. Refuses one that is not ours to open."""
+        """Give the schema's revision, or None if it is blank. Refuse another program's database."""
         run = connection.exec_driver_sql
         tables = set(run(self.backend.list_tables).scalars())
         found: str | None = None

@@ -41,15 +41,15 @@ class Backend(ABC):
 
     @abstractmethod
     def put_off_keys(self, connection: Connection) -> Callable[[], None]:
-        """In a transaction begun with `keys_last`. What is returned checks the foreign keys."""
+        """Put off the foreign keys of a `keys_last` transaction. The result checks them."""
 
     @abstractmethod
     def without_waiting(self) -> "Backend":
-        """The same database, where a lock that is taken is an error at once."""
+        """Give the same database, where a lock that is taken is an error at once."""
 
     @abstractmethod
     def explain(self, error: BaseException) -> str:
-        """A driver's error as one line."""
+        """Word a driver's error as one line."""
 
     def exists(self) -> bool:
         return True
@@ -171,7 +171,7 @@ _opener: ContextVar[Callable[[], sqlite3.Connection]] = ContextVar("opener")
 
 @cache
 def _sqlite_engine() -> Engine:
-    """One for all files, as an engine compiles each statement once."""
+    """Make one engine for all files, so that each statement is compiled once."""
     return create_engine("sqlite://", creator=lambda: _opener.get()(), poolclass=NullPool)
 
 
@@ -269,7 +269,7 @@ class PostgreSQL(Backend):
                     raise
 
     def put_off_keys(self, connection: Connection) -> Callable[[], None]:
-        """A key that is added is checked in one query. Only a table's owner may do this."""
+        """Drop the keys, as adding one checks it in one query. Only a table's owner may do this."""
         run = connection.exec_driver_sql
         keys = run(_LARGE_TABLES_KEYS).all()
         for table, name, _ in keys:

@@ -1,4 +1,4 @@
-"""Amounts as they are typed on the command line."""
+"""Parses amounts as they are typed on the command line."""
 
 import re
 
@@ -13,12 +13,12 @@ _PLUS_OR_MINUS = re.compile(r"([^0-9+−-]*)([+−-])(.*)", re.DOTALL)
 
 
 def named(argument: str) -> tuple[str, str | None]:
-    """The two sides of `NAME=VALUE`, or `NAME` alone."""
+    """Split `NAME=VALUE` into its two sides. `NAME` alone has no value."""
     name, equals, value = argument.rpartition("=")
     return (names.checked(name), value) if equals else (names.checked(value), None)
 
 
-class Purse:
+class AmountParser:
     """Reads amounts as hundredths, and remembers their currency signs."""
 
     def __init__(self) -> None:
@@ -56,7 +56,7 @@ class Purse:
         return self.amount(what, given)
 
     def unit(self, asked: str | None) -> str | None:
-        """The unit that the signs name, which must agree with `asked`."""
+        """Give the unit that the signs name, which must agree with `asked`."""
         try:
             units = set(currencies.units(self._signs, asked).values())
         except Unreadable:
