@@ -125,7 +125,6 @@ def records(written, skip=0):
     "written", [phhs(range(60)), "".join(STARS.format(n, "") for n in range(60))], ids=["phh", "ps"]
 )
 def test_only_the_hands_near_and_past_an_earlier_versions_end_are_parsed(written, monkeypatch):
-    monkeypatch.setattr("tracker.readers.rooms.phh._SHORT", 0)
     whole, replayed, replay = records(written), [], driver.replay
     monkeypatch.setattr(driver, "replay", lambda hand: replayed.append(hand) or replay(hand))
     for cut in range(len(written) * 5 // 6, len(written), 97):
