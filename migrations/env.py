@@ -5,8 +5,9 @@ from alembic.util import CommandError
 from sqlalchemy import Connection
 
 from tracker.errors import TrackerError
+from tracker.imports.old_records import take_up_old_records
 from tracker.store.database.connection import Location
-from tracker.store.database.schema import metadata
+from tracker.store.schema import REVISIONS, metadata
 
 
 def migrate(connection: Connection) -> None:
@@ -18,6 +19,8 @@ def migrate(connection: Connection) -> None:
         )
     with context.begin_transaction():
         context.run_migrations()
+        if context.get_context().get_current_revision() == REVISIONS[-1]:
+            context.config.attributes["notes"] = take_up_old_records(connection)
 
 
 if given := context.config.attributes.get("connection"):
@@ -28,5 +31,6 @@ else:
         store.backend.create()
         with store.migrating() as opened:
             migrate(opened)
+        print(*context.config.attributes.get("notes", ()), sep="\n", end="")
     except TrackerError as error:
         raise CommandError(str(error)) from None

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         Wins,
     )
     from tracker.errors import BadInput, TrackerError
-    from tracker.importing import Imported
+    from tracker.imports.operations import Imported
     from tracker.queries.corrections import Amendment
     from tracker.queries.equity import Equity, equity
     from tracker.queries.hands import ListedHand

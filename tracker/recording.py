@@ -8,8 +8,10 @@ from sqlalchemy import Connection, select
 
 from tracker import limits, money, names
 from tracker.errors import BadInput, TrackerError
-from tracker.importing import Imported, run_import
+from tracker.imports.operations import Imported, run_import
+from tracker.imports.request import Request
 from tracker.league.pool import UNPRICED, Prices
+from tracker.queries.corrections import corrections_of
 from tracker.queries.house import house_balances
 from tracker.queries.known_seasons import refuse_slip
 from tracker.queries.recorded import night_meant
@@ -21,12 +23,9 @@ from tracker.readers.options import Options
 from tracker.readers.records import Night
 from tracker.readers.sheets.events import in_season
 from tracker.store.database.opening import Store
-from tracker.store.database.schema import nights, results, sources, tournaments
-from tracker.store.imports.request import Request
-from tracker.store.records.corrections import Corrections
-from tracker.store.records.nights import Nights
-from tracker.store.records.prices import saved_prices
-from tracker.store.records.rows import new_key
+from tracker.store.kinds.typed import new_key
+from tracker.store.schema import nights, results, sources, tournaments
+from tracker.store.seasons import saved_prices
 
 
 def record(
@@ -167,8 +166,8 @@ def _renewal(store: Store, night: Night) -> list[Correction]:
     with store.reading() as connection:
         dropped = [
             each
-            for key in Nights().keys(night)
-            for each in Corrections().of_night(connection, key)
+            for key in dict.fromkeys((night.key, in_season(night.event).key))
+            for each in corrections_of(connection, key)
             if each.action == "drop"
             and (names.fold(each.season or "") in seasons or not seasons[1])
         ]
@@ -201,7 +200,9 @@ def _slips(connection: Connection, night: Night) -> list[str]:
     apart = in_season(night.event).key if night.event.season else night.key
     # Beside another season's night, it has the longer key.
     stored = played.where(nights.c.key.in_([night.key, apart])).order_by(nights.c.key != apart)
-    own = connection.execute(stored).all()[0]
+    # It has neither where it was taken for another file's night.
+    if not (own := connection.execute(stored).first()):
+        return []
     others = played.where(nights.c.id != own.id, nights.c.scored)
     before = others.where(night.event.date >= NIGHT_DATE)
     last = connection.execute(before.order_by(NIGHT_DATE.desc(), nights.c.id.desc())).first()

@@ -11,7 +11,7 @@ from tracker.api.rows import BracketPairing, BracketPlace
 from tracker.money import Amount
 
 if TYPE_CHECKING:
-    from tracker.importing import Imported
+    from tracker.imports.operations import Imported
     from tracker.queries.matches import Match, Pairing
     from tracker.queries.ratings import Rating
 
@@ -31,8 +31,8 @@ class Matches(Base):
         early: bool = False,
     ) -> Imported:
         """Record that `first` beat `second`, unless `draw` or a score such as `2-3` says not."""
+        from tracker.imports.request import checked_options
         from tracker.matchplay.matches import match
-        from tracker.store.imports.request import checked_options
 
         options = checked_options(tournament=tournament, date=date, season=season)
         how = {"draw": draw, "corrects": replace, "early": early}
@@ -52,8 +52,8 @@ class Matches(Base):
         season: str | None = None,
     ) -> Imported:
         """Start a tournament of matches, with its players from the top seed down."""
+        from tracker.imports.request import checked_options
         from tracker.matchplay.tournaments import start
-        from tracker.store.imports.request import checked_options
 
         return start(
             self._store,
@@ -92,7 +92,7 @@ class Matches(Base):
     def bracket(self, tournament: str) -> list[BracketPairing] | list[BracketPlace]:
         """Each pairing of a knockout, or the table of a round robin or a Swiss."""
         from tracker.queries.matches import bracket_table
-        from tracker.store.records.brackets import started_named
+        from tracker.store.brackets import started_named
 
         with self._store.reading() as connection:
             started = started_named(connection, tournament)

@@ -11,7 +11,7 @@ from tracker.money import Amount
 from tracker.queries.selection import Selection
 
 if TYPE_CHECKING:
-    from tracker.importing import Imported
+    from tracker.imports.operations import Imported
     from tracker.queries.house import Taking
     from tracker.queries.paid import Transfer
 

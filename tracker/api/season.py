@@ -14,7 +14,7 @@ from tracker.money import Amount
 from tracker.queries.selection import Selection
 
 if TYPE_CHECKING:
-    from tracker.importing import Imported
+    from tracker.imports.operations import Imported
     from tracker.queries.corrections import Amendment
 
 
@@ -66,7 +66,7 @@ class Season(Base):
         """Correct a tournament's name, date or season. A season of "" is none."""
         from tracker.club.seasons import missing_buy_ins
         from tracker.queries.known_seasons import refuse_slip
-        from tracker.store.directory.tournaments import edit
+        from tracker.store.editing import edit
 
         given = {"name": name, "date": day(date), "season": season and names.checked(season)}
         corrections = {field: value for field, value in given.items() if value is not None}
@@ -97,17 +97,18 @@ class Season(Base):
 
     def rename_player(self, old: str, new: str) -> Done:
         """Give a player another name. The old one stays as an alias."""
-        from tracker.store.directory.players import rename
+        from tracker.store.editing import rename
 
         with self._store.writing() as connection:
-            return Done([rename(connection, old, new)], [])
+            headline, notes = rename(connection, old, new)
+        return Done([headline], notes)
 
     def merge_players(self, name: str, into: str) -> Done:
-        """Make two players one. It does not ask first, and cannot be undone."""
-        from tracker.store.imports.merging import merge
+        """Make two players one. It does not ask first."""
+        from tracker.store.editing import merge
 
-        with self._store.writing() as connection:
-            headline, *notes = merge(connection, name, into)
+        with self._store.undoing() as connection:
+            headline, notes = merge(connection, name, into)
         return Done([headline], notes)
 
     def correct(

@@ -14,7 +14,7 @@ from tracker.api.rows import Done, ListedImport, Settled
 from tracker.money import Amount, as_typed
 
 if TYPE_CHECKING:
-    from tracker.importing import Imported
+    from tracker.imports.operations import Imported
 
 
 class Storing(Base):
@@ -42,13 +42,14 @@ class Storing(Base):
         settle: bool = True,
         skip_bad: bool = False,
         replace: bool = False,
+        as_new: bool = False,
         dry_run: bool = False,
     ) -> Imported:
         """Import files and folders, all or nothing. The options are those of `tracker import`."""
-        from tracker.importing import run_import
+        from tracker.imports.operations import run_import
+        from tracker.imports.request import Request, checked_options, format_named
         from tracker.readers.files import TabChoice
         from tracker.readers.paths import Paths
-        from tracker.store.imports.request import Request, checked_options, format_named
 
         options = checked_options(
             tournament=tournament,
@@ -66,6 +67,7 @@ class Storing(Base):
             cents=cents,
             timezone=timezone,
             me=me,
+            as_new=as_new,
             encoding=encoding,
         )
         if options.season:
@@ -103,11 +105,12 @@ class Storing(Base):
         ties: Sequence[str] = (),
         entrants: int | None = None,
         replace: bool = False,
+        as_new: bool = False,
     ) -> Imported:
         """Record a night, with players written as for `tracker record`: `"Ada=70%", "Bo"`."""
+        from tracker.imports.request import checked_options
         from tracker.readers.typed import Typed
         from tracker.recording import record
-        from tracker.store.imports.request import checked_options
 
         night = Typed(
             finishers,
@@ -127,31 +130,30 @@ class Storing(Base):
             ties=several(ties),
             entrants=entrants,
         )
-        options = checked_options(season=season, unit=unit)
+        options = checked_options(season=season, unit=unit, as_new=as_new)
         return record(self._store, night, options, replace=replace, dated=date is not None)
 
     def settle(self, tournament: str | None = None, rules: str | None = None) -> Settled:
         """Settle the rounds that are open; with `rules`, a tournament's deals under those."""
         from tracker.queries.headline import headlines
-        from tracker.store.directory import lookup
-        from tracker.store.records import refereeing, settling
+        from tracker.store import editing, lookup
 
         with self._store.writing() as connection:
             progress = self._store.beating(self._progress)
-            count, ids = settling.settle(connection, tournament, rules, progress)
-            decided = refereeing.after(connection, ids)
+            count, ids, decided = editing.settle(connection, tournament, rules, progress)
             if tournament is not None:
                 ids = [lookup.tournament(connection, tournament).id]
             return Settled(count, decided + headlines(connection, ids))
 
     def undo(self, import_id: int | None = None) -> Done:
         """Take an import back, by default the last. It does not ask first."""
-        from tracker.store.imports import undo
+        from tracker.store import undo
 
-        with self._store.writing() as connection:
+        with self._store.undoing() as connection:
             chosen = undo.find(connection, import_id)
-            undone = undo.undo(connection, chosen.id, self._store.beating(self._progress))
-        return Done([f"Undid import {chosen.id}: {undone}."], undone.notes)
+            title = undo.title(connection, chosen)
+            undone = undo.undo(connection, chosen, self._store.beating(self._progress))
+        return Done([f"Undid {title}: {undone}."], undone.notes)
 
     def imports(self, **filters: Unpack[Filters]) -> list[ListedImport]:
         """The imports, with the ids that `undo` takes."""

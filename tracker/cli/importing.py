@@ -15,7 +15,7 @@ from tracker.output.notes import folded
 from tracker.rooms import ROOMS
 
 if TYPE_CHECKING:
-    from tracker.importing import Imported
+    from tracker.imports.operations import Imported
 
 # Spelled out, as `--help` would be slower for loading the readers and the rules.
 _FORMATS = ("duels", "ladder", "sheet", "matches", "pokernow", *(room.name for room in ROOMS))
@@ -75,6 +75,9 @@ def import_(
         bool, _switch("--skip-bad", "List bad lines, and import the rest.")
     ] = False,
     replace: Annotated[bool, _switch("--replace", "Replace the file's earlier version.")] = False,
+    as_new: Annotated[
+        bool, _switch("--as-new", "Count it, though it is like one that is stored.")
+    ] = False,
     dry_run: Annotated[bool, _switch("--dry-run", "Say what would happen; store nothing.")] = False,
     all_notes: Annotated[bool, _switch("--all-notes", "List every note, however many.")] = False,
     db: Db = None,
@@ -118,6 +121,7 @@ def import_(
             settle=not no_settle,
             skip_bad=skip_bad,
             replace=replace,
+            as_new=as_new,
             dry_run=dry_run,
         )
     show_imported(imported, dry_run, all_notes)
@@ -177,16 +181,17 @@ def undo(
     yes: Yes = False,
     db: Db = None,
 ) -> None:
-    """Take an import back, as if it had never been made.
+    """Take a change back, as if it had never been made.
 
-    What another import also holds stays, as do renames and merges.
+    An import, a typed night, a payment, a rename and a merge are all changes. What another import
+    also holds stays.
 
     \b
     Example:
       tracker undo 3
     """
     from tracker.cli.progress import progress_bar
-    from tracker.store.imports import undo
+    from tracker.store import undo
 
     opened = store(ctx, db)
     # No lock is held while the user thinks.
@@ -194,9 +199,10 @@ def undo(
         chosen = undo.find(connection, import_id)
         tell(undo.preview(connection, chosen))
     confirm("Undo it?", yes)
-    with progress_bar("Undoing"), opened.writing() as connection:
+    with progress_bar("Undoing"), opened.undoing() as connection:
         if undo.find(connection, chosen.id) != chosen:
             raise TrackerError(f"Import {chosen.id} has changed meanwhile; nothing was undone.")
-        undone = undo.undo(connection, chosen.id)
+        title = undo.title(connection, chosen)
+        undone = undo.undo(connection, chosen)
     tell(*undone.notes)
-    say(f"Undid import {chosen.id}: {undone}.")
+    say(f"Undid {title}: {undone}.")

@@ -67,6 +67,9 @@ def record(
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace what was recorded for this night.")
     ] = False,
+    as_new: Annotated[
+        bool, typer.Option("--as-new", help="Count it, though it is like a night that is stored.")
+    ] = False,
     db: Db = None,
 ) -> None:
     """Record a night's results with no file.
@@ -100,6 +103,7 @@ def record(
         ties=tie or (),
         entrants=entrants,
         replace=replace,
+        as_new=as_new,
     )
     show_imported(imported)
 

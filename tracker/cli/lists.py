@@ -145,13 +145,13 @@ def merge(
       tracker players merge Stevie Steve
     """
     from tracker import names
-    from tracker.store.directory.players import mergeable, shared_nights
+    from tracker.store.editing import mergeable, shared_nights
 
     with store(ctx, db).reading() as connection:
         gone, kept = mergeable(connection, name, into)
         shared = names.some((night.name for night in shared_nights(connection, gone, kept)), 3)
     both = f"Both played in {shared}. " if shared else ""
-    confirm(f"{both}Give all that {gone.name} played to {kept.name}? This cannot be undone.", yes)
+    confirm(f"{both}Give all that {gone.name} played to {kept.name}?", yes)
     done = database(ctx, db).merge_players(name, into)
     say(*done.headlines, *done.notes)
 

@@ -167,7 +167,7 @@ def bracket(ctx: typer.Context, name: Name, format: Format = "table", db: Db = N
     """
     from tracker.output.bracket import Drawing, encodable
     from tracker.queries.matches import bracket_table, progress, scores
-    from tracker.store.records.brackets import started_named
+    from tracker.store.brackets import started_named
 
     with store(ctx, db).reading() as connection:
         tournament = started_named(connection, name)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from tracker import money, names
 from tracker.errors import TrackerError, quoted
-from tracker.importing import Imported, run_command
+from tracker.imports.operations import Imported, run_command
 from tracker.league.methods import RECORDED
 from tracker.league.scoring import checked_points
 from tracker.money import Amount
@@ -18,17 +18,17 @@ from tracker.queries.books import books
 from tracker.queries.lookalikes import merge_hints
 from tracker.queries.points import nights as nights_of
 from tracker.queries.points import points
+from tracker.queries.recorded import stored_nights
 from tracker.queries.selection import NIGHT_DATE, Scope, Selection
 from tracker.readers.corrections import Correction, corrected, figures, position
 from tracker.readers.records import Night, Result
 from tracker.readers.typed_amounts import AmountParser
+from tracker.store import lookup
+from tracker.store.change import Change
 from tracker.store.database.opening import Store
-from tracker.store.database.paging import AnyRow
-from tracker.store.database.schema import matches, nights, payments, rounds, tournaments
-from tracker.store.directory import lookup
-from tracker.store.imports.run import ImportRun
-from tracker.store.records.nights import Nights
-from tracker.store.records.rows import new_key
+from tracker.store.kinds.typed import new_key
+from tracker.store.paging import AnyRow
+from tracker.store.schema import matches, nights, payments, rounds, tournaments
 
 _MOST = 10**9
 
@@ -56,17 +56,17 @@ def correct_result(store: Store, given: Correcting) -> Imported:
     notes: list[str] = []
     selection = Selection(given.tournament, since=given.date, until=given.date)
 
-    def make(run: ImportRun) -> list[Correction]:
-        tournament = lookup.tournament(run.connection, given.tournament)
-        night, *others = _nights(run.connection, tournament, given.date)
+    def make(change: Change) -> list[Correction]:
+        tournament = lookup.tournament(change.connection, given.tournament)
+        night, *others = _nights(change.connection, tournament, given.date)
         if others:
             raise TrackerError(f"{tournament.name} has {len(others) + 1} nights; pass --date.")
-        player = _player(run.connection, night, given, tournament.name)
-        blank = _blank(run, tournament, night, given.why)
+        player = _player(change.connection, night, given, tournament.name)
+        blank = _blank(tournament, night, given.why)
         correction = blank._replace(action=given.action, player=player)
         correction = correction._replace(entry=_entry(night, player, given, tournament.name))
         correction = _with_points(
-            Scope(run.connection, selection), _filled(correction, night, given), given
+            Scope(change.connection, selection), _filled(correction, night, given), given
         )
         if (after := corrected(night, [correction])) is None:
             raise TrackerError(
@@ -79,7 +79,7 @@ def correct_result(store: Store, given: Correcting) -> Imported:
         _refuse_over_the_pool(after, correction)
         headlines.append(f"{tournament.name}, {player}: {_change(night, after, correction)}.")
         notes.extend(_remarks(night, after, correction))
-        if lookup.find_player(run.connection, player) is None:
+        if lookup.find_player(change.connection, player) is None:
             notes.append(f"{player} is a new player.")
         return [correction]
 
@@ -105,17 +105,17 @@ def remove_tournament(
     headlines: list[str] = []
     notes: list[str] = []
 
-    def make(run: ImportRun) -> list[Correction]:
-        tournament = lookup.tournament(run.connection, name)
-        own = _nights(run.connection, tournament, date)
+    def make(change: Change) -> list[Correction]:
+        tournament = lookup.tournament(change.connection, name)
+        own = _nights(change.connection, tournament, date)
         count = counted(sum(len(night.results) for night in own), "result")
         headlines.append(f"Took out {tournament.name}: {count}. `tracker undo` brings it back.")
         for table in (rounds, matches, payments):
-            if run.connection.scalar(
+            if change.connection.scalar(
                 select(table.c.id).filter_by(tournament_id=tournament.id).limit(1)
             ):
                 notes.append(f"Its {table.name} stay, until their imports are undone.")
-        return [_blank(run, tournament, night, why) for night in own]
+        return [_blank(tournament, night, why) for night in own]
 
     imported = run_command(store, "tournaments", f"tournaments remove {name}", make)
     return imported._replace(headlines=headlines, notes=notes)
@@ -131,16 +131,14 @@ def _nights(connection: Connection, tournament: AnyRow, date: dt.date | None) ->
             f"{tournament.name} has no results{f' on {date}' if date else ''}. Rounds are taken"
             " out by undoing their import; see `tracker imports`."
         )
-    return [night for _, night in Nights().read(connection, ids)]
+    return stored_nights(connection, ids)
 
 
-def _blank(run: ImportRun, tournament: AnyRow, night: Night, why: str | None) -> Correction:
-    # What the user gave a tournament, such as its season, must outlast its night's absence.
-    event = run.change.calendar.named(tournament.name) if tournament.edited else None
+def _blank(tournament: AnyRow, night: Night, why: str | None) -> Correction:
     return Correction(
         line=1,
         key=new_key(),
-        event=event,
+        event=None,
         night_key=night.key,
         night_name=tournament.name,
         action="drop",

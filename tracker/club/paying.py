@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from tracker import money, names
 from tracker.errors import TrackerError, unknown
-from tracker.importing import Imported, run_command
+from tracker.imports.operations import Imported, run_command
 from tracker.league.debts import oldest_first
 from tracker.league.payments import Payment
 from tracker.money import Amount
@@ -17,12 +17,12 @@ from tracker.queries.paid import HOUSE_NAME, House
 from tracker.queries.payments import Unpayable, open_accounts, plans
 from tracker.queries.selection import Scope, Selection
 from tracker.readers.typed_amounts import AmountParser
+from tracker.store import lookup
+from tracker.store.change import Change
 from tracker.store.database.opening import Store
-from tracker.store.database.paging import AnyRow
-from tracker.store.database.schema import entries, payments, players, tournaments
-from tracker.store.directory import lookup
-from tracker.store.imports.run import ImportRun
-from tracker.store.records.payments import Paid, payment_key
+from tracker.store.kinds.typed import Paid, new_key
+from tracker.store.paging import AnyRow
+from tracker.store.schema import entries, payments, players, tournaments
 
 Plans = dict[str, list[Payment]]
 
@@ -49,8 +49,8 @@ def pay(store: Store, given: Paying) -> Imported:
     headlines: list[str] = []
     made: list[tuple[Payment, str, Plans | None]] = []
 
-    def make(run: ImportRun) -> list[Paid]:
-        scope = Scope(run.connection, given.selection)
+    def make(change: Change) -> list[Paid]:
+        scope = Scope(change.connection, given.selection)
         house = House.named(scope, given.house)
         payer, payee = (_party(scope, name, house) for name in (given.payer, given.payee))
         if payer == payee:
@@ -58,7 +58,7 @@ def pay(store: Store, given: Paying) -> Imported:
         before = _plans(scope, house, given)
         amount, unit = _amount(scope, payer, payee, before, house, given)
         made.append((Payment(payer, payee, amount), unit, before))
-        parts = _spread(run, scope, made[0][0], unit, house, given)
+        parts = _spread(change, scope, made[0][0], unit, house, given)
         headlines.append(
             f"{payer or house.name} paid {payee or house.name} {money.shown(amount, unit)}"
             f"{_what_for(parts)}."
@@ -162,10 +162,10 @@ def _debts(debts: Sequence[tuple[Payment, str]], house: House) -> str:
 
 
 def _spread(
-    run: ImportRun, scope: Scope, payment: Payment, unit: str, house: House, given: Paying
+    change: Change, scope: Scope, payment: Payment, unit: str, house: House, given: Paying
 ) -> list[Paid]:
     """Build a record for each tournament or season that the payment counts for."""
-    connection, selection = run.connection, scope.selection
+    connection, selection = change.connection, scope.selection
     amounts: Counter[_Place] = Counter()
     if selection.tournament is not None:
         found = lookup.tournament(connection, selection.tournament)
@@ -178,8 +178,8 @@ def _spread(
     return [
         Paid(
             line=line,
-            key=payment_key(amount, unit),
-            event=run.change.calendar.named(tournament) if tournament else None,
+            key=new_key(),
+            event=change.tournaments.named(tournament) if tournament else None,
             payer=payment.payer or None,
             payee=payment.payee or None,
             amount=amount,

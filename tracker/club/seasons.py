@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from tracker import money, names
 from tracker.errors import TrackerError
-from tracker.importing import Imported, run_command
+from tracker.imports.operations import Imported, run_command
 from tracker.league.payouts import checked_split, split_text
 from tracker.league.pool import UNPRICED, Prices
 from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
@@ -17,15 +17,12 @@ from tracker.queries.points import points
 from tracker.queries.seasons import trial
 from tracker.queries.selection import Scope, Selection
 from tracker.readers.typed_amounts import AmountParser
-from tracker.store.database import schema
+from tracker.store import lookup, schema, seasons
+from tracker.store.change import Change
 from tracker.store.database.opening import Store
-from tracker.store.database.paging import AnyRow
-from tracker.store.directory import lookup, seasons
-from tracker.store.imports.run import ImportRun
-from tracker.store.records.adjustments import Adjusted
-from tracker.store.records.prices import PriceList, saved_prices
-from tracker.store.records.rows import new_key
-from tracker.store.records.scorings import Rescoring
+from tracker.store.kinds.typed import Adjusted, PriceList, Rescoring, new_key
+from tracker.store.paging import AnyRow
+from tracker.store.seasons import saved_prices
 
 
 def checked_prices(
@@ -66,18 +63,22 @@ def set_season(
 ) -> Imported:
     season = names.checked(season)
     headlines: list[str] = []
-    notes: list[str] = []
 
-    def make(run: ImportRun) -> Iterator[Rescoring | PriceList]:
+    def make(change: Change) -> Iterator[Rescoring | PriceList]:
         common: dict[str, Any] = {"line": 1, "event": None, "season": season, "clears": clear}
         if scoring != UNCHOSEN or clear or prices == UNPRICED:
-            now = seasons.save(run.connection, season, scoring, clear=clear)
+            now = (
+                scoring
+                if clear
+                else scoring.over(
+                    seasons.saved(change.connection).get(names.fold(season), UNCHOSEN)
+                )
+            )
             headlines.append(f"Points in {season}: {now.words()}. {now.tie_break_words()}")
             # Here `--best all` must be told from no `--best`.
             choices: dict[str, Any] = seasons.as_row(scoring) | {"best": scoring.best}
             yield Rescoring(key=new_key(), **common, **choices)
-        notes.extend(trial(run.connection, season))
-        before = saved_prices(run.connection).get(names.fold(season), UNPRICED)
+        before = saved_prices(change.connection).get(names.fold(season), UNPRICED)
         after = prices if clear else prices.over(before)
         if prices != UNPRICED or after != before:
             headlines.append(f"A usual night in {season}: {after.words() or 'nothing is saved'}.")
@@ -86,27 +87,27 @@ def set_season(
             fields["split"] = prices.split and split_text(prices.split)
             yield PriceList(key=new_key(), **common, **fields)
 
-    imported = run_command(store, "seasons", f"seasons set {season}", make, create=True)
-    return imported._replace(headlines=headlines, notes=notes)
+    imported = run_command(store, "seasons", f"seasons set {season}", make, create=True, then=lambda c: trial(c, season))
+    return imported._replace(headlines=headlines)
 
 
 def adjust(store: Store, player: str, given: Amount, season: str, why: str) -> Imported:
-    if not (change := checked_points("POINTS", given)):
+    if not (amount := checked_points("POINTS", given)):
         raise TrackerError("POINTS: 0 would change nothing.")
     if not (why := names.tidy(why)):
         raise TrackerError("--why: give the reason, which `standings --explain` will show.")
     headlines: list[str] = []
     notes: list[str] = []
 
-    def make(run: ImportRun) -> list[Adjusted]:
-        scope = Scope(run.connection, Selection(season=season, player=player))
-        name, spelling = str(scope.player), lookup.season_spellings(run.connection, season)[0]
-        headlines.append(f"{name}: {points_words(change)} in {spelling} ({why}).")
+    def make(change: Change) -> list[Adjusted]:
+        scope = Scope(change.connection, Selection(season=season, player=player))
+        name, spelling = str(scope.player), lookup.season_spellings(change.connection, season)[0]
+        headlines.append(f"{name}: {points_words(amount)} in {spelling} ({why}).")
         if not (scored := points(scope).scored):
             notes.append(f"No night of {spelling} earns points, so this shows only when one does.")
         elif not any(name in each.scores for each in scored):
             notes.append(f"{name} has no other points in {spelling}.")
-        return [Adjusted(1, new_key(), None, name, spelling, change, why, scope.last_day())]
+        return [Adjusted(1, new_key(), None, name, spelling, amount, why, scope.last_day())]
 
-    imported = run_command(store, "adjust", f"adjust {player} {change:+f} in {season}", make)
+    imported = run_command(store, "adjust", f"adjust {player} {amount:+f} in {season}", make)
     return imported._replace(headlines=headlines, notes=notes)

@@ -8,21 +8,19 @@ from sqlalchemy import Connection, select
 
 from tracker import names
 from tracker.errors import TrackerError, quoted
-from tracker.importing import Imported, run_command
+from tracker.imports.operations import Imported, run_command
 from tracker.queries.known_seasons import refuse_slip
 from tracker.readers.matches import events, outcome
 from tracker.readers.options import Options
 from tracker.readers.records import Event, Match, Outcome, Score, by_score
+from tracker.store import lookup
+from tracker.store.brackets import Started, started
+from tracker.store.change import Change
 from tracker.store.database.opening import Store
-from tracker.store.database.paging import AnyRow
-from tracker.store.database.schema import MATCH_DATE, matches, nights, sources, tournaments
-from tracker.store.directory import lookup
-from tracker.store.directory.tournaments import events_of
-from tracker.store.imports import sources as source_rows
-from tracker.store.imports.run import ImportRun
-from tracker.store.records.brackets import Started, started
-from tracker.store.records.matches import NAMED, PLAYING_ORDER, in_words
-from tracker.store.records.nights import FINAL
+from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, Matches, in_words
+from tracker.store.kinds.nights import FINAL
+from tracker.store.paging import AnyRow
+from tracker.store.schema import MATCH_DATE, matches, nights, tournaments
 
 
 def match(
@@ -41,29 +39,29 @@ def match(
     result, points = _result(score, draw)
     refuse_slip(store, options.season)
 
-    def make(run: ImportRun) -> Iterator[Match]:
+    def make(change: Change) -> Iterator[Match]:
         day = options.date or dt.date.today()
-        event = event_for(run, options.tournament, day)._replace(season=options.season)
-        tournament_id = run.change.calendar.find(event.key)
-        earlier = _meetings(run.connection, tournament_id, first, second)
+        event = event_for(change, options.tournament, day)._replace(season=options.season)
+        tournament_id = change.tournaments.find(event.key)
+        earlier = _meetings(change.connection, tournament_id, first, second)
         if corrects:
-            old = _to_correct(run, [r for r in earlier if options.date in (None, r.day)])
+            old = _to_correct(change, [r for r in earlier if options.date in (None, r.day)])
             day, meeting = old.day, old.meeting
-            (said,) = events_of(run.connection, [old]).values()
-            event = event._replace(season=options.season or said.season)
+            (said,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [old.id]))
+            event = event._replace(season=options.season or said.record.event.season)
         else:
             meeting = 1 + max((row.meeting for row in earlier if row.day == day), default=0)
-            tournament = next(started(run.connection, tournaments.c.id == tournament_id), None)
+            tournament = next(started(change.connection, tournaments.c.id == tournament_id), None)
             if tournament and not early:
                 _refuse_early(tournament, first, second)
             if not tournament:
-                run.change.notes += _paired_elsewhere(run.connection, first, second)
+                change.notes += _paired_elsewhere(change.connection, first, second)
             if meeting > 1 and not tournament:
-                run.change.notes.append(
+                change.notes.append(
                     f"This is their {names.ordinal(meeting)} match on {day}. If it was meant as a"
                     " correction, `tracker undo` it and add --replace."
                 )
-        known = [(lookup.find_player(run.connection, each), each) for each in (first, second)]
+        known = [(lookup.find_player(change.connection, each), each) for each in (first, second)]
         one, other = (row.name if row else each for row, each in known)
         key = f"{events.occasion(day, one, other)}\t{meeting}"
         yield Match(1, event._replace(date=day), key, one, other, result, points, day, meeting)
@@ -91,19 +89,19 @@ def _meetings(connection: Connection, tournament_id: int | None, *pair: str) -> 
     return connection.execute(query.where(*theirs).order_by(*PLAYING_ORDER)).all()
 
 
-def _to_correct(run: ImportRun, meetings: Sequence[AnyRow]) -> AnyRow:
+def _to_correct(change: Change, meetings: Sequence[AnyRow]) -> AnyRow:
     """The last of them, whose source this import then replaces."""
     if not meetings:
         raise TrackerError(
             "These two have no match there to replace. Name its --tournament or its --date."
         )
     last = meetings[-1]
-    (source,) = source_rows.where(run.connection, sources.c.id == last.source_id)
+    source = change.journal.source(last.source_id)
     if source.format != "match":
         raise TrackerError(
             f"That match comes from {source.cited}. Correct the file, and import it with --replace."
         )
-    run.superseded.append(source)
+    change.supersedes = source
     return last
 
 
@@ -133,11 +131,11 @@ def _refuse_early(tournament: Started, *pair: str) -> None:
             )
 
 
-def event_for(run: ImportRun, name: str | None, day: dt.date) -> Event:
+def event_for(change: Change, name: str | None, day: dt.date) -> Event:
     """The tournament of this name, else of this day."""
     if name is None:
         return events.day_event(day)
-    calendar, new = run.change.calendar, events.named_event(name)
+    calendar, new = change.tournaments, events.named_event(name)
     # The key that a list's event of this name has, unless a renamed tournament holds it.
-    is_free = not (lookup.find_tournament(run.connection, name) or calendar.find(new.key))
+    is_free = not lookup.find_tournament(change.connection, name) and calendar.is_unused(new.key)
     return new if is_free else calendar.named(name)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, unknown
-from tracker.importing import Imported, run_command
+from tracker.imports.operations import Imported, run_command
 from tracker.league import payouts
 from tracker.league.pairings import SYSTEMS
 from tracker.league.pool import UNPRICED, Prices
@@ -20,12 +20,12 @@ from tracker.queries.selection import Scope, Selection
 from tracker.readers.options import Options
 from tracker.readers.records import Event
 from tracker.readers.typed_amounts import AmountParser
+from tracker.store import lookup
+from tracker.store.brackets import started_named
+from tracker.store.change import Change
 from tracker.store.database.opening import Store
-from tracker.store.directory import lookup
-from tracker.store.imports.run import ImportRun
-from tracker.store.records.brackets import started_named
-from tracker.store.records.prices import saved_prices
-from tracker.store.records.starts import Start, Withdrawn
+from tracker.store.kinds.typed import Start, Withdrawn
+from tracker.store.seasons import saved_prices
 
 SEEDINGS = ("rating", "random")
 
@@ -53,22 +53,22 @@ def start(
     if len(given.split or ()) > len(field):
         raise TrackerError(f"--split pays more places than the {len(field)} players can take.")
 
-    def make(run: ImportRun) -> Iterator[Start]:
-        if found := lookup.find_tournament(run.connection, name):
+    def make(change: Change) -> Iterator[Start]:
+        if found := lookup.find_tournament(change.connection, name):
             raise TrackerError(
                 f"There is a tournament {found.name!r} already; choose another name."
             )
         day = options.date or dt.date.today()
-        event = event_for(run, name, day)._replace(date=day, season=options.season)
-        prices = _prices(run, given, options.season)
+        event = event_for(change, name, day)._replace(date=day, season=options.season)
+        prices = _prices(change, given, options.season)
         if stages and stages >= len(field) + len(field) % 2:
-            run.change.notes.append(f"With {stages} stages, some players will meet twice.")
+            change.notes.append(f"With {stages} stages, some players will meet twice.")
         yield Start(
             line=1,
             event=event,
             key=event.key,
             system=system,
-            players=tuple(_seeded(run.connection, field, seed)),
+            players=tuple(_seeded(change.connection, field, seed)),
             unit=prices.unit or money.MONEY,
             stages=stages,
             buy_in=prices.buy_in or None,
@@ -78,9 +78,9 @@ def start(
     return run_command(store, "start", f"tournaments start {name}", make, create=True)
 
 
-def _prices(run: ImportRun, given: Prices, season: str | None) -> Prices:
+def _prices(change: Change, given: Prices, season: str | None) -> Prices:
     """Those that were given, else the season's usual ones."""
-    usual = saved_prices(run.connection).get(names.fold(season or ""), UNPRICED)
+    usual = saved_prices(change.connection).get(names.fold(season or ""), UNPRICED)
     if usual.unit and given.unit not in (None, usual.unit):
         usual = Prices(split=usual.split)
     buy_in = usual.buy_in if given.buy_in is None else given.buy_in
@@ -89,11 +89,11 @@ def _prices(run: ImportRun, given: Prices, season: str | None) -> Prices:
         raise TrackerError("--split shares out the buy-ins; give --buy-in too.")
     if buy_in and given.buy_in is None:
         shown = money.shown(buy_in, found.unit or money.MONEY)
-        run.change.notes.append(f"Each pays the season's buy-in, {shown}.")
+        change.notes.append(f"Each pays the season's buy-in, {shown}.")
     if buy_in and (usual.fee or usual.bounty):
-        run.change.notes.append("The season's fee and bounty are not charged for matches.")
+        change.notes.append("The season's fee and bounty are not charged for matches.")
     if buy_in and not found.split:
-        run.change.notes.append("The winner takes the whole pool; --split shares it out.")
+        change.notes.append("The winner takes the whole pool; --split shares it out.")
     return found
 
 
@@ -132,9 +132,9 @@ def _seeded(connection: Connection, field: Sequence[str], seed: str | None) -> l
 
 
 def withdraw(store: Store, name: str, player: str) -> Imported:
-    def make(run: ImportRun) -> Iterator[Withdrawn]:
-        tournament = started_named(run.connection, name)
-        found = lookup.find_player(run.connection, player)
+    def make(change: Change) -> Iterator[Withdrawn]:
+        tournament = started_named(change.connection, name)
+        found = lookup.find_player(change.connection, player)
         if not (seed := found and tournament.seeds.get(found.id)):
             raise TrackerError(tournament.not_playing(player))
         if tournament.bracket.is_over:

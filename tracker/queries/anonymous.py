@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from tracker.store.database.schema import players
+from tracker.store.schema import players
 
 
 class Anonymous:

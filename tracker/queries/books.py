@@ -13,7 +13,7 @@ from tracker.league.payouts import shares
 from tracker.league.pool import is_rounding
 from tracker.names import some
 from tracker.queries.selection import Scope
-from tracker.store.database.schema import rounds, tournaments
+from tracker.store.schema import rounds, tournaments
 
 
 class Book(NamedTuple):

@@ -8,8 +8,8 @@ from sqlalchemy import Text, cast, func, literal, null, select, union_all
 
 from tracker.queries.selection import NIGHT_DATE, Scope
 from tracker.queries.streams import WHEN
-from tracker.store.database.paging import batches
-from tracker.store.database.schema import nights, results, rounds, tournaments
+from tracker.store.paging import batches
+from tracker.store.schema import nights, results, rounds, tournaments
 
 _LONG_RUNS = 100
 

@@ -1,16 +1,17 @@
 """What the organiser has corrected or adjusted."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from tracker.queries.points import adjustments
 from tracker.queries.selection import Scope
 from tracker.queries.table import Table
-from tracker.store.database import schema
-from tracker.store.database.schema import nights, results, sources, tournaments
-from tracker.store.records.corrections import Corrections
+from tracker.readers.corrections import Correction, standing
+from tracker.store import schema
+from tracker.store.schema import nights, players, results, sources, tournaments
 
 
 class Amendment(NamedTuple):
@@ -28,10 +29,21 @@ def points_words(points: Decimal) -> str:
     return f"{points:+,f} {'point' if abs(points) == 1 else 'points'}"
 
 
+def corrections_of(connection: Connection, night_key: str) -> Sequence[Correction]:
+    """Read the corrections that stand for a night, oldest first."""
+    table, found = schema.corrections, []
+    query = select(table, players.c.name.label("player")).outerjoin(players)
+    for row in connection.execute(query.where(table.c.night_key == night_key).order_by(table.c.id)):
+        own = {name: value for name, value in row._asdict().items() if name in Correction._fields}
+        own |= {name: own[name] and Decimal(own[name]) for name in ("points", "awarded")}
+        found.append(Correction(event=None, **own))
+    return standing(found)
+
+
 def amendments(scope: Scope) -> list[Amendment]:
     """Those in force, oldest first."""
     table, run = schema.corrections, scope.connection.execute
-    query = select(*table.c["key", "night_key", "told", "tournament_id"], sources.c.import_id)
+    query = select(*table.c["key", "night_key", "told", "tournament_id"], sources.c.change_id)
     query = query.join_from(table, sources)
     rows = {row.key: row for row in run(query)}
     shown = select(nights.c.key, tournaments.c.name).join_from(nights, tournaments)
@@ -46,10 +58,10 @@ def amendments(scope: Scope) -> list[Amendment]:
             change=each.words(),
             source=rows[each.key].told if each.player else None,
             why=each.why,
-            import_id=rows[each.key].import_id,
+            import_id=rows[each.key].change_id,
         )
         for key in {row.night_key for row in rows.values()}
-        for each in Corrections().of_night(scope.connection, key)
+        for each in corrections_of(scope.connection, key)
         if key in names
         or (
             each.action == "drop"

@@ -14,7 +14,8 @@ from sqlalchemy import Column, Select, Table, select
 from tracker.queries.search import Search
 from tracker.queries.selection import Scope
 from tracker.queries.streams import ORDER, in_column_pages
-from tracker.store.database.paging import (
+from tracker.store.entries import Condition
+from tracker.store.paging import (
     Columns,
     among,
     batches,
@@ -22,8 +23,7 @@ from tracker.store.database.paging import (
     column_pages,
     transposed,
 )
-from tracker.store.database.schema import hands, rounds, tournaments
-from tracker.store.directory.entries import Condition
+from tracker.store.schema import hands, rounds, tournaments
 
 # The most rows of a short list, and how many rounds are first searched for each of them.
 SHORT, RARE = 100, 500

@@ -12,9 +12,9 @@ from tracker.queries.finding import Names, hand_pages, spread
 from tracker.queries.search import EVERY, Search
 from tracker.queries.selection import Scope
 from tracker.queries.table import Paged, Table, amounts
-from tracker.store.database import schema
-from tracker.store.database.paging import Columns, among
-from tracker.store.database.schema import players, plays, rounds, seats, sources, tournaments
+from tracker.store import schema
+from tracker.store.paging import Columns, among
+from tracker.store.schema import players, plays, rounds, seats, sources, tournaments
 
 
 class ListedHand(NamedTuple):

@@ -9,9 +9,9 @@ from sqlalchemy import BigInteger, Connection, cast, func, literal, select
 from tracker import money, names
 from tracker.names import counted
 from tracker.queries.matches import headlines as match_headlines
-from tracker.store.database.paging import batches, plain_rows
-from tracker.store.database.schema import entries, players, rounds, tournaments
-from tracker.store.directory.entries import NO_UNIT
+from tracker.store.entries import NO_UNIT
+from tracker.store.paging import batches, plain_rows
+from tracker.store.schema import entries, players, rounds, tournaments
 
 _TOLD_ONE_BY_ONE = 10
 _UNITS_IN_ONE_LINE = 2

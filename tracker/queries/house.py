@@ -13,7 +13,7 @@ from tracker.queries.books import Book, books, out_by
 from tracker.queries.points import nights
 from tracker.queries.selection import Scope, Selection
 from tracker.queries.table import Table
-from tracker.store.database.schema import entries, tournaments
+from tracker.store.schema import entries, tournaments
 
 
 class Taking(NamedTuple):

@@ -8,7 +8,7 @@ from sqlalchemy import select, union
 from tracker import names
 from tracker.errors import TrackerError, quoted
 from tracker.league.season_names import is_slip
-from tracker.store.database import schema
+from tracker.store import schema
 from tracker.store.database.opening import Store
 
 

@@ -10,8 +10,9 @@ from tracker.queries.selection import Scope, Selection
 from tracker.queries.table import Table
 from tracker.queries.totals import by_name
 from tracker.readers.options import Options
-from tracker.store.database import schema
-from tracker.store.database.schema import (
+from tracker.store import schema
+from tracker.store.entries import NO_UNIT
+from tracker.store.schema import (
     aliases,
     matches,
     results,
@@ -20,7 +21,6 @@ from tracker.store.database.schema import (
     sources,
     starts,
 )
-from tracker.store.directory.entries import NO_UNIT
 
 
 def _entries(scope: Scope) -> FromClause:
@@ -66,7 +66,9 @@ def tournaments(scope: Scope) -> Table:
             ", ".join(sorted(filter(None, played[row.id]))) or None,
             ", ".join(sorted(filter(None, units[row.id]))),
         )
-        for row in run(select(table).order_by(table.c.date.nulls_last(), table.c.id))
+        for row in run(
+            select(table).order_by(table.c.date.nulls_last(), table.c.position, table.c.id)
+        )
         if row.id in playing and (scope.player_id is None or scope.player_id in playing[row.id])
     ]
     columns = ("tournament", "date", "season", "players", "rounds", "results", "rules", "unit")
@@ -98,19 +100,19 @@ def players(scope: Scope) -> Table:
 
 def imports(scope: Scope) -> Table:
     """One row an import. Its rounds and results are those that it was the first to bring."""
-    run, table = scope.connection.execute, schema.imports
+    run, table = scope.connection.execute, schema.changes
     own: dict[int, list[Any]] = defaultdict(list)
     import_of = {}
     for source in run(select(sources).order_by(sources.c.id)):
-        own[source.import_id].append(source)
-        import_of[source.id] = source.import_id
+        own[source.change_id].append(source)
+        import_of[source.id] = source.change_id
     met: dict[int, dict[int, str]] = defaultdict(dict)
     formats = {source.id: source.format for each in own.values() for source in each}
     for source_id, import_id in import_of.items():
         met[import_id][source_id] = formats[source_id]
     for again in run(select(schema.repeats)):
         ids = range(again.first_source, again.last_source + 1)
-        met[again.import_id].update((each, formats[each]) for each in ids)
+        met[again.change_id].update((each, formats[each]) for each in ids)
     counts: dict[Any, Counter[int]] = {rounds: Counter(), results: Counter()}
     for each, counter in counts.items():
         for source_id, count in run(select(each.c.source_id, func.count()).group_by("source_id")):
@@ -118,7 +120,7 @@ def imports(scope: Scope) -> Table:
     undealt = select(matches.c.source_id, func.count()).where(~matches.c.by_cards)
     for source_id, count in run(undealt.group_by(matches.c.source_id)):
         counts[rounds][import_of[source_id]] += count
-    query = select(table).order_by(table.c.id)
+    query = select(table).where(schema.LISTED_CHANGES).order_by(table.c.id)
     if scope.selection != Selection():
         query = query.where(table.c.id.in_(_selected_imports(scope)))
     rows = []
@@ -127,7 +129,7 @@ def imports(scope: Scope) -> Table:
         successors = sorted({import_of[each.replaced_by] for each in files if each.replaced_by})
         rows.append(
             (
-                *(row.id, row.file, ", ".join(dict.fromkeys(met[row.id].values()))),
+                *(row.id, row.label, ", ".join(dict.fromkeys(met[row.id].values()))),
                 *(counts[rounds][row.id], counts[results][row.id], len(met[row.id])),
                 row.bad_lines,
                 Options.from_json(row.options).flags() or None,
@@ -143,7 +145,7 @@ def _selected_imports(scope: Scope) -> Select[Any]:
     """Select the imports with a file that tells of the selected entries."""
     entries = _entries(scope).c
     chosen = select(entries.tournament_id).where(scope.of_player(entries.player_id))
-    query = select(sources.c.import_id).join(source_tournaments)
+    query = select(sources.c.change_id).join(source_tournaments)
     query = query.where(source_tournaments.c.tournament_id.in_(chosen))
     if scope.unit is None:
         return query

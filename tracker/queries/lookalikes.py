@@ -10,7 +10,7 @@ from shlex import quote
 from sqlalchemy import Connection, select
 
 from tracker import names
-from tracker.store.database.schema import entries, players
+from tracker.store.schema import entries, players
 
 _MOST_HINTS = 10
 # A name is compared with its neighbours in the alphabet, which keeps the cost linear.

@@ -10,10 +10,10 @@ from sqlalchemy import Connection, func, select, true
 from tracker.names import counted, natural, some
 from tracker.queries.selection import Scope
 from tracker.queries.table import Table, unused
-from tracker.store.database.paging import AnyRow, batches
-from tracker.store.database.schema import MATCH_DATE, entries, matches, players, starts, tournaments
-from tracker.store.records.brackets import Started, started, started_named
-from tracker.store.records.matches import NAMED, PLAYING_ORDER, score_of
+from tracker.store.brackets import Started, started, started_named
+from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, score_of
+from tracker.store.paging import AnyRow, batches
+from tracker.store.schema import MATCH_DATE, entries, matches, players, starts, tournaments
 
 
 class Match(NamedTuple):

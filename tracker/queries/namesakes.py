@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection, func, select
 
 from tracker import names
-from tracker.store.database.paging import batches
-from tracker.store.database.schema import hands, players, plays, results, source_players, sources
+from tracker.store.paging import batches
+from tracker.store.schema import hands, players, plays, results, source_players, sources
 
 
 def namesake_notes(connection: Connection, import_id: int, me: str | None) -> list[str]:
@@ -16,7 +16,7 @@ def namesake_notes(connection: Connection, import_id: int, me: str | None) -> li
         return []
     first = func.min(sources.c.id)
     query = (
-        select(players.c.name, sources.c.room, func.min(sources.c.import_id))
+        select(players.c.name, sources.c.room, func.min(sources.c.change_id))
         .select_from(source_players.join(sources).join(players))
         .where(has_room, players.c.anonymous.is_(None), players.c.folded != names.fold(me or ""))
         .group_by(players.c.name, sources.c.room)

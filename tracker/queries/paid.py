@@ -13,16 +13,16 @@ from tracker.league.debts import HOUSE
 from tracker.league.payments import Payment
 from tracker.queries.selection import Scope
 from tracker.queries.table import Table
-from tracker.store.database.schema import (
+from tracker.store import lookup
+from tracker.store.schema import (
+    changes,
     entries,
-    imports,
     nights,
     payments,
     players,
     sources,
     tournaments,
 )
-from tracker.store.directory import lookup
 
 HOUSE_NAME = "House"
 
@@ -79,9 +79,9 @@ def every_payment(scope: Scope, house: House) -> list[Made]:
     day = case((is_played & ~has_own_days, tournaments.c.date), else_=payments.c.date)
     query = (
         select(payments, payer.c.name.label("payer"), payee.c.name.label("payee"))
-        .add_columns(tournaments.c.name, sources.c.import_id, imports.c.time)
+        .add_columns(tournaments.c.name, sources.c.change_id, changes.c.time)
         .add_columns(season.label("its_season"), day.label("day"), is_played.label("is_played"))
-        .select_from(payments.outerjoin(tournaments).join(sources.join(imports)))
+        .select_from(payments.outerjoin(tournaments).join(sources.join(changes)))
         .outerjoin(payer, payer.c.id == payments.c.payer_id)
         .outerjoin(payee, payee.c.id == payments.c.payee_id)
         .order_by(payments.c.id)
@@ -93,7 +93,7 @@ def every_payment(scope: Scope, house: House) -> list[Made]:
             tournament=row.name,
             season=row.its_season,
             recorded=row.time.date(),
-            import_id=row.import_id,
+            import_id=row.change_id,
             source_id=row.source_id,
             is_selected=scope.holds(row.tournament_id, row.its_season, row.day),
             is_stranded=row.name is not None and not row.is_played,

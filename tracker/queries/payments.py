@@ -17,7 +17,7 @@ from tracker.queries.points import nights, twin_notes
 from tracker.queries.selection import Scope, Selection, incomplete_note
 from tracker.queries.table import Table
 from tracker.queries.totals import Total, units, unsorted_totals
-from tracker.store.database.schema import (
+from tracker.store.schema import (
     players,
     rounds,
     source_players,

@@ -13,8 +13,8 @@ from tracker.queries.finding import Names, round_pages
 from tracker.queries.search import EVERY, Search
 from tracker.queries.selection import Scope
 from tracker.rules.reasons import Shown, why
-from tracker.store.database.schema import boards, hands, players, rounds, sources, tournaments
-from tracker.store.records.played_rows import played_hands
+from tracker.store.hand_rows import played_hands
+from tracker.store.schema import boards, hands, players, rounds, sources, tournaments
 
 _CHOICES = 10
 _LONGEST_NUMBER = 18

@@ -16,9 +16,8 @@ from tracker.league.table import Adjustment, ScoredNight, totals
 from tracker.league.twins import twins
 from tracker.names import counted, some
 from tracker.queries.selection import NIGHT_DATE, Scope
-from tracker.store.database import schema
-from tracker.store.database.schema import players, results, sources, tournaments
-from tracker.store.directory import seasons
+from tracker.store import schema, seasons
+from tracker.store.schema import players, results, sources, tournaments
 
 
 class Points(NamedTuple):
@@ -80,7 +79,7 @@ def nights(scope: Scope) -> list[Night]:
 def adjustments(scope: Scope) -> list[Adjustment]:
     """Those of the selected seasons and days. One tournament has none."""
     table = schema.adjustments
-    query = select(table, players.c.name, sources.c.import_id).select_from(
+    query = select(table, players.c.name, sources.c.change_id).select_from(
         table.join(players).join(sources)
     )
     return [
@@ -91,7 +90,7 @@ def adjustments(scope: Scope) -> list[Adjustment]:
             why=row.why,
             season=row.season,
             date=row.date,
-            import_id=row.import_id,
+            import_id=row.change_id,
         )
         for row in scope.connection.execute(query.order_by(table.c.id))
         if scope.holds(None, row.season, row.date)

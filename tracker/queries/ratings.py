@@ -13,7 +13,10 @@ from tracker.names import counted
 from tracker.queries.selection import NIGHT_DATE, Scope
 from tracker.queries.table import Table, places
 from tracker.queries.totals import by_name
-from tracker.store.database.schema import (
+from tracker.store import lookup
+from tracker.store.kinds.matches import FIRST, NAMED, SECOND
+from tracker.store.kinds.nights import FINAL
+from tracker.store.schema import (
     MATCH_DATE,
     matches,
     nights,
@@ -22,9 +25,6 @@ from tracker.store.database.schema import (
     sources,
     tournaments,
 )
-from tracker.store.directory import lookup
-from tracker.store.records.matches import FIRST, NAMED, SECOND
-from tracker.store.records.nights import FINAL
 
 _PLACES = {"first": (1, 2), "second": (2, 1), "draw": (1, 1)}
 

@@ -7,7 +7,7 @@ from tracker.league.table import dropped
 from tracker.queries.points import Points, points
 from tracker.queries.selection import Scope
 from tracker.queries.table import Cell, Table, amount, unused
-from tracker.store.directory import lookup
+from tracker.store import lookup
 
 _COLUMNS = (
     *("tournament", "date", "place", "player", "paid", "prize", "winnings", "unit"),

@@ -13,9 +13,9 @@ from tracker.queries.selection import Scope
 from tracker.queries.table import Paged, Table, amounts
 from tracker.rules import rule_set
 from tracker.rules.reasons import Shown, beats, why
-from tracker.store.database import schema
-from tracker.store.database.paging import Columns, among, transposed
-from tracker.store.database.schema import boards, hands, players, sources, tournaments
+from tracker.store import schema
+from tracker.store.paging import Columns, among, transposed
+from tracker.store.schema import boards, hands, players, sources, tournaments
 
 _ROUND = schema.rounds.c[
     *("id", "kind", "tournament_id", "number", "unit", "board", "rules", "source_id", "line"),

@@ -13,7 +13,7 @@ from tracker.queries.showdowns import LINES, has_histories, line_cautions, showd
 from tracker.queries.streams import WHEN, in_pages
 from tracker.queries.table import Cell, Table, amount
 from tracker.queries.totals import cautions
-from tracker.store.database.schema import hands, nights, players, results, rounds, tournaments
+from tracker.store.schema import hands, nights, players, results, rounds, tournaments
 
 _amount = lru_cache(maxsize=4096)(amount)
 

@@ -13,8 +13,8 @@ from tracker.queries.selection import Scope
 from tracker.queries.streams import ORDER
 from tracker.queries.totals import money_first
 from tracker.rules.cards import RANKS, SUITS, parse_cards, refuse_repeats, words
-from tracker.store.database.schema import entries, hands, rounds, tournaments
-from tracker.store.directory.entries import Condition
+from tracker.store.entries import Condition
+from tracker.store.schema import entries, hands, rounds, tournaments
 
 Sort = Literal["winnings", "losses", "pot"]
 

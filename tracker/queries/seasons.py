@@ -13,9 +13,8 @@ from tracker.league.scoring import UNCHOSEN
 from tracker.queries.points import points
 from tracker.queries.selection import Scope, Selection
 from tracker.queries.table import Table, amount
-from tracker.store.database import schema
-from tracker.store.directory.seasons import saved
-from tracker.store.records.prices import saved_prices
+from tracker.store import schema
+from tracker.store.seasons import saved, saved_prices
 
 _COLUMNS = ("season", "tournaments", "first", "last", *UNCHOSEN._fields, *UNPRICED._fields)
 

@@ -28,8 +28,19 @@ from tracker.names import counted
 from tracker.progress import Progress, unwatched
 from tracker.queries.anonymous import Anonymous
 from tracker.queries.tables import at_table, keeps_ledgers, nights_in, nights_in_any_room
+from tracker.store import lookup
+from tracker.store.all_ins import AllIns
 from tracker.store.database.opening import Store
-from tracker.store.database.schema import (
+from tracker.store.entries import (
+    IN_LEDGERS,
+    KEY,
+    NO_UNIT,
+    RESULT_UNIT,
+    TOTALS,
+    Condition,
+    computed,
+)
+from tracker.store.schema import (
     MATCH_DATE,
     entries,
     hands,
@@ -41,17 +52,6 @@ from tracker.store.database.schema import (
     starts,
     tournaments,
 )
-from tracker.store.directory import lookup
-from tracker.store.directory.entries import (
-    IN_LEDGERS,
-    KEY,
-    NO_UNIT,
-    RESULT_UNIT,
-    TOTALS,
-    Condition,
-    computed,
-)
-from tracker.store.records.all_ins import AllIns
 
 NIGHT_DATE = func.coalesce(nights.c.date, tournaments.c.date)
 LEFT_OUT = "Left out:"

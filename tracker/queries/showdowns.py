@@ -9,8 +9,8 @@ from tracker.names import counted
 from tracker.queries.search import at_showdown
 from tracker.queries.selection import Scope
 from tracker.queries.totals import cautions
-from tracker.store.database.paging import among, batches
-from tracker.store.database.schema import hands, rounds, tournaments
+from tracker.store.paging import among, batches
+from tracker.store.schema import hands, rounds, tournaments
 
 # The running totals beside the winnings.
 LINES = ("expected", "showdown", "non_showdown")

@@ -29,7 +29,7 @@ from tracker.queries.selection import Scope
 from tracker.queries.streams import WHEN, stream
 from tracker.queries.tables import stakes_label, stakes_of
 from tracker.queries.totals import by_name, money_first
-from tracker.store.database.schema import (
+from tracker.store.schema import (
     entries,
     hands,
     players,
@@ -39,7 +39,7 @@ from tracker.store.database.schema import (
     styles,
     tournaments,
 )
-from tracker.store.directory.styles import SEATED, TOTALS, of_a_seat, summed
+from tracker.store.styles import SEATED, TOTALS, of_a_seat, summed
 
 By = Literal["position", "stakes", "game", "room", "month", "tournament"]
 

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Select, Text, cast, func
 
 from tracker.queries.selection import Scope
-from tracker.store.database.paging import Columns, plain_rows, transposed
-from tracker.store.database.schema import rounds, tournaments
+from tracker.store.paging import Columns, plain_rows, transposed
+from tracker.store.schema import rounds, tournaments
 
 # As text, so that a date and a time compare alike on both engines.
 WHEN = func.coalesce(cast(rounds.c.time, Text), cast(tournaments.c.date, Text))

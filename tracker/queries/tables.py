@@ -9,7 +9,7 @@ from tracker import money, names
 from tracker.errors import TrackerError, quoted, unknown
 from tracker.play.games import GAMES, game_in, limit_in
 from tracker.rooms import POKERNOW
-from tracker.store.database.schema import nights, plays, rounds
+from tracker.store.schema import nights, plays, rounds
 
 _NONE: ColumnElement[int] = literal_column("0")
 # What follows the room's name in the key of its tournament's results.

@@ -9,8 +9,8 @@ from sqlalchemy import cast, func, select
 from tracker import money, names
 from tracker.queries.selection import Scope, incomplete_note
 from tracker.queries.table import Table, amount
-from tracker.store.database.schema import players
-from tracker.store.directory.entries import TOTALS
+from tracker.store.entries import TOTALS
+from tracker.store.schema import players
 
 
 @dataclass(slots=True)

@@ -19,8 +19,8 @@ from tracker.queries.selection import Scope
 from tracker.queries.streams import ORDER, stream
 from tracker.queries.table import Cell, Table, amount, unused
 from tracker.queries.totals import totals, units
-from tracker.store.database.schema import hands, rounds, tournaments
-from tracker.store.directory import lookup
+from tracker.store import lookup
+from tracker.store.schema import hands, rounds, tournaments
 
 COLUMNS = ("player", "opponent", "rounds", "wins", "ties", "losses", "undecided", "nights")
 COLUMNS_WITH_MONEY = (*COLUMNS, "winnings", "unit")

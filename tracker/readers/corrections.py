@@ -39,6 +39,8 @@ class Correction(NamedTuple):
     # The night's, by which it can be selected while it is out.
     season: str | None = None
     date: dt.date | None = None
+    # The account that the player had, which says who is meant when accounts are joined or split.
+    accounts: tuple[str | None, ...] = ()
 
     def words(self) -> str:
         if self.action in ("drop", "renew"):

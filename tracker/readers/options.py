@@ -34,6 +34,8 @@ class Options:
     me: str | None = None
     # The code page of files that are not Unicode.
     encoding: str | None = None
+    # Whether it is to count as another, though it is like something that is stored.
+    as_new: bool = False
     # No user's option: how many characters an earlier version of the file gave. See `Format.read`.
     skip: int = 0
 

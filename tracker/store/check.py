@@ -1,289 +1,300 @@
-"""Working out again all that is derived, and comparing it with what is stored."""
+"""`check`: rebuild everything from the journal in a scratch database, and compare the tables."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, false, func, literal, select, true, union_all
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, select, true
 
 from tracker import money, names
-from tracker.play.hand import RecordedHand
+from tracker.errors import TrackerError
 from tracker.progress import Progress, unwatched
-from tracker.rules import REGISTRY
 from tracker.rules.deals import SIBLINGS
-from tracker.rules.recorded import verdicts
-from tracker.store.database import paging
+from tracker.store import all_ins, entries, paging, schema, settling
+from tracker.store.bulk import Bulk
 from tracker.store.database.opening import Store
-from tracker.store.database.paging import AnyRow
-from tracker.store.database.schema import (
-    boards,
+from tracker.store.kinds.typed import as_stored
+from tracker.store.rebuild import Rebuild
+from tracker.store.schema import (
     hands,
     matches,
-    nights,
+    metadata,
     players,
-    results,
     rounds,
-    side_keys,
+    seats,
+    sources,
     tournaments,
 )
-from tracker.store.database.schema import entries as entries_table
-from tracker.store.directory import entries, styles
-from tracker.store.imports import auditing
-from tracker.store.records import settling
-from tracker.store.records.kinds import KINDS
-from tracker.store.records.played_rows import recorded_hands
-from tracker.store.records.seat_faults import seat_faults
 
 SHOWN = 20
-_JUDGED = (*settling.DERIVED, "side_keys")
+
+# What is copied to the scratch database: the journal, and the tables whose ids are to stay.
+_JOURNAL = ("changes", "sources", "repeats", "blocks", "records", "first_scorings")
+_KEPT = ("players", "tournaments", "source_players", "matches", "corrections")
+_OF_ROUNDS = ("rounds", "hands", "plays", "seats", "side_keys")
+# Columns that no answer depends on, or that are only worked out when they are asked for.
+_UNCOMPARED = {"results": ("id",), "seats": ("expected",), "source_tournaments": ("name",)}
+_MONEY = ("winnings", "rake", "expected", "paid", "prize", "amount", "stake", "house", "buy_in")
 
 
 class Findings(NamedTuple):
-    # The first differences of each part, how many there are in all, and what was checked.
+    # The first differences in each table, how many there are in all, and what was checked.
     faults: list[str]
     differences: int
     size: str
 
 
 def check(store: Store, progress: Progress = unwatched) -> Findings:
-    """The engine's part runs on a second core, with a connection of its own."""
-
-    def in_the_engine() -> Check:
-        with store.reading() as other:
-            return Check(other).file_and_totals()
-
-    with store.reading() as connection, ThreadPoolExecutor(1) as beside:
-        engine, own = beside.submit(in_the_engine), Check(connection, progress)
-        try:
-            own.records()
-        except Exception:
-            if not engine.result().is_damaged:
-                raise
-        parts = [engine.result()] if engine.result().is_damaged else [own, engine.result()]
-        faults = [fault for part in parts for fault in part.faults]
-        return Findings(faults, sum(part.count for part in parts), "" if faults else own.size())
+    with store.reading() as connection, TemporaryDirectory() as folder:
+        found = _Check(connection)
+        if found.is_sound():
+            scratch = Store(Path(folder, "check.db"))
+            with scratch.writing(create=True):
+                pass
+            with scratch.undoing() as rebuilt:
+                found.compare(rebuilt, progress)
+                rebuilt.rollback()
+        return Findings(
+            found.faults, found.counts.total(), "" if found.faults else _size(connection)
+        )
 
 
-class Check:
-    """`faults` names the first differences of each part; `count` is of them all."""
+def _size(connection: Connection) -> str:
+    tables = {
+        "round": rounds,
+        "hand": hands,
+        "result": schema.results,
+        "match": matches,
+        "entry": schema.entries,
+    }
+    counts = {
+        noun: connection.scalar(select(func.count()).select_from(t)) or 0
+        for noun, t in tables.items()
+    }
+    return ", ".join(
+        names.counted(count, noun, tables[noun].name)
+        for noun, count in counts.items()
+        if count or noun != "match"
+    )
 
-    def __init__(self, connection: Connection, progress: Progress = unwatched) -> None:
+
+class _Check:
+    def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.progress = progress
         self.faults: list[str] = []
-        self.count = 0
-        self._counts: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()
 
-    def file_and_totals(self) -> "Check":
-        """The part that the engine does by itself."""
-        self._engine()
-        if not self.is_damaged:
-            self._entries()
-        return self
+    def _fault(self, part: str, text: str) -> None:
+        self.counts[part] += 1
+        if self.counts[part] <= SHOWN:
+            self.faults.append(text)
 
-    def records(self) -> "Check":
-        self._deals()
-        self._recorded_rounds()
-        self._results()
-        self._names()
-        for fault in auditing.faults(self.connection):
-            self._fault("claim", fault)
-        for kind in KINDS:
-            for fault in kind.faults(self.connection):
-                self._fault(kind.noun, fault)
-        self._styles()
-        return self
-
-    @property
-    def is_damaged(self) -> bool:
-        """Whether the file or its keys are broken, so that what is read from it proves nothing."""
-        return bool(self._counts["file"] or self._counts["key"])
-
-    def size(self) -> str:
-        parts = []
-        tables = {"round": rounds, "hand": hands, "result": results, "entry": entries_table}
-        for noun, table in tables.items():
-            count = self.connection.execute(select(func.count()).select_from(table)).scalar_one()
-            parts.append(names.counted(count, noun, table.name))
-        if count := self.connection.execute(select(func.count(matches.c.id))).scalar_one():
-            parts.insert(-1, names.counted(count, "match"))
-        return ", ".join(parts)
-
-    def _fault(self, part: str, text: str, round_id: int | None = None) -> None:
-        self.count += 1
-        self._counts[part] += 1
-        if self._counts[part] <= SHOWN:
-            where = "" if round_id is None else f"{settling.cite(self.connection, round_id)}: "
-            self.faults.append(where + text)
-
-    def _engine(self) -> None:
+    def is_sound(self) -> bool:
+        """Run the engine's own checks. What is read from a damaged file proves nothing."""
         run = self.connection.exec_driver_sql
         if self.connection.dialect.name != "sqlite":
-            return self._orphans()
-        for finding in run("PRAGMA integrity_check").scalars().all():
-            if finding != "ok":
-                part = "constraint" if "constraint" in finding or "NULL" in finding else "file"
-                self._fault(part, f"SQLite's integrity check: {finding}")
-        lost = Counter((row[0], row[2]) for row in run("PRAGMA foreign_key_check"))
+            lost = Counter(dict(_orphans(self.connection)))
+        else:
+            for finding in run("PRAGMA integrity_check").scalars().all():
+                if finding != "ok":
+                    part = "constraint" if "constraint" in finding or "NULL" in finding else "file"
+                    self._fault(part, f"SQLite's integrity check: {finding}")
+            lost = Counter((row[0], row[2]) for row in run("PRAGMA foreign_key_check"))
         for (table, parent), count in lost.items():
             self._fault("key", f"{table}: {names.counted(count, 'row')} of missing {parent}")
-        return None
+        return not (self.counts["file"] or self.counts["key"])
 
-    def _orphans(self) -> None:
-        """PostgreSQL has no check of its own for keys that were broken with its triggers off."""
-        for table in hands.metadata.sorted_tables:
-            for key in table.foreign_key_constraints:
-                parent = key.referred_table.alias()
-                same = (each.parent == parent.c[each.column.name] for each in key.elements)
-                lost = ~select(parent).where(*same).exists(), key.elements[0].parent.is_not(None)
-                query = select(func.count()).select_from(table).where(*lost)
-                if count := self.connection.scalar(query):
-                    rows = names.counted(count, "row")
-                    self._fault("key", f"{table}: {rows} of missing {key.referred_table}")
-
-    def _deals(self) -> None:
-        def on_fault(round_id: int, cause: str) -> None:
-            self._fault("round", cause, round_id)
-
-        dealt = rounds.c.kind.in_(SIBLINGS)
-        # An open round has rankings, but no outcomes or winnings yet.
-        for settled, columns in ((true(), settling.DERIVED), (false(), settling.DERIVED[:2])):
-            chosen = dealt & (rounds.c.settled == settled)
-            for stored, due in settling.corrections(
-                self.connection, chosen, on_fault, self.progress
-            ):
-                for at, key in enumerate(zip(stored["round_id"], stored["seat"], strict=True)):
-                    was, should = ([each[name][at] for name in columns] for each in (stored, due))
-                    self._compare(*key, columns, was, should)
-        for row in self.connection.execute(
-            select(rounds).where(~dealt, rounds.c.kind != "recorded")
-        ):
-            on_fault(row.id, f"{row.kind!r} is no kind of round")
-
-    def _compare(
-        self, round_id: int, seat: int, columns: Sequence[str], stored: Any, due: Any
-    ) -> None:
-        for column, was, should in zip(columns, stored, due, strict=False):
-            if was != should:
-                self._fault("hand", f"seat {seat}: {_difference(column, was, should)}", round_id)
-
-    def _recorded_rounds(self) -> None:
-        query = select(*rounds.c["id", "rules", "board", "rake", "house"])
-        for page in paging.pages(self.connection, query.filter_by(kind="recorded"), rounds.c.id):
-            ids = [row.id for row in page]
-            played, judged = recorded_hands(self.connection, ids), self._judged(ids)
-            unpaid = select(hands.c.round_id).where(paging.among(hands.c.round_id, ids))
-            for round_id in self.connection.scalars(unpaid.filter_by(collected=None)):
-                played.pop(round_id, None)
-            for row in page:
-                self._recorded_round(row, played.get(row.id, ()), judged[row.id])
-
-    def _judged(self, ids: Sequence[int]) -> dict[int, list[tuple[Any, ...]]]:
-        """By round: each hand's seat, its `DERIVED` columns, and its side keys."""
-        beside, found = defaultdict(list), defaultdict(list)
-        query = select(side_keys).where(paging.among(side_keys.c.round_id, ids))
-        for round_id, seat, *key in self.connection.execute(query):
-            beside[round_id, seat].append(tuple(key))
-        query = select(*hands.c["round_id", "seat", *settling.DERIVED])
-        query = query.where(paging.among(hands.c.round_id, ids))
-        for row in paging.plain_rows(self.connection, query.order_by(*hands.primary_key)):
-            found[row[0]].append((*row[1:], sorted(beside.get(row[:2], ()))))
-        return found
-
-    def _recorded_round(
-        self, row: AnyRow, played: Sequence[RecordedHand], judged: list[tuple[Any, ...]]
-    ) -> None:
-        round_id, rules, board, rake, house = row
-        amounts = [rake, house, *(n for hand in played for n in (hand.stake, hand.collected))]
-        if not played or set(map(type, amounts)) != {int}:
-            return self._fault("round", "its hands or amounts are missing", round_id)
-        if rules is not None and rules not in REGISTRY:
-            return self._fault("round", f"there is no rule set {rules!r}", round_id)
-        winnings = [hand.winnings for hand in played]
-        if sum(winnings) != house - rake:
-            cause = _difference("the sum of its winnings", sum(winnings), house - rake)
-            self._fault("round", f"{cause} by its rake", round_id)
+    def compare(self, scratch: Connection, progress: Progress) -> None:
         try:
-            found = verdicts(rules, played, boards(board))
-        except (KeyError, ValueError, IndexError, TypeError):
-            return self._fault("round", "its cards or board are not cards", round_id)
-        for stored, verdict, won in zip(judged, found, winnings, strict=True):
-            if stored[1:] != (due := (*verdict[:3], won, sorted(verdict.side_keys))):
-                self._compare(round_id, stored[0], _JUDGED, stored[1:], due)
-        return None
+            self._rebuild(scratch, progress)
+        except TrackerError as error:
+            cause = (
+                str(error)
+                .removeprefix("Nothing was changed, as ")
+                .removesuffix(" Nothing was changed.")
+            )
+            self._fault("journal", f"The tables cannot be rebuilt: {cause}")
+            return
+        for table in metadata.sorted_tables:
+            if table.name not in _JOURNAL:
+                self._compare_table(scratch, table)
+        self._compare_expected(scratch)
 
-    def _results(self) -> None:
-        own = results.c
-        # An incomplete result may hold bounties, which are in its winnings but not its prize.
-        wrong = (own.incomplete == false()) & own.winnings.is_distinct_from(own.prize - own.paid)
-        query = (
-            select(tournaments.c.name, players.c.name, own.winnings, own.prize - own.paid)
-            .select_from(results.join(tournaments).join(players))
-            .where(wrong, own.prize.is_not(None), own.paid.is_not(None))
-        )
-        for tournament, player, was, due in self.connection.execute(query):
-            self._fault("result", f"{tournament}, {player}: {_difference('winnings', was, due)}")
-        astray = select(own.id).join(nights).where(own.tournament_id != nights.c.tournament_id)
-        for result_id in self.connection.scalars(astray):
-            self._fault("result", f"result {result_id} is not in its night's tournament")
+    def _rebuild(self, scratch: Connection, progress: Progress) -> None:
+        for name in (*_JOURNAL, *_KEPT):
+            _copy(self.connection, scratch, metadata.tables[name], true())
+        # Only a match's stage and what a correction last saw are taken over.
+        for table in (matches, schema.corrections):
+            is_recorded = table.c.id.in_(select(schema.records.c.id))
+            scratch.execute(
+                delete(table).where(
+                    ~is_recorded, ~matches.c.by_cards if table is matches else true()
+                )
+            )
+        rebuild = Rebuild(scratch, progress)
+        rebuild.mark_everything()
+        rebuild.run()
+        self._take_over_unrecorded(scratch, rebuild)
+        rebuild.finish()
 
-    def _entries(self) -> None:
-        """The database leaves out each entry that is just as it should be: there may be many."""
-        sides = enumerate((entries_table, entries.computed(*[true()] * 4).subquery()))
-        columns = (*entries.KEY, *entries.TOTALS)
-        marked = (select(*each.c[columns], literal(side).label("side")) for side, each in sides)
-        both = union_all(*marked).subquery().c
-        unlike = select(*both[columns], func.max(both.side)).group_by(*both[columns])
-        rows = self.connection.execute(
-            unlike.having(func.count() == 1).order_by(*both[entries.KEY])
-        )
-        for key, pair in groupby(rows, lambda row: row[:3]):
-            totals = {row[-1]: row[3:-1] for row in pair}
-            for cause in _entry_faults(totals.get(0), totals.get(1)):
-                tournament, player = self._named(*key[:2])
-                self._fault("entry", f"{tournament}, entry of {player} in {key[2]}: {cause}")
+    def _take_over_unrecorded(self, scratch: Connection, rebuild: Rebuild) -> None:
+        """Copy the rounds that the ORM wrote, which no record tells of, and rank and settle them."""
+        edited = select(sources.c.id).where(sources.c.edited)
+        chosen = rounds.c.source_id.is_(None) | rounds.c.source_id.in_(edited)
+        ids = select(rounds.c.id).where(chosen).correlate(None)
+        tables = [metadata.tables[name] for name in _OF_ROUNDS]
+        for table in reversed(tables):
+            scratch.execute(delete(table).where(next(iter(table.c)).in_(ids)))
+        for table in tables:
+            _copy(self.connection, scratch, table, next(iter(table.c)).in_(ids))
 
-    def _styles(self) -> None:
-        # A round that is itself at fault may not even load.
-        if not self._counts["round"]:
-            for round_id, seat, column, was, due in seat_faults(self.connection):
-                self._fault("seat", f"seat {seat}: {_difference(column, was, due)}", round_id)
-        for key in styles.wrong(self.connection):
-            tournament, player = self._named(*key)
-            self._fault("style", f"{tournament}: the sums of {player}'s style are out of date")
+        def on_fault(round_id: int, cause: str) -> None:
+            self._fault("round", f"{settling.cite(self.connection, round_id)}: {cause}")
 
-    def _named(self, tournament_id: int, player_id: int) -> tuple[str | None, ...]:
-        return tuple(
-            self.connection.scalar(select(table.c.name).where(table.c.id == each))
-            for table, each in ((tournaments, tournament_id), (players, player_id))
-        )
+        dealt = chosen & rounds.c.kind.in_(SIBLINGS)
+        # An open round has rankings, but no outcomes or winnings yet.
+        for settled, columns in ((True, settling.DERIVED), (False, settling.DERIVED[:2])):
+            for page in settling.corrections(
+                scratch, dealt & (rounds.c.settled == settled), on_fault, unwatched
+            ):
+                page.write(rebuild.bulk, columns)
+        theirs = scratch.scalars(select(rounds.c.tournament_id).where(chosen).distinct()).all()
+        rebuild.stale.update(theirs)
+        rebuild.reordered -= set(theirs)
 
-    def _names(self) -> None:
-        for table in (players, tournaments):
-            for name, folded in self.connection.execute(select(table.c.name, table.c.folded)):
-                if folded != (due := names.fold(str(name))):
-                    self._fault("name", f"{table}, {name}: {_difference('folded', folded, due)}")
+    def _compare_table(self, scratch: Connection, table: Table) -> None:
+        """Walk both tables in the order of their keys. Nearly every page is alike as a whole."""
+        skipped = _UNCOMPARED.get(table.name, ())
+        columns = [column for column in table.c if column.name not in skipped]
+        stored, due = (_rows(each, table, columns) for each in (self.connection, scratch))
+        # Rows that one side has given, and the other not yet.
+        waiting: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
+        while any(pages := [list(islice(rows, paging.PAGE)) for rows in (stored, due)]):
+            if pages[0] != pages[1] or any(waiting):
+                for own, page in zip(waiting, pages, strict=True):
+                    own.update(_keyed(table, columns, page, own))
+                for key in [key for key in waiting[0] if key in waiting[1]]:
+                    self._compare_rows(table, columns, waiting[0].pop(key), waiting[1].pop(key))
+        for rows, verdict in zip(waiting, ("should not be there", "is missing"), strict=True):
+            for row in rows.values():
+                self._report(
+                    table,
+                    dict(zip((c.name for c in columns), row, strict=True)),
+                    f"it {verdict}",
+                    scratch,
+                )
+
+    def _compare_rows(self, table: Table, columns: Sequence[Any], stored: Any, due: Any) -> None:
+        row = dict(zip((column.name for column in columns), due, strict=True))
+        for (name, should), was in zip(row.items(), stored, strict=True):
+            if name in entries.ESTIMATES and isinstance(was or 0.0, float):
+                is_alike = math.isclose(was or 0, should or 0, rel_tol=1e-6, abs_tol=1e-6)
+            else:
+                is_alike = _plain(was) == _plain(should)
+            if not is_alike:
+                self._report(table, row, _difference(name, was, should), self.connection)
+
+    def _report(self, table: Table, row: dict[str, Any], text: str, connection: Connection) -> None:
+        is_shown = self.counts[table.name] < SHOWN
+        self._fault(table.name, f"{_where(connection, table, row)}: {text}" if is_shown else "")
+
+    def _compare_expected(self, scratch: Connection) -> None:
+        known = select(seats.c.round_id).where(seats.c.expected.is_not(None)).distinct()
+        for page in paging.pages(self.connection, known, seats.c.round_id):
+            ids = [row.round_id for row in page]
+            due = {
+                round_id: all_ins.due(played) for round_id, played in all_ins.loaded(scratch, ids)
+            }
+            query = select(*seats.c["round_id", "seat", "expected"]).where(
+                seats.c.expected.is_not(None)
+            )
+            for row in self.connection.execute(query.where(paging.among(seats.c.round_id, ids))):
+                if row.expected != (should := due.get(row.round_id, {}).get(row.seat)):
+                    self._report(
+                        seats, row._asdict(), _difference("expected", row.expected, should), scratch
+                    )
 
 
-def _entry_faults(stored: Any, due: Any) -> Iterator[str]:
-    if stored is None or due is None:
-        yield "it is missing" if stored is None else "there is no hand or result for it"
-        return
-    for column, was, should in zip(entries.TOTALS, stored, due, strict=True):
-        if column in entries.ESTIMATES and isinstance(was or 0.0, float):
-            differs = not math.isclose(was or 0, should or 0, rel_tol=1e-6, abs_tol=1e-6)
-        else:
-            differs = was != should
-        if differs:
-            yield _difference(column, was, should)
+def _orphans(connection: Connection) -> Iterator[tuple[tuple[str, str], int]]:
+    """Count broken keys. PostgreSQL has no check for those that were made with its triggers off."""
+    for table in metadata.sorted_tables:
+        for key in table.foreign_key_constraints:
+            parent = key.referred_table.alias()
+            same = (each.parent == parent.c[each.column.name] for each in key.elements)
+            lost = ~select(parent).where(*same).exists(), key.elements[0].parent.is_not(None)
+            if count := connection.scalar(select(func.count()).select_from(table).where(*lost)):
+                yield (table.name, key.referred_table.name), count
+
+
+def _plain(value: Any) -> Any:
+    """Spell a value as SQLite's driver gives it, whichever engine it came from."""
+    return bytes(value) if isinstance(value, memoryview) else as_stored(value)
+
+
+def _rows(
+    connection: Connection, table: Table, columns: Sequence[Any], *chosen: Any
+) -> Iterator[Any]:
+    order = (table.c.night_id, table.c.id) if table is schema.results else table.primary_key
+    query = select(*columns).where(*chosen).order_by(*order)
+    if connection.dialect.name == "sqlite":
+        return paging.plain_rows(connection, query)
+    rows = connection.execute(query.execution_options(yield_per=paging.PAGE))
+    return (tuple(map(_plain, row)) for row in rows)
+
+
+def _copy(
+    source: Connection, target: Connection, table: Table, chosen: ColumnElement[bool]
+) -> None:
+    rows, bulk = _rows(source, table, list(table.c), chosen), Bulk(target)
+    while page := list(islice(rows, 50 if table is schema.blocks else paging.PAGE)):
+        bulk.insert_rows(table, table.c.keys(), page)
+
+
+def _keyed(table: Table, columns: Sequence[Any], page: Sequence[Any], taken: Any) -> dict[Any, Any]:
+    """Key rows by their primary key, and a result by its night and player."""
+    key = (
+        ("night_id", "player_id", "line")
+        if table is schema.results
+        else table.primary_key.columns.keys()
+    )
+    positions = [at for at, column in enumerate(columns) if column.name in key]
+    found: dict[Any, Any] = {}
+    for row in page:
+        own = tuple(row[at] for at in positions)
+        while own in found or own in taken:
+            own += (0,)
+        found[own] = row
+    return found
+
+
+def _where(connection: Connection, table: Table, row: dict[str, Any]) -> str:
+    """Name a row as a user would know it."""
+    if table is rounds or "round_id" in row and table is not schema.styles:
+        place = settling.cite(connection, row.get("round_id") or row["id"])
+        return f"{place}: seat {row['seat']}" if "seat" in row else place
+    named = [
+        connection.scalar(select(other.c.name).filter_by(id=row[column]))
+        for column, other in _NAMED.items()
+        if row.get(column) and isinstance(row[column], int)
+    ]
+    source = select(sources.c.change_id).filter_by(id=row.get("source_id"))
+    change = "source_id" in row and "tournament_id" not in row and connection.scalar(source)
+    known = [*named, row.get("name"), row.get("unit") if table is schema.entries else None]
+    return ", ".join(map(str, filter(None, [table.name, *known, change and f"change {change}"])))
+
+
+_NAMED = {"tournament_id": tournaments} | dict.fromkeys(
+    ("player_id", "payer_id", "payee_id", "first_id", "second_id"), players
+)
 
 
 def _difference(what: str, was: Any, due: Any) -> str:
     def shown(value: Any) -> str:
-        if what.endswith(("winnings", "rake", "expected")) and isinstance(value, int):
+        if what in _MONEY and isinstance(value, int):
             return str(money.decimal(value))
         return "empty" if value is None else repr(value)
 

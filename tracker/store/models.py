@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, event, false, func, inspect, select, update
+from sqlalchemy import Connection, Table, event, false, func, inspect, select, update
 from sqlalchemy.orm import (
     DeclarativeBase,
     Mapped,
@@ -17,13 +17,15 @@ from sqlalchemy.orm import (
 
 from tracker import money, names
 from tracker.errors import TrackerError
+from tracker.readers.records import Event
 from tracker.rules import rule_set
 from tracker.rules.deals import DUEL_STAKE, SIBLINGS
-from tracker.store.database import schema
-from tracker.store.database.bulk import last_id
-from tracker.store.database.ranking import ranking_in, round_of
-from tracker.store.directory import entries
-from tracker.store.records import refereeing, settling
+from tracker.store import editing, schema, settling
+from tracker.store.change import Change
+from tracker.store.identity import Renamed
+from tracker.store.ranking import ranking_in, round_of
+from tracker.store.rebuild import Rebuild
+from tracker.store.tournaments import Edited
 
 
 class Base(DeclarativeBase):
@@ -97,7 +99,7 @@ class Hand(Base):
 
 
 def _next(connection: Connection, column: Any, owner: Any, owner_id: int) -> int:
-    """The next number under an owner, counting rows of this flush that are not yet written."""
+    """Take the next number under an owner, counting rows of this flush that are not yet written."""
     last = connection.scalar(select(func.max(column)).where(owner == owner_id)) or 0
     given = connection.info.setdefault(column, {})
     given[owner_id] = max(last, given.get(owner_id, 0)) + 1
@@ -114,10 +116,6 @@ def _fill_round(_: Any, connection: Connection, new: Round) -> None:
         new.kind = kind
     new.unit = money.unit_named(new.unit or money.CHIPS)
     rounds = schema.rounds.c
-    if new.id is None and connection.dialect.name == "sqlite":
-        # SQLite would hand out the id of a round that is set aside.
-        last = max(last_id(connection, schema.rounds), connection.info.get(rounds.id, 0))
-        new.id = connection.info[rounds.id] = last + 1
     new.number = new.number or _next(
         connection, rounds.number, rounds.tournament_id, new.tournament_id
     )
@@ -128,20 +126,10 @@ def _move_round(_: Any, connection: Connection, changed: Round) -> None:
     if _changed(changed, "rules"):
         raise TrackerError("Change a round's rules with settle(tournament, rules).")
     if _changed(changed, "unit", "tournament_id"):
+        _hand_over(connection, changed.id)
         changed.unit = money.unit_named(changed.unit)
         was = select(schema.rounds.c.tournament_id).where(schema.rounds.c.id == changed.id)
         _touched(connection).update([connection.scalar(was), changed.tournament_id])
-
-
-@event.listens_for(Tournament, "before_update")
-def _keep_corrections(_: Any, __: Connection, changed: Tournament) -> None:
-    corrected = {*changed.edited.split(), *_changed(changed, "name", "date", "season")}
-    changed.edited = " ".join(sorted(corrected))
-
-
-@event.listens_for(Player, "before_update")
-def _keep_name(_: Any, __: Connection, changed: Player) -> None:
-    changed.edited = True
 
 
 def _changed(row: Base, *columns: str) -> list[str]:
@@ -164,8 +152,9 @@ def _rank(_: Any, connection: Connection, hand: Hand) -> None:
 
 @event.listens_for(Hand, "before_delete")
 def _open_round(_: Any, connection: Connection, hand: Hand) -> Any:
-    """A dealt round whose hands change has to be settled again."""
+    """Reopen a dealt round whose hands change, as it has to be settled again."""
     played = round_of(connection, hand.round_id)
+    _hand_over(connection, hand.round_id)
     if played.settled and played.kind != "recorded":
         its = schema.rounds.c.id == hand.round_id
         connection.execute(update(schema.rounds).where(its).values(settled=false()))
@@ -174,26 +163,86 @@ def _open_round(_: Any, connection: Connection, hand: Hand) -> Any:
 
 
 def _touched(connection: Connection) -> set[Any]:
-    """The tournaments whose entries are out of date."""
+    """Return the set of the tournaments whose entries are out of date."""
     found: set[Any] = connection.info.setdefault("touched", set())
     return found
 
 
+def _hand_over(connection: Connection, round_id: int) -> None:
+    """Note that a round is no longer as its file says, so that no rebuild puts it back."""
+    its = select(schema.rounds.c.source_id).filter_by(id=round_id).scalar_subquery()
+    connection.execute(update(schema.sources).filter_by(id=its, edited=False).values(edited=True))
+
+
+_Names = dict[Table, dict[int, Any]]
+
+
+def _names(connection: Connection) -> _Names:
+    """Read what players and tournaments are called, and the tournaments' dates and seasons."""
+    tables = (schema.players, schema.tournaments)
+    return {table: {row.id: row for row in connection.execute(select(table))} for table in tables}
+
+
+def _journal_names(connection: Connection, before: _Names) -> None:
+    """Store what a session renamed or dated as a change, just as the commands would."""
+    now, made = _names(connection), list[Any]()
+    for old in before[schema.players].values():
+        if (new := now[schema.players].get(old.id) or old).name != old.name:
+            connection.execute(
+                update(schema.players).filter_by(id=old.id).values(folded=names.fold(new.name))
+            )
+            made.append(
+                Renamed(
+                    1,
+                    "",
+                    None,
+                    old.name,
+                    new.name,
+                    accounts=editing.accounts_of(connection, old.id)[:1],
+                )
+            )
+    for old in before[schema.tournaments].values():
+        new = now[schema.tournaments].get(old.id) or old
+        fields = tuple(
+            name for name in Event._fields[1:] if getattr(old, name) != getattr(new, name)
+        )
+        if fields and old.key:
+            made.append(Edited(1, "", Event(old.key, new.name, new.date, new.season), fields))
+    if made:
+        change = Change(connection, "session")
+        change.add_typed("session", made)
+        change.finish()
+
+
 @contextmanager
 def session_on(connection: Connection) -> Iterator[Session]:
-    """A session that leaves rank keys and entries true to what it changed."""
+    """Open a session that leaves rank keys, entries and the journal true to what it changed."""
+    before: _Names = {}
+    written: set[Any] = set()
     with Session(connection, expire_on_commit=False) as session:
-        statements = []
+
+        @event.listens_for(session, "before_flush")
+        def before_flush(*_: Any) -> None:
+            if not before and any(isinstance(row, Player | Tournament) for row in session.dirty):
+                before.update(_names(connection))
 
         @event.listens_for(session, "do_orm_execute")
-        def watch(state: ORMExecuteState) -> None:
-            statements.append(state.is_insert or state.is_update or state.is_delete)
+        def before_statement(state: ORMExecuteState) -> None:
+            if state.is_insert or state.is_update or state.is_delete:
+                written.add((state.statement.table.name, state.is_insert))  # type: ignore[attr-defined]
+                before.update(before or _names(connection))
 
         yield session
         session.commit()
     # Mapper events do not see what `insert()`, `update()` and `delete()` do.
-    if any(statements):
-        settling.rank_again(connection)
+    if written:
+        settling.rank_again(connection, schema.rounds.c.kind.in_(SIBLINGS))
         _touched(connection).update(connection.scalars(select(schema.tournaments.c.id)))
-    entries.refresh(connection, _touched(connection))
-    refereeing.after(connection, list(_touched(connection)))
+    if written & {("hands", True), ("hands", False), ("rounds", False)}:
+        dealt = schema.sources.c.id.in_(select(schema.rounds.c.source_id))
+        connection.execute(update(schema.sources).where(dealt).values(edited=True))
+    rebuild = Rebuild(connection)
+    rebuild.stale |= _touched(connection) - {None}
+    rebuild.finish()
+    if before:
+        _journal_names(connection, before)

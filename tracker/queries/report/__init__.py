@@ -17,8 +17,8 @@ from tracker.queries.selection import Scope
 from tracker.queries.standings import SUBJECTS, Order, standings
 from tracker.queries.table import Table
 from tracker.queries.totals import totals, units
-from tracker.store.database.schema import tournaments
-from tracker.store.directory import lookup
+from tracker.store import lookup
+from tracker.store.schema import tournaments
 
 _NO_CHOICES = Choices()
 

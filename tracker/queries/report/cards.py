@@ -11,7 +11,7 @@ from tracker.queries.scan import ABSENT, Ints, Page, Roster
 from tracker.queries.selection import Scope
 from tracker.rules import rule_set
 from tracker.rules.odds import ODDS
-from tracker.store.database.schema import boards, hands, rounds, tournaments
+from tracker.store.schema import boards, hands, rounds, tournaments
 
 STRONGEST = 3
 

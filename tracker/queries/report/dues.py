@@ -12,7 +12,7 @@ from tracker.queries.payments import Unpayable, plans, transfers
 from tracker.queries.selection import Scope
 from tracker.queries.standings import Standings
 from tracker.rooms import ROOMS
-from tracker.store.database.schema import source_tournaments, sources
+from tracker.store.schema import source_tournaments, sources
 
 # The columns of a payment.
 PAYMENT = ("from", "to", "amount", "unit")

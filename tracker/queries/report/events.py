@@ -13,7 +13,7 @@ from tracker.queries.points import Points
 from tracker.queries.selection import Scope
 from tracker.queries.standings import Standings
 from tracker.queries.table import amount
-from tracker.store.database.schema import players, tournaments
+from tracker.store.schema import players, tournaments
 
 
 class Result(NamedTuple):

@@ -8,8 +8,8 @@ from tracker.queries import matches
 from tracker.queries.matches import Match, Pairing
 from tracker.queries.selection import Scope
 from tracker.queries.table import Table
-from tracker.store.database.schema import tournaments
-from tracker.store.records.brackets import Started, started
+from tracker.store.brackets import Started, started
+from tracker.store.schema import tournaments
 
 # How many of the latest are shown.
 BRACKETS, MATCHES = 8, 30

@@ -6,8 +6,8 @@ from tracker import names
 from tracker.queries.selection import Scope
 from tracker.queries.table import Table
 from tracker.readers import FORMATS
-from tracker.store.database.schema import imports, source_tournaments, sources
-from tracker.store.imports.sources import IN_FORCE
+from tracker.store.journal import IN_FORCE
+from tracker.store.schema import changes, source_tournaments, sources
 
 
 def files(scope: Scope) -> Table:
@@ -26,7 +26,7 @@ def files(scope: Scope) -> Table:
     bad_lines = sum(row[2] or 0 for row in rows)
     note = f"Left out when the files were imported: {names.counted(bad_lines, 'bad line')}."
     notes = [note] * bool(bad_lines)
-    if _left_out_whole(scope, select(sources.c.import_id).where(used)):
+    if _left_out_whole(scope, select(sources.c.change_id).where(used)):
         notes.append("Bad files were left out whole when these were imported.")
     return Table(("file", "format", "left_out", "typed"), rows, notes, ["typed"])
 
@@ -34,9 +34,9 @@ def files(scope: Scope) -> Table:
 def _left_out_whole(scope: Scope, import_ids: Select[int]) -> bool:
     """Whether one of these imports left out more lines than its sources account for."""
     in_sources = select(func.sum(sources.c.bad_lines)).where(
-        sources.c.import_id == imports.c.id, sources.c.copy_of.is_(None)
+        sources.c.change_id == changes.c.id, sources.c.copy_of.is_(None)
     )
-    query = select(imports.c.id).where(
-        imports.c.id.in_(import_ids), imports.c.bad_lines > in_sources.scalar_subquery()
+    query = select(changes.c.id).where(
+        changes.c.id.in_(import_ids), changes.c.bad_lines > in_sources.scalar_subquery()
     )
     return scope.connection.execute(query).first() is not None

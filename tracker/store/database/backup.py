@@ -10,8 +10,8 @@ from tracker.errors import TrackerError
 from tracker.passwords import masked
 from tracker.store.database.engines import is_mistyped_url
 from tracker.store.database.opening import Store
-from tracker.store.database.schema import metadata, sources
 from tracker.store.database.sqlite_file import LOGS, replacing_database
+from tracker.store.schema import metadata, sources
 
 
 def backup(store: Store, file: Path, *, overwrite: bool = False) -> None:

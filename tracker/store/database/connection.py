@@ -13,8 +13,8 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from tracker.errors import TrackerError
 from tracker.progress import Progress
 from tracker.store.database.engines import backend
-from tracker.store.database.schema import REVISIONS
 from tracker.store.database.sqlite_file import replacing_database
+from tracker.store.schema import REVISIONS
 
 DEFAULT = "tracker.db"
 

@@ -10,9 +10,13 @@ from sqlalchemy import Connection
 
 from tracker.errors import TrackerError
 from tracker.store.database.connection import Location
-from tracker.store.database.schema import REVISIONS
+from tracker.store.schema import REVISIONS, metadata
+from tracker.store.views import VIEWS
 
-BLANK = Path(__file__).with_name("blank.sql")
+_STAMP = (
+    "CREATE TABLE IF NOT EXISTS alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)",
+    f"INSERT INTO alembic_version VALUES ('{REVISIONS[-1]}')",
+)
 
 
 class Store(Location):
@@ -23,6 +27,10 @@ class Store(Location):
     def writing(self, *, create: bool = False) -> AbstractContextManager[Connection]:
         """The write lock. All is committed if the block ends well, and nothing if not."""
         return self._current(write=True, create=create)
+
+    def undoing(self) -> AbstractContextManager[Connection]:
+        """Take the write lock with SQLite's foreign keys off: each would scan all hands for a player."""
+        return self._current(write=True, create=False, keys_last=True)
 
     @contextmanager
     def loading(self, size: int) -> Iterator[Connection]:
@@ -64,11 +72,13 @@ class Store(Location):
         return same
 
     @contextmanager
-    def _current(self, *, write: bool, create: bool) -> Iterator[Connection]:
+    def _current(
+        self, *, write: bool, create: bool, keys_last: bool = False
+    ) -> Iterator[Connection]:
         if create:
             self.backend.create()
         while True:
-            with self.transaction(write=write) as connection:
+            with self.transaction(write=write, keys_last=keys_last) as connection:
                 revision = self.revision(connection)
                 if revision == REVISIONS[-1]:
                     yield connection
@@ -85,8 +95,9 @@ class Store(Location):
                 upgrade(self)
 
     def _make_tables(self) -> None:
-        """What the migrations come to on SQLite, without the half second that Alembic takes."""
+        """Make what the migrations come to on SQLite, without the half second that Alembic takes."""
         with self.transaction(write=True) as connection:
             if self.revision(connection) is None:
-                for statement in BLANK.read_text("utf-8").split(";\n")[:-1]:
+                metadata.create_all(connection, checkfirst=False)
+                for statement in (*VIEWS, *_STAMP):
                     connection.exec_driver_sql(statement)

@@ -19,7 +19,7 @@ from weakref import WeakSet
 from tracker.atomic import replacing
 from tracker.errors import TrackerError
 from tracker.store.database import shares
-from tracker.store.database.schema import REVISIONS
+from tracker.store.schema import REVISIONS
 
 # Seconds to wait for a lock whose holder shows no sign of work.
 PATIENCE = 15.0

@@ -1,16 +1,14 @@
 """Bringing a database to the current schema. Alembic is slow to load, so only this loads it."""
 
-import re
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection
 
 from tracker.store.database.connection import Location
-from tracker.store.database.schema import REVISIONS
+from tracker.store.schema import REVISIONS
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 
@@ -23,31 +21,18 @@ def upgrade(store: Location, revision: str = REVISIONS[-1]) -> None:
         return
     kept = _keep(store, found) if found else None
     with store.migrating() as connection:
-        migrate(connection, revision)
+        notes = migrate(connection, revision)
     if kept:
         store.notify(f"Upgraded {store.backend.shown}; it is kept as it was in {kept}.")
+    for note in notes:
+        store.notify(note)
 
 
-def migrate(connection: Connection, revision: str = REVISIONS[-1]) -> None:
-    """Run the migrations within the caller's transaction."""
-    command.upgrade(_config(connection), revision)
-
-
-def blank_sql() -> str:
-    """The statements that make the tables as the migrations do, for `blank.sql`."""
-    with TemporaryDirectory() as folder:
-        blank = Location(Path(folder, "blank.db"))
-        blank.backend.create()
-        upgrade(blank)
-        with blank.transaction(write=False) as connection:
-            query = "SELECT sql FROM sqlite_master WHERE sql > '' ORDER BY type != 'table', name"
-            made = connection.exec_driver_sql(query).scalars().all()
-    lines = [
-        f"-- Written by `python -m {__spec__.name}`.\nDROP TABLE IF EXISTS alembic_version",
-        *(re.sub(r" +\n", "\n", statement) for statement in made),
-        f"INSERT INTO alembic_version VALUES ('{REVISIONS[-1]}')",
-    ]
-    return "".join(f"{line};\n" for line in lines)
+def migrate(connection: Connection, revision: str = REVISIONS[-1]) -> list[str]:
+    """Run the migrations within the caller's transaction, and return what the user should know."""
+    config = _config(connection)
+    command.upgrade(config, revision)
+    return list(config.attributes.get("notes", ()))
 
 
 def _keep(store: Location, revision: str) -> str:
@@ -77,7 +62,3 @@ def _config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
     return config
-
-
-if __name__ == "__main__":
-    Path(__file__).with_name("blank.sql").write_text(blank_sql(), "utf-8")

@@ -1,0 +1,1 @@
+"""Importing files: what to do with each, given what came before."""

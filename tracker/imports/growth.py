@@ -1,0 +1,172 @@
+"""Comparing a file that has just been put in the journal with an earlier version of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Select, except_, func, select
+
+from tracker import names
+from tracker.readers.records import Bids, Duels, Match
+from tracker.store.journal import Claim, Filing, Source
+from tracker.store.kinds.base import Kind
+from tracker.store.kinds.deals import unshared, with_defaults
+from tracker.store.paging import batches
+from tracker.store.rebuild import Rebuild
+from tracker.store.schema import records, sources
+
+# How the key of a match starts that has neither a date nor a tournament's name.
+_UNDATED_MATCH = "file:"
+
+
+class Growth(NamedTuple):
+    new: int
+    as_before: int
+    # How many records are changed or gone, and the line that the first of them had.
+    missing: int
+    line: int | None
+    # Whether the old records are all there just as they were, so that they need not be filed again.
+    is_appended: bool = False
+
+
+# Records with keys
+
+
+def keyed_growth(rebuild: Rebuild, last: Source, source: Source, from_line: int) -> Growth:
+    """Compare hands, nights or matches with those of the last version from a line on."""
+    scalar, own = rebuild.connection.scalar, records.c
+    old, new = _held(rebuild, last) & (own.line >= from_line), _held(rebuild, source)
+
+    def lacking(*columns: Any) -> Sequence[Any]:
+        both = (select(own.digest, *columns).where(chosen) for chosen in (old, new))
+        return rebuild.connection.scalars(except_(*both)).all()
+
+    def count(*chosen: Any) -> int:
+        return scalar(select(func.count()).where(*chosen)) or 0
+
+    changed, gone = lacking(), list[int]()
+    for digests in batches(changed):
+        query = select(*own[Filing._fields]).where(old, own.digest.in_(digests))
+        gone += _not_grown(
+            rebuild, list(map(Filing._make, rebuild.connection.execute(query))), source
+        )
+    # A dated night's place in its sheet says nothing, but a hand's or a match's gives its order.
+    is_dated = (own.kind == "night") & ~own.likeness.startswith("undated")
+    is_appended = not changed and not lacking(
+        own.line * (~func.coalesce(is_dated, False)).cast(own.line.type)
+    )
+    added = max(count(new) - count(old) + len(gone), 0)
+    return Growth(
+        added,
+        count(_held(rebuild, last)) - len(gone),
+        len(gone),
+        min(gone, default=None),
+        is_appended,
+    )
+
+
+def _held(rebuild: Rebuild, source: Source) -> ColumnElement[bool]:
+    return records.c.source_id.in_(rebuild.journal.holders(source)) & records.c.kind.not_in(
+        ("game", "rename")
+    )
+
+
+def _not_grown(rebuild: Rebuild, changed: Sequence[Filing], source: Source) -> Iterator[int]:
+    """Yield the line of each old record of which the new version does not say all."""
+    new: dict[object, list[Claim]] = defaultdict(list)
+    for filing in rebuild.journal.filings("key", {filing.key for filing in changed}):
+        if filing.source_id == source.id:
+            kind, claim, identity = _comparable(rebuild, filing)
+            new[identity].append(claim)
+    for filing in changed:
+        kind, old, identity = _comparable(rebuild, filing)
+        if not any(kind.has_grown(old.record, claim.record, source) for claim in new[identity]):
+            yield filing.line
+
+
+def _comparable(rebuild: Rebuild, filing: Filing) -> tuple[Kind[Any], Claim, object]:
+    """Load a record with its people under their accounts, or the folded names that they have now."""
+    kind = rebuild.kinds[filing.kind]
+    claim = kind.claim(filing)
+    mentions = kind.mentions(claim.record)
+    called = rebuild.players.who(claim.source, [(name, None, False) for name, _, _ in mentions])
+    people = [
+        mention[1] or names.fold(name) for mention, name in zip(mentions, called, strict=True)
+    ]
+    pair = frozenset(people) if isinstance(claim.record, Match) else None
+    return (
+        kind,
+        claim._replace(record=kind.renamed(claim.record, iter(people))),
+        (filing.kind, filing.key, pair),
+    )
+
+
+def keep_only_the_new(rebuild: Rebuild, last: Source, source: Source, from_line: int) -> None:
+    """Let a file that has grown hold its old records through its last version."""
+    old: Select[int] = select(records.c.digest).where(
+        _held(rebuild, last), records.c.line >= from_line
+    )
+    rebuild.journal.remove(_held(rebuild, source) & records.c.digest.in_(old.correlate(None)))
+    rebuild.journal.update_sources(sources.c.id == source.id, grown_from=last.id)
+
+
+# Deals, and matches that have neither a date nor a tournament's name
+
+
+def marks(record: Any) -> Iterator[str]:
+    """Spell each deal or undated match of a record, as `sources.opening` has the first of a file."""
+    if isinstance(record, Duels):
+        yield from map(" ".join, zip(record.cards[::2], record.cards[1::2], strict=True))
+    elif isinstance(record, Bids):
+        yield from map("{} {}".format, record.cards, record.bids)
+    elif isinstance(record, Match) and record.key.startswith(_UNDATED_MATCH):
+        match = record if names.fold(record.first) <= names.fold(record.second) else record.turned()
+        yield f"{names.fold(match.first)}\t{names.fold(match.second)}\t{match.outcome}"
+
+
+def unkeyed_growth(rebuild: Rebuild, last: Source, source: Source) -> Growth:
+    """Compare two files item by item, in any order. Both are read with the earlier one's names."""
+    old, new = (
+        sorted(rebuild.journal.filings("source_id", rebuild.journal.holders(s)))
+        for s in (last, source)
+    )
+    theirs, ours = unshared(old, new)
+    spare = Counter(item for _, item in _items(rebuild, last, ours))
+    missing, first = 0, None
+    for line, item in _items(rebuild, last, theirs):
+        if spare[item]:
+            spare[item] -= 1
+        else:
+            missing, first = missing + 1, first or line
+    return Growth(spare.total(), sum(filing.size for filing in old) - missing, missing, first)
+
+
+def starts_alike(rebuild: Rebuild, last: Source, source: Source, count: int) -> bool:
+    """Tell whether two files have the same first `count` items, in the same order."""
+    both = (
+        _items(
+            rebuild, last, sorted(rebuild.journal.filings("source_id", rebuild.journal.holders(s)))
+        )
+        for s in (last, source)
+    )
+    same = [ours == theirs for _, (_, ours), (_, theirs) in zip(range(count), *both, strict=False)]
+    return len(same) == count and all(same)
+
+
+def _items(rebuild: Rebuild, last: Source, filings: Sequence[Filing]) -> Iterator[tuple[int, int]]:
+    """Yield the line of each deal or match, and a hash of its cards or result and its players."""
+    seats = with_defaults(last.given, last.reader.kind).players or ()
+    for filing in filings:
+        record = rebuild.kinds[filing.kind].claim(filing).record
+        if isinstance(record, Match):
+            yield (
+                filing.line,
+                hash((*marks(record), record.date, record.score and tuple(sorted(record.score)))),
+            )
+            continue
+        said = record.players or seats * len(record.lines)
+        spellings = list(dict.fromkeys(said))
+        called = rebuild.players.who(last, [(name, None, False) for name in spellings])
+        people = map(dict(zip(spellings, map(names.fold, called), strict=True)).__getitem__, said)
+        items = zip(marks(record), *[people] * len(seats), strict=True)
+        yield from zip(record.lines, map(hash, items), strict=True)

@@ -1,0 +1,239 @@
+"""What was imported before, from the same path or with the same content, and what to do now."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from tracker import names
+from tracker.imports.request import Request
+from tracker.names import counted
+from tracker.readers import LEDGER
+from tracker.readers.options import Options, flag
+from tracker.readers.records import Event
+from tracker.readers.text import Document
+from tracker.store.change import Change
+from tracker.store.journal import Source
+from tracker.store.kinds.deals import Settlings, with_defaults
+from tracker.store.schema import changes, nights, records, source_tournaments
+
+_RELATED = (
+    "sources AS met JOIN sources USING (lineage)"
+    " WHERE sources.copy_of IS NULL AND sources.replaced_by IS NULL"
+    " AND (met.path = ? OR met.digest = ?)"
+)
+
+
+class Past(NamedTuple):
+    """What the journal knows of a file. Only sources that are in force count."""
+
+    # What was imported from its path, oldest first.
+    versions: Sequence[Source]
+    # A source with the same content, all the versions of that, and the flags that differ now.
+    twin: Source | None = None
+    twin_versions: Sequence[Source] = ()
+    differing: Sequence[str] = ()
+
+
+class Read(NamedTuple):
+    """Read the file, as the next version of the `previous` ones if there are any."""
+
+    previous: Sequence[Source] = ()
+    replaces: Sequence[Source] = ()
+    # Whether the last version's options hold where none are given now.
+    inherits: bool = True
+    # Whether it must hold all that the last version did. A ledger's next download need not.
+    grows: bool = True
+
+
+class Skip(NamedTuple):
+    """Skip the file, whose content is there already."""
+
+    twin: Source
+    replaces: Sequence[Source] = ()
+
+
+class Refuse(NamedTuple):
+    cause: str
+
+
+class History:
+    """Looks back on behalf of one import, which `--tournament` may have `joined` to an event."""
+
+    def __init__(self, change: Change, request: Request, joined: Event | None) -> None:
+        self.change, self.journal = change, change.journal
+        self.request, self.joined = request, joined
+
+    def is_new(self, document: Document) -> bool:
+        """Guess whether a file will have to be read whole, so that it can be read ahead."""
+        sql = "SELECT 1 FROM sources WHERE digest = ? OR path = ? LIMIT 1"
+        return self.request.replace or not self.journal.bulk.find(
+            sql, document.digest, document.path or ""
+        )
+
+    def of(self, document: Document) -> Past:
+        if self.change.is_waiting(document.path, document.digest):
+            self.change.write_batch()
+        related = self.journal.find_sources(_RELATED, document.path or "", document.digest)
+        if not related:
+            return Past([])
+
+        def versions_of(source: Source) -> list[Source]:
+            return [each for each in related if each.lineage == source.lineage]
+
+        # Under --tournament, only what was imported into that one is a version.
+        here = [s for s in related if s.path and s.path == document.path and self.is_joined(s)]
+        versions = versions_of(here[-1]) if here else []
+        # A file that has moved on leaves its old path free for another.
+        if versions and versions[-1].path != document.path:
+            versions = []
+        same = [each for each in related if each.digest == document.digest]
+        # Deals may come again for another tournament, or with --replace move there.
+        twins = [each for each in same if not each.is_dealt or self.is_joined(each)]
+        if not twins and not versions and self.request.replace:
+            twins = [each for each in same if each.path == document.path][:1]
+        if not twins:
+            return Past(versions)
+        if len(twins) > 1:
+            twins.sort(key=lambda s: (bool(self.differences(s)), s not in versions, -s.id))
+        return Past(versions, twins[0], versions_of(twins[0]), self.differences(twins[0]))
+
+    def plan(self, past: Past) -> Read | Skip | Refuse:
+        versions, twin = past.versions, past.twin
+        if twin is None:
+            return Read(versions, versions if self.request.replace else ())
+        if self.request.options.as_new and not (twin in versions and self._typed(twin).as_new):
+            return (
+                Read(versions, versions)
+                if twin in versions and self._is_taken_for_another(twin)
+                else Read()
+            )
+        return (
+            self._plan_replacing(past, twin)
+            if self.request.replace
+            else self._plan_again(past, twin)
+        )
+
+    def _plan_replacing(self, past: Past, twin: Source) -> Read | Skip:
+        versions, reads_better = past.versions, twin.is_older_than_journal and not twin.is_dealt
+        if twin in versions[:-1] or twin.bad_lines or past.differing or reads_better:
+            replaces = sorted({*versions, *past.twin_versions})
+            return Read(
+                versions or past.twin_versions, replaces, reads_better and not past.differing
+            )
+        return Skip(twin, () if twin in versions else versions)
+
+    def _plan_again(self, past: Past, twin: Source) -> Read | Skip | Refuse:
+        versions = past.versions
+        if twin in versions[:-1] and twin.digest != versions[-1].digest:
+            return Refuse(
+                changed(versions[-1], f"it is back to what it was at import {twin.change_id}")
+            )
+        if past.differing:
+            return Refuse(other_options(twin, past.differing))
+        if twin.bad_lines and self.request.options.shared_cards > twin.given.shared_cards:
+            return Read(past.twin_versions)
+        # Version 0.1 stored hands without their actions, and ledgers without their players' ids.
+        if twin.reading == 1 and twin.reader.kind == "recorded":
+            return Read(versions)
+        if twin.reading == 1 and twin.reader is LEDGER and not twin.bad_lines:
+            return Read(past.twin_versions, past.twin_versions)
+        return Skip(twin)
+
+    def _is_taken_for_another(self, source: Source) -> bool:
+        """Tell whether some of what a file says counts under another source."""
+        count = self.change.connection.scalar
+        said = select(func.count()).where(
+            records.c.source_id == source.id, records.c.kind == "night"
+        )
+        shown = select(func.count()).where(nights.c.source_id == source.id)
+        links = source_tournaments.c
+        own = select(links.tournament_id).filter_by(source_id=source.id).correlate(None)
+        others = select(links.source_id).where(
+            links.tournament_id.in_(own), links.source_id < source.lineage
+        )
+        return (
+            source.reader.kind == "recorded"
+            or count(said) != count(shown)
+            or bool(count(others.limit(1)))
+        )
+
+    def _typed(self, source: Source) -> Options:
+        """Return the options that were typed for a source's import."""
+        query = select(changes.c.options).filter_by(id=source.change_id)
+        return Options.from_json(self.change.connection.execute(query).scalar_one())
+
+    def rules(self, source: Source) -> str | None:
+        """Return the rules that a file's deals stand under, which `settle` may have changed."""
+        return self.change.rebuild.kind(Settlings).terms(source)[0] if source.rules else None
+
+    def differences(self, source: Source, options: Options | None = None) -> list[str]:
+        """List the flags in which this import differs from the one that stored `source`."""
+        options, rules = options or self.request.options, self.rules(source)
+        differing = _differing(source, rules, options, source.given)
+        # A grown file keeps its earlier options, so the same command must still be the same.
+        if differing and not _differing(source, rules, options, self._typed(source)):
+            differing = []
+        # What is stored keeps its date, wherever it is imported again.
+        differing = [each for each in differing if self.request.replace or each != "--timezone"]
+        if not self.is_joined(source):
+            differing.append("--tournament")
+        if self.request.format not in (None, source.reader):
+            differing.append("--as")
+        return differing
+
+    def is_joined(self, source: Source) -> bool:
+        """Tell whether all that a source holds is in the tournament that is named, if one is."""
+        if self.joined is None or self.joined.key == source.event_key:
+            return True
+        links = source_tournaments.c
+        query = select(links.tournament_id).where(links.source_id.in_(self.journal.holders(source)))
+        return set(self.change.connection.scalars(query)) == {
+            self.change.tournaments.find(self.joined.key)
+        }
+
+
+def _differing(source: Source, rules: str | None, now: Options, then: Options) -> list[str]:
+    if not (now.given or then.given or rules):
+        return []
+    if now.rules or rules == with_defaults(now, source.reader.kind).rules:
+        then = replace(then, rules=rules)
+    now, then = (with_defaults(each, source.reader.kind) for each in (now, then))
+    return [
+        flag(name)
+        for name in (*source.reader.options, "date", "season")
+        if _comparable(getattr(now, name)) != _comparable(getattr(then, name))
+    ]
+
+
+def _comparable(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_comparable, value))
+    return names.fold(value) if isinstance(value, str) else value
+
+
+def skipped(twin: Source, timezone: str | None) -> str:
+    left = f" ({counted(twin.bad_lines, 'bad line')} left out)" if twin.bad_lines else ""
+    if "timezone" in twin.reader.options and timezone not in (None, twin.given.timezone):
+        left += "; to date it by this --timezone, pass --replace"
+    return f"skipped; already imported as {twin.cited}{left}"
+
+
+def other_options(old: Source, differing: Sequence[str]) -> str:
+    cause = (
+        f"imported before as {old.cited} with {old.given.flags() or 'no options'}, and now"
+        f" with other {', '.join(differing)}. Pass --replace to import it anew"
+    )
+    if old.is_dealt:
+        cause += ". `tracker settle --rules` changes a tournament's rules with no new import"
+    if {"--date", "--season"} & set(differing):
+        cause += ". `tracker tournaments edit` sets a date or season"
+    return cause
+
+
+def changed(last: Source, how: str) -> str:
+    return (
+        f"this file has changed since import {last.change_id} ({how}). Pass --replace to take"
+        " the new version in place of the old, or a new --tournament to keep both"
+    )

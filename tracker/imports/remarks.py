@@ -1,0 +1,120 @@
+"""What an import has to say about its files, gathered so that it all comes back together."""
+
+from typing import Any
+
+from tracker.errors import BadInput, Problem
+from tracker.imports.request import Request
+from tracker.names import counted
+from tracker.readers.records import Bad, Note
+from tracker.store.journal import Claim, Source
+
+PROBLEMS_SHOWN = 20
+NOTES_KEPT = 10_000
+
+
+class Remarks:
+    """Notes stop nothing. Faults stop the import unless bad lines are skipped, and refusals always do.
+
+    It is also the store's `Listener`.
+    """
+
+    def __init__(self, request: Request) -> None:
+        self._skip_bad, self._as_new = request.skip_bad, request.options.as_new
+        self.notes: list[Problem] = []
+        # Notes on the records that were taken for others.
+        self.repeats: list[Problem] = []
+        self.notes_left_off = 0
+        self.faults = 0
+        self.has_doubted = False
+        self._bad_lines = 0
+        self._refusals = 0
+        self._problems: list[Problem] = []
+
+    def add(self, file: str, item: Bad | Note) -> None:
+        if isinstance(item, Bad):
+            self._bad_lines += 1
+            self.leave_out(file, *item)
+        elif len(self.notes) < NOTES_KEPT:
+            self.notes.append(Problem(file, *item))
+        else:
+            self.notes_left_off += 1
+
+    def leave_out(self, file: str, line: int | None, cause: str) -> None:
+        self.faults += 1
+        if self._skip_bad:
+            self.add(file, Note(line, f"left out: {cause}"))
+        else:
+            self._show(Problem(file, line, cause))
+
+    def refuse(self, file: str, line: int | None, cause: str) -> None:
+        self._refusals += 1
+        self._show(Problem(file, line, cause))
+
+    def _show(self, problem: Problem) -> None:
+        if len(self._problems) < PROBLEMS_SHOWN:
+            self._problems.append(problem)
+
+    def checkpoint(self) -> tuple[Any, ...]:
+        return (
+            len(self.notes),
+            len(self._problems),
+            self.notes_left_off,
+            self.faults,
+            self._bad_lines,
+        )
+
+    def rewind(self, checkpoint: tuple[Any, ...]) -> None:
+        """Forget what was said of a file that is to be read again."""
+        notes, problems, self.notes_left_off, self.faults, self._bad_lines = checkpoint
+        del self.notes[notes:], self._problems[problems:]
+
+    def raise_if_refused(self, *, anything_left: bool) -> None:
+        if not self._refusals and (not self.faults or (self._skip_bad and anything_left)):
+            return
+        count = self._refusals + (0 if self._skip_bad else self.faults)
+        advice = "Nothing was imported."
+        if count and count == self._bad_lines and not self._refusals:
+            fix = f"Fix {'it' if count == 1 else 'them'}, or pass --skip-bad."
+            advice = f"{counted(count, 'bad line')}; nothing was imported. {fix}"
+        raise BadInput(self._problems, count, advice, self.notes)
+
+    # What the store tells
+
+    def note(self, source: Source, line: int | None, text: str) -> None:
+        self.add(source.name, Note(line, text))
+
+    def repeat(self, source: Source, line: int | None, text: str) -> None:
+        if len(self.repeats) < NOTES_KEPT:
+            self.repeats.append(
+                Problem(source.name, line, f"{text}; --as-new counts it as another")
+            )
+
+    def fault(self, claim: Claim, cause: str) -> None:
+        self.add(claim.source.name, Bad(claim.record.line, cause))
+
+    def conflict(self, claim: Claim, cause: str) -> bool:
+        # A hand with a room's number is no other hand, whatever the user says.
+        can_be_another = (
+            claim.source.reader.kind in ("night", "match") and not claim.source.reader.partial
+        )
+        if can_be_another and self._as_new:
+            self.has_doubted = True
+            return True
+        self.fault(claim, cause + ("; --as-new counts it as another" if can_be_another else ""))
+        return False
+
+    def doubt(
+        self, source: Source, line: int | None, cause: str, other: Source, replace: bool = False
+    ) -> None:
+        self.has_doubted = True
+        if self._as_new:
+            return
+        if other.change_id == source.change_id:
+            same = "import only one of the two files"
+        else:
+            same = (
+                "pass --replace"
+                if replace
+                else f"leave this out, or `tracker undo {other.change_id}` first"
+            )
+        self.refuse(source.name, line, f"{cause}. If they are one, {same}; if two, pass --as-new")

@@ -1,0 +1,86 @@
+"""Expected winnings: worked out when they are first asked for, and then kept in `seats`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+
+from tracker.errors import TrackerError
+from tracker.play.hand import RecordedRound
+from tracker.play.style import ALL_IN_SHOWDOWN
+from tracker.progress import Progress, unwatched
+from tracker.store.database.opening import Store
+from tracker.store.paging import among
+from tracker.store.schema import hands, rounds, seats, tournaments
+
+# Only such a seat's expected winnings can differ from its winnings.
+AT_STAKE = seats.c.style.bitwise_and(ALL_IN_SHOWDOWN) != 0
+
+_PAGE = 500
+
+
+class AllIns:
+    """What one query needs. It writes nothing until `keep`, after the query's own transaction."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        # By round: a hash of all that the amounts rest on, and the amount of each live seat.
+        self._new: dict[int, tuple[int, dict[int, int]]] = {}
+
+    def pending(self, chosen: ColumnElement[bool], player_id: int | None) -> list[int]:
+        """The rounds that are yet to be worked out. `chosen` may name `tournaments` too."""
+        unknown = select(seats.c.round_id).where(AT_STAKE, seats.c.expected.is_(None))
+        if player_id is not None:
+            unknown = unknown.join(hands).where(hands.c.player_id == player_id)
+        query = select(rounds.c.id).join(tournaments).where(rounds.c.id.in_(unknown), chosen)
+        return sorted(set(self.connection.scalars(query)) - self._new.keys())
+
+    def work_out(self, round_ids: Sequence[int], progress: Progress = unwatched) -> None:
+        for done, (round_id, played) in enumerate(loaded(self.connection, round_ids)):
+            self._new[round_id] = _fingerprint(played), due(played)
+            progress(done + 1, len(round_ids))
+
+    def expected(self, round_ids: Sequence[int]) -> dict[tuple[int, int], int]:
+        """By round and seat, for a page of rounds. Any other seat's is its winnings."""
+        query = select(seats.c.round_id, seats.c.seat, seats.c.expected)
+        rows = self.connection.execute(query.where(among(seats.c.round_id, round_ids), AT_STAKE))
+        found = {(round_id, seat): amount for round_id, seat, amount in rows}
+        missing = [key for key, amount in found.items() if amount is None]
+        self.work_out(sorted({round_id for round_id, _ in missing} - self._new.keys()))
+        return found | {(each, seat): self._new[each][1][seat] for each, seat in missing}
+
+    def keep(self, store: Store) -> None:
+        """Store what is new, unless the database is read-only or another is writing to it."""
+        if not self._new:
+            return
+        with suppress(TrackerError), store.without_waiting().writing() as connection:
+            rows = [
+                {"its_round": round_id, "its_seat": seat, "expected": amount}
+                for round_id, played in loaded(connection, sorted(self._new))
+                # An import or an undo may have come between.
+                if _fingerprint(played) == self._new[round_id][0]
+                for seat, amount in self._new[round_id][1].items()
+            ]
+            its = seats.c.round_id == bindparam("its_round"), seats.c.seat == bindparam("its_seat")
+            if rows:
+                connection.execute(update(seats).where(*its), rows)
+
+
+def due(played: RecordedRound) -> dict[int, int]:
+    """The expected winnings of each live seat. Seats count from 1."""
+    # NumPy is loaded only if there is something to work out.
+    from tracker.play.expected import expected
+
+    both = enumerate(zip(played.hands, expected(played), strict=True), start=1)
+    return {seat: amount for seat, (hand, amount) in both if not hand.folded}
+
+
+def loaded(connection: Connection, ids: Sequence[int]) -> Iterator[tuple[int, RecordedRound]]:
+    from tracker.store.hand_rows import played_hands
+
+    for start in range(0, len(ids), _PAGE):
+        yield from played_hands(connection, ids[start : start + _PAGE])
+
+
+def _fingerprint(played: RecordedRound) -> int:
+    return hash((played.hands, played.boards, played.rules, played.rake, played.play))

@@ -1,1 +1,0 @@
-"""Players, tournaments and seasons: from their names to their rows."""

@@ -1,1 +1,0 @@
-"""Imports: what to do with a file, the claims that it makes, and undo."""

@@ -1,0 +1,178 @@
+"""Matches: which of them two sources both tell of, and their rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import select
+
+from tracker import names
+from tracker.readers.matches.events import is_of_a_day
+from tracker.readers.records import Match, Score
+from tracker.store.identity import Mention
+from tracker.store.journal import Claim, Source
+from tracker.store.kinds.base import Built, Conflict, Kind
+from tracker.store.paging import AnyRow
+from tracker.store.schema import MATCH_DATE, matches, players, sources, tournaments
+from tracker.store.tournaments import iso
+
+FIRST, SECOND = players.alias("one"), players.alias("other")
+# Each match with the names of its players.
+NAMED = select(matches, FIRST.c.name.label("first"), SECOND.c.name.label("second")).select_from(
+    matches.join(FIRST, FIRST.c.id == matches.c.first_id)
+    .join(SECOND, SECOND.c.id == matches.c.second_id)
+    .join(tournaments)
+    .join(sources)
+)
+# By lineage, so that a corrected match keeps its turn.
+PLAYING_ORDER = (
+    MATCH_DATE.nulls_last(),
+    matches.c.time.nulls_last(),
+    sources.c.lineage,
+    matches.c.id,
+)
+
+
+def score_of(row: AnyRow) -> Score | None:
+    if row.first_score is None:
+        return None
+    return Decimal(row.first_score), Decimal(row.second_score)
+
+
+def in_words(first: str, second: str, outcome: str, score: Score | None = None) -> str:
+    """Describe a result, as in `Odile beat Pavel 3-2`."""
+    if outcome == "second":
+        first, second, score = second, first, score and (score[1], score[0])
+    verb = "drew with" if outcome == "draw" else "beat"
+    return f"{first} {verb} {second}" + (f" {score[0]:f}-{score[1]:f}" if score else "")
+
+
+class Matches(Kind[Match]):
+    """A match is filed under its tournament and day, as its players may be renamed or merged."""
+
+    name = noun = "match"
+    shape = Match
+    table = matches
+    is_play = True
+    # A day's matches are rebuilt together, and a list with no dates is one day.
+    page = 1 << 30
+    # The stage of each match that had one, which it keeps so that it cannot slide to another.
+    _stages: dict[int, int | None]
+
+    def key(self, record: Match, source: Source) -> str:
+        plain = (*record.former_keys, record.key)[0]
+        return f"{record.event.key}\t{plain.rsplit(chr(9), 3)[0]}"
+
+    def mentions(self, record: Match) -> Sequence[Mention]:
+        return [(record.first, None, False), (record.second, None, False)]
+
+    def renamed(self, record: Match, names: Iterator[str]) -> Match:
+        return record._replace(first=next(names), second=next(names))
+
+    def groups(self, claims: Sequence[Claim]) -> list[list[Claim]]:
+        """Line up each pair's meetings of a day. A corrected match keeps its turn."""
+        by_pair: dict[tuple[str, ...], list[list[Claim]]] = defaultdict(list)
+        for claim in sorted(claims, key=lambda claim: (claim.source.lineage, claim.id)):
+            meetings = by_pair[claim.key, *sorted((claim.record.first, claim.record.second))]
+            if not (same := _same_meeting(claim, meetings)):
+                meetings.append(same := [])
+            number = same[0].record.meeting if same else len(meetings)
+            same.append(claim._replace(record=claim.record._replace(meeting=number)))
+        return [
+            sorted(group, key=lambda claim: (claim.source.id, claim.id))
+            for meetings in by_pair.values()
+            for group in meetings
+        ]
+
+    def merged(self, first: Match, later: Match, source: Source) -> Match:
+        old, new = _in_order(first), _in_order(later)
+        is_alike = (old.first, old.second, old.outcome) == (new.first, new.second, new.outcome)
+        if not is_alike or len({old.score, new.score} - {None}) > 1:
+            said = in_words(first.first, first.second, first.outcome, first.score)
+            raise Conflict(f"another result: {said}")
+        return later if later.score and not first.score else first
+
+    def has_grown(self, old: Match, new: Match, source: Source) -> bool:
+        is_same = old.meeting == new.meeting or bool(_marks(old) & _marks(new))
+        return (
+            is_same and old.event.season == new.event.season and super().has_grown(old, new, source)
+        )
+
+    def facts(self, record: Match) -> object:
+        match = _in_order(record)
+        return match.first, match.second, match.outcome, match.score
+
+    def title(self, record: Match) -> str:
+        return f"the match of {record.first} and {record.second}"
+
+    def fault(self, record: Match) -> str | None:
+        return (
+            f"{record.first} is one player, on both sides"
+            if record.first == record.second
+            else None
+        )
+
+    def finished(self, built: list[Built], stored: dict[int, Any]) -> list[Built]:
+        self._stages = {match_id: row.stage for match_id, row in stored.items()}
+        return built
+
+    def write(self, built: Sequence[Built]) -> None:
+        rows = list(map(self._row, built))
+        self.rebuild.bulk.insert_rows(matches, list(rows[0]), [list(row.values()) for row in rows])
+
+    def _row(self, built: Built) -> dict[str, Any]:
+        match, player_id = built.record, self.rebuild.players.id
+        return {
+            "id": built.lead.id,
+            "tournament_id": built.tournament_id,
+            "source_id": built.lead.source.id,
+            "line": match.line,
+            "key": f"{built.lead.key}\t{built.lead.id}",
+            # A day's own tournament gives the date, which can be corrected there.
+            "date": None if is_of_a_day(match.event) else iso(match.date),
+            "meeting": match.meeting,
+            "first_id": player_id(match.first),
+            "second_id": player_id(match.second),
+            "outcome": match.outcome,
+            "first_score": match.score and f"{match.score[0]:f}",
+            "second_score": match.score and f"{match.score[1]:f}",
+            "stage": self._stages.get(built.lead.id),
+            "by_cards": 0,
+            "time": min((c.record.time for c in built.claims if c.record.time), default=None),
+        }
+
+
+def _same_meeting(claim: Claim, meetings: list[list[Claim]]) -> list[Claim] | None:
+    """Find the meeting that a claim tells of too. A typed match is always one more."""
+    match = claim.record
+    if claim.source.is_older_than_journal:
+        return next((group for group in meetings if group[0].record.key == match.key), None)
+    if claim.source.is_typed:
+        return None
+    free = [
+        group
+        for group in meetings
+        if all(other.source != claim.source and _may_be(other.record, match) for other in group)
+    ]
+    for group in free:
+        if any(_marks(match) & _marks(other.record) for other in group):
+            return group
+    # A file that has grown holds only its new matches, so its own count says which this is.
+    due = meetings[match.meeting - 1 : match.meeting]
+    return next((group for group in due if any(group is other for other in free)), None)
+
+
+def _marks(match: Match) -> set[tuple[str, str | None, str]]:
+    """List what tells a match from the pair's others of that day, and which of those so marked."""
+    which = match.key.rpartition("\t")[2]
+    return {(name, mark, which) for name in ("time", "round") if (mark := getattr(match, name))}
+
+
+def _may_be(one: Match, other: Match) -> bool:
+    pairs = ((one.time, other.time), (one.round, other.round))
+    return all(len(set(pair) - {None}) <= 1 for pair in pairs)
+
+
+def _in_order(match: Match) -> Match:
+    return match if names.fold(match.first) <= names.fold(match.second) else match.turned()

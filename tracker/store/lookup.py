@@ -1,0 +1,44 @@
+"""Finding a player, a tournament or a season by the name that a user typed."""
+
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from tracker import names
+from tracker.errors import unknown
+from tracker.store.schema import aliases, entries, players, tournaments
+
+
+def find_player(connection: Connection, name: str) -> Row[Any] | None:
+    """The player of this name or alias."""
+    folded = names.fold(name)
+    aliased = select(aliases.c.player_id).where(aliases.c.folded == folded).scalar_subquery()
+    query = select(players).where((players.c.folded == folded) | (players.c.id == aliased))
+    return connection.execute(query).first()
+
+
+def player(connection: Connection, name: str) -> Row[Any]:
+    if found := find_player(connection, name):
+        return found
+    playing = select(players.c.name).where(players.c.id.in_(select(entries.c.player_id)))
+    raise unknown("player", name, connection.scalars(playing))
+
+
+def find_tournament(connection: Connection, name: str) -> Row[Any] | None:
+    query = select(tournaments).where(tournaments.c.folded == names.fold(name))
+    return connection.execute(query).first()
+
+
+def tournament(connection: Connection, name: str) -> Row[Any]:
+    if found := find_tournament(connection, name):
+        return found
+    raise unknown("tournament", name, connection.scalars(select(tournaments.c.name)))
+
+
+def season_spellings(connection: Connection, name: str) -> list[str]:
+    """The ways in which tournaments spell this season."""
+    query = select(tournaments.c.season).distinct().where(tournaments.c.season.is_not(None))
+    known = connection.scalars(query).all()
+    if found := [each for each in known if names.fold(each) == names.fold(name)]:
+        return found
+    raise unknown("season", name, known)

@@ -1,0 +1,340 @@
+"""A game's hands and a night that tells of the same money count once.
+
+The night's money counts, since a log may lack hands. `plays.ledger_id` marks the hands that a night
+covers: those of its PokerNow game up to the ledger's download, or those of any cash game within a
+day that has the same people and money.
+"""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from sqlalchemy import ColumnElement, func, select, update
+
+from tracker import money, names
+from tracker.errors import quoted
+from tracker.readers import FORMATS
+from tracker.store import entries, same_night
+from tracker.store.journal import Claim, Source
+from tracker.store.kinds.base import APART
+from tracker.store.kinds.games import HAND_FORMATS, Games, same_games
+from tracker.store.paging import batches
+from tracker.store.schema import entries as totals
+from tracker.store.schema import (
+    hands,
+    nights,
+    players,
+    plays,
+    results,
+    rounds,
+    source_tournaments,
+    sources,
+    tournaments,
+)
+
+if TYPE_CHECKING:
+    from tracker.store.rebuild import Rebuild
+
+_links = source_tournaments.c
+_ROOM_FORMATS = [name for name, each in FORMATS.items() if each.partial]
+_HISTORIES = [name for name, each in FORMATS.items() if each.kind == "recorded"]
+
+
+class Listed(NamedTuple):
+    """A stored night that could cover hands."""
+
+    id: int
+    key: str
+    name: str
+    tournament_id: int
+    source: Source
+    day: int | None
+    until: dt.datetime | None
+    unit: str
+    nets: dict[str, int]
+
+
+class Played(NamedTuple):
+    """The stored hands of one game."""
+
+    chosen: ColumnElement[bool]
+    sources: Sequence[Source]
+    day: int | None
+    # The sources of its PokerNow ledger.
+    ledgers: Sequence[Claim] = ()
+
+
+def count_once(rebuild: Rebuild) -> None:
+    """Mark the covered hands again, on the days around all that the rebuild has touched."""
+    connection = rebuild.connection
+    is_marked = select(plays.c.round_id).where(plays.c.ledger_id.is_not(None)).limit(1)
+    is_listed = select(nights.c.id).join(sources).where(sources.c.format.not_in(_ROOM_FORMATS))
+    if not (rebuild.stale and connection.scalar(select(plays.c.round_id).limit(1))):
+        return
+    if not (connection.scalar(is_listed.limit(1)) or connection.scalar(is_marked)):
+        return
+    days = {day.toordinal() for day in rebuild.days_left}
+    for ids in batches(rebuild.stale):
+        dated = select(_links.date).where(_links.tournament_id.in_(ids), _links.date.is_not(None))
+        days.update(day.toordinal() for day in connection.scalars(dated.distinct()))
+    if days:
+        _Cover(rebuild, days).mark()
+
+
+class _Cover:
+    def __init__(self, rebuild: Rebuild, days: set[int]) -> None:
+        self.rebuild, self.connection = rebuild, rebuild.connection
+        self.days = {day + step for day in days for step in (-1, 0, 1)}
+        self.listed = self._listed(
+            nights.c.tournament_id.in_(self._linked(2, _links.tournament_id))
+        )
+        self.taken: set[int] = set()
+        self.changed: set[int] = set()
+        self.agreed: list[str] = []
+
+    def _linked(self, margin: int, *columns: ColumnElement[int]) -> ColumnElement[int]:
+        """Select from the links of the days in question, and of so many days around them."""
+        ends = (
+            max(min(self.days) - margin, 1),
+            min(max(self.days) + margin, dt.date.max.toordinal()),
+        )
+        within = _links.date.between(*map(dt.date.fromordinal, ends))
+        return select(*columns).where(within).correlate(None)  # type: ignore[return-value]
+
+    def _listed(self, chosen: ColumnElement[bool]) -> list[Listed]:
+        said = select(func.min(_links.date)).where(_links.tournament_id == nights.c.tournament_id)
+        day = func.coalesce(nights.c.date, said.scalar_subquery(), type_=nights.c.date.type)
+        query = (
+            select(nights, tournaments.c.name, day.label("day"), players.c.name.label("player"))
+            .add_columns(results.c.unit, results.c.winnings)
+            .select_from(
+                nights.join(tournaments)
+                .join(sources)
+                .join(results, results.c.night_id == nights.c.id)
+                .join(players)
+            )
+            .where(chosen, sources.c.format.not_in(_ROOM_FORMATS), results.c.winnings.is_not(None))
+            .order_by(nights.c.key)
+        )
+        found = []
+        for _, group in groupby(self.connection.execute(query), lambda row: row.id):
+            rows, nets = list(group), Counter[str]()
+            for row in rows:
+                nets[row.player] += row.winnings
+            row = rows[0]
+            source, when = (
+                self.rebuild.journal.source(row.source_id),
+                row.day and row.day.toordinal(),
+            )
+            own = {player: net for player, net in nets.items() if net}
+            found.append(
+                Listed(
+                    row.id,
+                    row.key,
+                    row.name,
+                    row.tournament_id,
+                    source,
+                    when,
+                    row.until,
+                    row.unit,
+                    own,
+                )
+            )
+        return found
+
+    def mark(self) -> None:
+        # A ledger is sure of its game, so those go first.
+        for played in sorted(self._games(), key=lambda played: not played.ledgers):
+            ledger = self._ledger(played)
+            night, last = (
+                (ledger, self._last_hand(played, ledger)) if ledger else (self._twin(played), None)
+            )
+            self.taken.add(night.id if night else 0)
+            covered = played.chosen & (rounds.c.time <= last) if last else played.chosen
+            is_new = self._set(covered, night.id if night else None)
+            if last:
+                is_new |= self._set(played.chosen & (rounds.c.time > last), None)
+            is_touched = any(map(self.rebuild.is_new, played.sources))
+            if night and (is_new or is_touched) and self.rebuild.first_new_source < float("inf"):
+                self._compare(covered, night)
+        entries.refresh(self.connection, self.changed)
+        if self.agreed:
+            games = names.some(dict.fromkeys(self.agreed), 3)
+            self.rebuild.notes.append(
+                f"Counted once, as the hands and the ledger give the same money: {games}."
+            )
+
+    def _games(self) -> Iterator[Played]:
+        """Find PokerNow's games of those days, and the other histories that a night could cover."""
+        query = self._linked(0, _links.source_id, _links.tournament_id, _links.date)
+        query = query.join(sources).where(sources.c.format.in_(_HISTORIES))  # type: ignore[attr-defined]
+        links = [row for row in self.connection.execute(query) if row.date.toordinal() in self.days]
+        source = self.rebuild.journal.source
+        yield from self._logs({row.source_id: row.date.toordinal() for row in links})
+        likely = self._likely({row.tournament_id for row in links})
+        by_game = defaultdict(list)
+        for row in links:
+            if row.tournament_id in likely and source(row.source_id).format not in HAND_FORMATS:
+                # A tournament that the user named may hold many games.
+                file = source(row.source_id).event_key and source(row.source_id).lineage
+                by_game[row.tournament_id, file].append(row)
+        for (tournament_id, _), own in by_game.items():
+            ids = [row.source_id for row in own]
+            chosen = (rounds.c.tournament_id == tournament_id) & rounds.c.source_id.in_(ids)
+            yield Played(chosen, list(map(source, ids)), min(row.date for row in own).toordinal())
+
+    def _logs(self, days: dict[int, int]) -> Iterator[Played]:
+        claims = self.rebuild.kind(Games).claims
+        together = {claim.id: [claim] for claim in claims}
+        for one, other in same_games(claims):
+            both = list({c.id: c for c in together[one.id] + together[other.id]}.values())
+            together |= {claim.id: both for claim in both}
+        for game in {min(c.id for c in own): own for own in together.values()}.values():
+            logs = [claim.source for claim in game if claim.record.role == "hands"]
+            if near := [days[log.id] for log in logs if log.id in days]:
+                ledgers = [claim for claim in game if claim.record.role == "ledger"]
+                yield Played(
+                    rounds.c.source_id.in_([log.id for log in logs]), logs, min(near), ledgers
+                )
+
+    def _likely(self, tournament_ids: set[int]) -> set[int]:
+        """Keep the tournaments whose hands are covered now, or seat someone whom a night lists."""
+        people = self.rebuild.players.ids_of({name for night in self.listed for name in night.nets})
+        found: set[int] = set()
+        for ids in batches(tournament_ids):
+            own = select(totals.c.tournament_id).where(totals.c.tournament_id.in_(ids))
+            found.update(self.connection.scalars(own.where(totals.c.in_ledgers != 0)))
+            for some in batches(people):
+                found.update(self.connection.scalars(own.where(totals.c.player_id.in_(some))))
+        return found
+
+    def _ledger(self, played: Played) -> Listed | None:
+        """Find the night of a game's ledger, or the twin that stands for it."""
+        theirs = _links.source_id.in_([claim.source.id for claim in played.ledgers])
+        linked = nights.c.tournament_id.in_(
+            select(_links.tournament_id).where(theirs).correlate(None)
+        )
+        found = self._listed(linked) if played.ledgers else []
+        keys = {claim.record.night_key for claim in played.ledgers}
+        own = [night for night in found if night.key in keys]
+        return next(iter(own or (found if len(found) == 1 else ())), None)
+
+    def _last_hand(self, played: Played, ledger: Listed) -> dt.datetime | None:
+        """Find when a ledger was downloaded, if the log goes on past it: where the two agree."""
+        if not ledger.until or all(
+            s.is_older_than_journal for s in (ledger.source, *played.sources)
+        ):
+            return None
+        query = (
+            select(rounds.c.time, rounds.c.unit, players.c.name, hands.c.winnings)
+            .select_from(rounds.join(hands).join(players))
+            .where(played.chosen)
+            .order_by(rounds.c.time)
+        )
+        nets: Counter[str] = Counter()
+        rows = self.connection.execute(query).all()
+        # It was downloaded at its last time or later. Until the next hand, the nets stand.
+        last, before = None, ledger.until - dt.timedelta(days=1)
+        for time, hand in groupby(rows, lambda row: row.time):
+            if time > ledger.until and _agree(nets, rows[0].unit, ledger):
+                last = before
+            for row in hand:
+                nets[row.name] += row.winnings
+            before = time
+        return None if not rows or _agree(nets, rows[0].unit, ledger) else last
+
+    def _twin(self, played: Played) -> Listed | None:
+        """Find the night within a day that has a game's people and money. A near one is a doubt."""
+        is_old = all(source.is_older_than_journal for source in played.sources)
+        near = [
+            night
+            for night in self.listed
+            if night.day and played.day and abs(night.day - played.day) <= 1
+            if night.nets and night.id not in self.taken
+            if not (is_old and night.source.is_older_than_journal)
+            if not (night.until and played.sources[0].format in HAND_FORMATS)
+            if APART not in night.key and not any(each.given.as_new for each in played.sources)
+        ]
+        nets, unit = self._nets(played.chosen) if near else (Counter(), "")
+        near.sort(key=lambda night: abs((night.day or 0) - (played.day or 0)))
+        if twin := next((night for night in near if _agree(nets, unit, night)), None):
+            is_new = self.rebuild.is_new
+            self.rebuild.repeated["night"].extend([twin.id] if is_new(twin.source) else [])
+            self.rebuild.repeated["source"].extend(
+                each.id for each in played.sources if is_new(each)
+            )
+            return twin
+        for night in near:
+            self._doubt(played, _non_zero(nets), unit, night)
+        return None
+
+    def _doubt(self, played: Played, nets: same_night.Nets, unit: str, night: Listed) -> None:
+        pairs = same_night.scalings(nets, unit, night.nets, night.unit)
+        how = next(filter(None, (same_night.money_resemblance(*pair) for pair in pairs)), None)
+        old, new = sorted((played.sources[0], night.source))
+        if how and self.rebuild.listener and self.rebuild.is_new(new) and new.lineage == new.id:
+            cause = (
+                f"the hands of {played.sources[0].name} may be {night.name} of {night.source.cited}"
+            )
+            self.rebuild.listener.doubt(new, None, f"{cause}: they have {how}", old)
+
+    def _nets(self, chosen: ColumnElement[bool]) -> tuple[Counter[str], str]:
+        query = select(players.c.name, rounds.c.unit, func.sum(hands.c.winnings))
+        query = query.select_from(rounds.join(hands).join(players)).where(chosen)
+        rows = self.connection.execute(query.group_by(players.c.name, rounds.c.unit)).all()
+        nets: Counter[str] = Counter()
+        for player, _, net in rows:
+            nets[player] += int(net or 0)
+        return nets, max((row.unit for row in rows), default=money.CHIPS)
+
+    def _set(self, chosen: ColumnElement[bool], night_id: int | None) -> bool:
+        """Mark hands as covered by a night, or by none. Returns whether any was not so before."""
+        wrong = chosen & plays.c.ledger_id.is_distinct_from(night_id)
+        theirs = select(rounds.c.tournament_id).join(plays).where(wrong).distinct()
+        if changed := self.connection.scalars(theirs).all():
+            ids = select(rounds.c.id).join(plays).where(wrong).correlate(None)
+            self.connection.execute(
+                update(plays).where(plays.c.round_id.in_(ids)).values(ledger_id=night_id)
+            )
+            self.changed.update(changed)
+        return bool(changed)
+
+    def _compare(self, covered: ColumnElement[bool], night: Listed) -> None:
+        """Say whether a night and the hands that it covers give the same money."""
+        nets, unit = self._nets(covered)
+        if _agree(nets, unit, night):
+            self.agreed.append(night.name)
+            return
+        pairs = same_night.scalings(nets, unit, night.nets, night.unit) or [(nets, night.nets)]
+        everyone = sorted(nets.keys() | night.nets.keys(), key=names.natural)
+        odd = min(([p for p in everyone if a.get(p, 0) != b.get(p, 0)] for a, b in pairs), key=len)
+        if not odd:
+            return
+        if all(nets[player] * 100 == night.nets.get(player, 0) for player in everyone):
+            how = "the ledger is in cents, and was read as whole: import it again with --replace --cents and the --unit"
+        else:
+            how = (
+                f"{quoted(odd[0])} has {money.shown(night.nets.get(odd[0], 0), night.unit)} in the"
+                f" ledger and {money.shown(nets[odd[0]], unit)} in the hands"
+            )
+            how += (
+                f", and they differ for {names.counted(len(odd) - 1, 'other player')}"
+                if odd[1:]
+                else ""
+            )
+        self.rebuild.notes.append(
+            f"The hands and the ledger of {night.name} disagree, and only the ledger's money counts: {how}."
+        )
+
+
+def _non_zero(nets: Counter[str]) -> same_night.Nets:
+    return {player: net for player, net in nets.items() if net}
+
+
+def _agree(nets: Counter[str], unit: str, night: Listed) -> bool:
+    pairs = same_night.scalings(_non_zero(nets), unit, night.nets, night.unit)
+    return any(ours == theirs for ours, theirs in pairs)

@@ -1,1 +1,0 @@
-"""A file for each kind of record: its rows in, and its rows out."""

@@ -1,0 +1,561 @@
+"""The tables. docs/schema.md explains each column, and `alembic check` compares the migrations.
+
+They are Core tables so that a query does not pay for loading the ORM. Amounts are hundredths.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Connection,
+    Date,
+    DateTime,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    false,
+    func,
+    select,
+    text,
+    true,
+)
+from sqlalchemy.dialects.sqlite import DATETIME
+
+# Oldest first. Known here so that opening a database does not have to load Alembic.
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 14))
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+    }
+)
+
+# SQLite numbers a key by itself only if its type is spelled INTEGER, which is 64 bits there.
+Id = BigInteger().with_variant(Integer(), "sqlite")
+
+Time = DateTime().with_variant(DATETIME(truncate_microseconds=True), "sqlite")  # type: ignore[no-untyped-call]
+
+
+def id_column(**options: Any) -> Column[int]:
+    return Column("id", Id, primary_key=True, **options)
+
+
+def refers(name: str, table: str, **options: Any) -> Column[int]:
+    options.setdefault("nullable", False)
+    return Column(name, Id, ForeignKey(f"{table}.id"), **options)
+
+
+def of_records(name: str, *columns: Column[Any]) -> Table:
+    """Define a table in which a row has the id, source and line of the record that it shows."""
+    return Table(
+        name,
+        metadata,
+        id_column(),
+        Column("key", Text, nullable=False, unique=True),
+        refers("source_id", "sources", index=True),
+        Column("line", BigInteger, nullable=False),
+        *columns,
+    )
+
+
+# The journal: what was written, by whom, in its own words. All other tables follow from it.
+
+changes = Table(
+    "changes",
+    metadata,
+    id_column(),
+    Column("time", Time, nullable=False),
+    Column("label", Text, nullable=False),
+    Column("options", Text, nullable=False),
+    # More than its sources' where a file was left out whole, as that makes no source.
+    Column("bad_lines", Integer, nullable=False),
+    # The row of an undone change stays, so that its id is never used again.
+    Column("undone", Boolean, nullable=False, server_default=false()),
+)
+
+# Change 0 holds the renames and edits from before there was a journal, which cannot be undone.
+LISTED_CHANGES = (changes.c.id > 0) & ~changes.c.undone
+
+sources = Table(
+    "sources",
+    metadata,
+    id_column(),
+    refers("change_id", "changes", index=True),
+    Column("name", Text, nullable=False),
+    Column("path", Text, index=True),
+    Column("digest", Text, nullable=False, index=True),
+    Column("format", Text, nullable=False),
+    Column("options", Text, nullable=False),
+    Column("rules", Text),
+    Column("event_key", Text),
+    Column("event_name", Text),
+    Column("opening", Text),
+    Column("bad_lines", Integer, nullable=False),
+    Column("lineage", Id, nullable=False, index=True),
+    refers("copy_of", "sources", nullable=True),
+    refers("replaced_by", "sources", nullable=True),
+    Column("reading", Integer, nullable=False, server_default="1"),
+    Column("room", Text),
+    Column("length", BigInteger),
+    Column("grown_from", Id),
+    Column("settled", Boolean, nullable=False, server_default=true()),
+    Column("edited", Boolean, nullable=False, server_default=false()),
+    # Mostly null, and SQLite would take a whole index for a good way to find the nulls.
+    *(
+        Index(f"ix_sources_{name}", name, sqlite_where=text(f"{name} IS NOT NULL"))
+        for name in ("opening", "copy_of", "replaced_by")
+    ),
+)
+
+repeats = Table(
+    "repeats",
+    metadata,
+    refers("change_id", "changes", primary_key=True),
+    Column("first_source", Id, primary_key=True),
+    Column("last_source", Id, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+blocks = Table("blocks", metadata, id_column(), Column("packed", LargeBinary, nullable=False))
+
+# Hands are nearly all of the records, and are never sought by their kind.
+NOT_A_HAND = text("kind <> 'hand'")
+
+records = Table(
+    "records",
+    metadata,
+    id_column(),
+    refers("source_id", "sources"),
+    Column("line", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False, index=True),
+    Column("likeness", Text),
+    Column("digest", BigInteger, nullable=False),
+    refers("block_id", "blocks", index=True),
+    Column("position", Integer, nullable=False),
+    Column("size", Integer, nullable=False),
+    Index("ix_records_source_id_line", "source_id", "line"),
+    Index("ix_records_kind", "kind", sqlite_where=NOT_A_HAND, postgresql_where=NOT_A_HAND),
+    Index("ix_records_likeness", "likeness", sqlite_where=text("likeness IS NOT NULL")),
+)
+
+source_players = Table(
+    "source_players",
+    metadata,
+    refers("source_id", "sources", primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("account", Text),
+    Column("anonymous", Boolean, nullable=False),
+    refers("player_id", "players", nullable=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+source_tournaments = Table(
+    "source_tournaments",
+    metadata,
+    refers("source_id", "sources", primary_key=True),
+    refers("tournament_id", "tournaments", primary_key=True, index=True),
+    Column("name", Text),
+    Column("date", Date, index=True),
+    Column("season", Text),
+    Column("first_id", Id, nullable=False),
+    Column("last_id", Id, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+
+def next_record_id(connection: Connection) -> int:
+    """Find the first id that no record has taken, and no round that the ORM added."""
+    last = select(records.c.id + records.c.size).order_by(records.c.id.desc()).limit(1)
+    return max(connection.scalar(query) or 1 for query in (last, select(func.max(rounds.c.id) + 1)))
+
+
+def _new_round_id(context: Any) -> int:
+    """Choose the id of a round that comes through SQLAlchemy, perhaps as one of many."""
+    taken = context.connection.info
+    taken["round"] = max(next_record_id(context.connection), taken.get("round", 0) + 1)
+    return int(taken["round"])
+
+
+# Players, tournaments, and the totals that are kept for them.
+
+players = Table(
+    "players",
+    metadata,
+    id_column(),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False, unique=True),
+    Column("edited", Boolean, nullable=False, server_default=false()),
+    Column("anonymous", Text),
+    Index("ix_players_anonymous", "anonymous", sqlite_where=text("anonymous IS NOT NULL")),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("room", Text, primary_key=True),
+    Column("account", Text, primary_key=True),
+    refers("player_id", "players", index=True),
+    # Whether `players rename` or `players merge` gave the account to its player.
+    Column("merged", Boolean, nullable=False),
+)
+
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("folded", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    refers("player_id", "players", index=True),
+)
+
+
+def _next_position(context: Any) -> int:
+    return next_record_id(context.connection)
+
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    id_column(),
+    Column("name", Text, nullable=False),
+    Column("date", Date),
+    Column("season", Text),
+    Column("folded", Text, nullable=False, unique=True),
+    Column("key", Text, unique=True),
+    Column("edited", Text, nullable=False, server_default=""),
+    # Tournaments with no date, or the same date, are listed in this order.
+    Column("position", Id, nullable=False, server_default="0", default=_next_position),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    refers("tournament_id", "tournaments", primary_key=True),
+    refers("player_id", "players", primary_key=True, index=True),
+    Column("unit", Text, primary_key=True),
+    Column("rounds", BigInteger, nullable=False),
+    Column("wins", BigInteger, nullable=False),
+    Column("ties", BigInteger, nullable=False),
+    Column("losses", BigInteger, nullable=False),
+    Column("winnings", BigInteger),
+    Column("squares", Double),
+    Column("blinded", BigInteger, nullable=False, server_default="0"),
+    Column("blinds", Double),
+    Column("blind_squares", Double),
+    Column("results", BigInteger, nullable=False, server_default="0"),
+    Column("titles", BigInteger, nullable=False, server_default="0"),
+    Column("incomplete", BigInteger, nullable=False, server_default="0"),
+    Column("matches", BigInteger, nullable=False, server_default="0"),
+    Column("in_ledgers", BigInteger, nullable=False, server_default="0"),
+    sqlite_with_rowid=False,
+)
+
+_FIGURES = "vpip pfr three_bet fold_to_three_bet steal cbet wtsd won_at_showdown"
+
+# A player or a round may go just before its sums are made again, so those are no foreign keys.
+styles = Table(
+    "styles",
+    metadata,
+    refers("tournament_id", "tournaments", primary_key=True),
+    Column("player_id", Id, primary_key=True),
+    Column("round_id", Id, primary_key=True),
+    Column("position", Text),
+    *(Column(name, BigInteger, nullable=False) for name in ("hands", "winnings", "rake")),
+    *(
+        Column(f"{name}_{part}", BigInteger, nullable=False)
+        for name in _FIGURES.split()
+        for part in ("count", "chances")
+    ),
+    sqlite_with_rowid=False,
+)
+
+# Rounds of cards: their hands, and how they were played.
+
+BOARD_SEPARATOR = " / "
+
+
+def boards(board: str | None) -> tuple[str, ...]:
+    """Split a round's `board` into its runs."""
+    return tuple(board.split(BOARD_SEPARATOR)) if board else ()
+
+
+def _ranked(field: str) -> Callable[[Any], Any]:
+    def default(context: Any) -> Any:
+        from tracker.store import ranking
+
+        return ranking.default(context, field)
+
+    return default
+
+
+rounds = Table(
+    "rounds",
+    metadata,
+    id_column(default=_new_round_id),
+    refers("tournament_id", "tournaments", index=True),
+    Column("number", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("rules", Text),
+    Column("unit", Text, nullable=False),
+    Column("settled", Boolean, nullable=False, server_default=false()),
+    refers("source_id", "sources", nullable=True, index=True),
+    Column("line", BigInteger),
+    Column("key", Text),
+    Column("reference", Text),
+    Column("time", Time),
+    Column("board", Text),
+    Column("big_blind", BigInteger),
+    Column("rake", BigInteger),
+    Column("house", BigInteger),
+    Index("ix_rounds_open", "settled", sqlite_where=text("settled = 0")),
+    Index("ix_rounds_key", "key", unique=True, sqlite_where=text("key IS NOT NULL")),
+)
+
+hands = Table(
+    "hands",
+    metadata,
+    refers("round_id", "rounds", primary_key=True),
+    Column("seat", BigInteger, primary_key=True),
+    refers("player_id", "players"),
+    Column("cards", Text, nullable=False),
+    Column("category", Text, default=_ranked("category")),
+    Column("rank_key", Integer, default=_ranked("rank_key")),
+    Column("complete", Boolean, nullable=False, server_default=true()),
+    Column("stake", BigInteger, nullable=False),
+    Column("outcome", Text),
+    Column("winnings", BigInteger),
+    Column("folded", Boolean),
+    Column("collected", BigInteger),
+    Column("cashed_out", BigInteger),
+    CheckConstraint("complete = (rank_key IS NOT NULL AND category IS NOT NULL)", name="ranked"),
+    CheckConstraint("outcome = 'loss' OR outcome = 'win' OR outcome = 'tie'", name="outcome"),
+    # Stored in key order, so a round's hands are found with no index beside the table.
+    sqlite_with_rowid=False,
+)
+
+side_keys = Table(
+    "side_keys",
+    metadata,
+    Column("round_id", Id, primary_key=True),
+    Column("seat", BigInteger, primary_key=True),
+    Column("board", Integer, primary_key=True),
+    Column("half", Text, primary_key=True),
+    Column("rank_key", Integer, nullable=False),
+    ForeignKeyConstraint(["round_id", "seat"], ["hands.round_id", "hands.seat"]),
+    sqlite_with_rowid=False,
+)
+
+plays = Table(
+    "plays",
+    metadata,
+    refers("round_id", "rounds", primary_key=True),
+    Column("room", Text),
+    Column("table_name", Text),
+    Column("game", Text, nullable=False),
+    Column("bet_limit", Text),
+    *(
+        Column(name, BigInteger, nullable=False)
+        for name in ("small_blind", "big_blind", "ante", "bring_in", "small_bet", "big_bet")
+    ),
+    Column("button", BigInteger),
+    Column("dead_antes", Boolean, nullable=False),
+    Column("added", BigInteger, nullable=False),
+    Column("actions", Text, nullable=False),
+    # Of `nights`. It is worked out again at the end of a change, so is no foreign key.
+    Column("ledger_id", BigInteger),
+    Index("ix_plays_ledger_id", "ledger_id", sqlite_where=text("ledger_id IS NOT NULL")),
+)
+
+# Apart from `hands`, where even an empty column would cost each of a million deals a byte.
+seats = Table(
+    "seats",
+    metadata,
+    Column("round_id", Id, primary_key=True),
+    Column("seat", BigInteger, primary_key=True),
+    Column("stack", BigInteger),
+    Column("position", Text),
+    Column("number", BigInteger),
+    Column("account", Text),
+    Column("anonymous", Boolean, nullable=False),
+    Column("style", Integer, nullable=False),
+    Column("rake", BigInteger, nullable=False),
+    Column("expected", BigInteger),
+    Column("bounty", BigInteger),
+    ForeignKeyConstraint(["round_id", "seat"], ["hands.round_id", "hands.seat"]),
+    sqlite_with_rowid=False,
+)
+
+# A club's nights, its money and its seasons.
+
+nights = Table(
+    "nights",
+    metadata,
+    id_column(),
+    refers("tournament_id", "tournaments", index=True),
+    refers("source_id", "sources", index=True),
+    Column("line", BigInteger, nullable=False),
+    Column("key", Text, nullable=False, unique=True),
+    Column("date", Date),
+    Column("entrants", BigInteger),
+    Column("buy_in", BigInteger),
+    Column("scored", Boolean, nullable=False),
+    Column("house", BigInteger),
+    Column("gap", BigInteger),
+    Column("until", Time),
+    Column("fee", BigInteger),
+)
+
+results = Table(
+    "results",
+    metadata,
+    id_column(),
+    refers("night_id", "nights", index=True),
+    refers("tournament_id", "tournaments", index=True),
+    refers("player_id", "players", index=True),
+    Column("place", BigInteger),
+    Column("paid", BigInteger),
+    Column("prize", BigInteger),
+    Column("winnings", BigInteger),
+    Column("unit", Text, nullable=False),
+    Column("knockouts", BigInteger),
+    Column("points", Text),
+    Column("incomplete", Boolean, nullable=False),
+    refers("source_id", "sources", index=True),
+    Column("line", BigInteger, nullable=False),
+    Column("bonus", Text),
+    Column("awarded", Text),
+    Column("account", Text),
+)
+
+payments = of_records(
+    "payments",
+    refers("tournament_id", "tournaments", nullable=True, index=True),
+    refers("payer_id", "players", nullable=True, index=True),
+    refers("payee_id", "players", nullable=True, index=True),
+    Column("amount", BigInteger, nullable=False),
+    Column("unit", Text, nullable=False),
+    Column("season", Text),
+    Column("date", Date),
+)
+
+corrections = of_records(
+    "corrections",
+    refers("tournament_id", "tournaments", nullable=True, index=True),
+    Column("night_key", Text, nullable=False, index=True),
+    Column("night_name", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    refers("player_id", "players", nullable=True, index=True),
+    Column("entry", BigInteger, nullable=False),
+    *(Column(n, BigInteger) for n in ("place", "paid", "prize", "winnings", "knockouts", "house")),
+    *(Column(name, Text) for name in ("points", "awarded", "why", "season", "told")),
+    Column("date", Date),
+)
+
+adjustments = of_records(
+    "adjustments",
+    refers("player_id", "players", index=True),
+    *(Column(name, Text, nullable=False) for name in ("season", "points", "why")),
+    Column("date", Date),
+)
+
+prices = of_records(
+    "prices",
+    Column("season", Text, nullable=False),
+    Column("clears", Boolean, nullable=False),
+    *(Column(name, BigInteger) for name in ("buy_in", "fee", "bounty")),
+    *(Column(name, Text) for name in ("unit", "split")),
+)
+
+
+def _scoring() -> list[Column[Any]]:
+    names = ("scoring", "best", "knockout", "attendance", "tie_breaks")
+    return [Column(name, Integer if name == "best" else Text) for name in names]
+
+
+scorings = of_records(
+    "scorings",
+    Column("season", Text, nullable=False),
+    Column("clears", Boolean, nullable=False),
+    *_scoring(),
+)
+
+seasons, first_scorings = (
+    Table(
+        name,
+        metadata,
+        Column("folded", Text, primary_key=True),
+        Column("name", Text, nullable=False),
+        *_scoring(),
+    )
+    for name in ("seasons", "first_scorings")
+)
+
+# Matches, and the tournaments that are made of them.
+
+matches = of_records(
+    "matches",
+    refers("tournament_id", "tournaments", index=True),
+    Column("date", Date),
+    Column("meeting", Integer, nullable=False),
+    refers("first_id", "players", index=True),
+    refers("second_id", "players", index=True),
+    Column("outcome", Text, nullable=False),
+    Column("first_score", Text),
+    Column("second_score", Text),
+    Column("stage", Integer),
+    Column("by_cards", Boolean, nullable=False),
+    Column("time", Text),
+)
+
+MATCH_DATE = func.coalesce(matches.c.date, tournaments.c.date)
+
+starts = of_records(
+    "starts",
+    refers("tournament_id", "tournaments", index=True),
+    Column("system", Text, nullable=False),
+    Column("stages", Integer),
+    Column("buy_in", BigInteger),
+    Column("split", Text),
+    Column("unit", Text, nullable=False),
+    Column("edition", Integer, nullable=False, server_default="2"),
+)
+
+seeds = Table(
+    "seeds",
+    metadata,
+    refers("start_id", "starts", primary_key=True),
+    Column("seed", Integer, primary_key=True),
+    refers("player_id", "players"),
+    sqlite_with_rowid=False,
+)
+
+swiss_stages = Table(
+    "swiss_stages",
+    metadata,
+    refers("start_id", "starts", primary_key=True),
+    Column("basis", Text, primary_key=True),
+    Column("pairs", Text, nullable=False),
+)
+
+withdrawals = of_records(
+    "withdrawals",
+    refers("tournament_id", "tournaments", index=True),
+    refers("player_id", "players"),
+    Column("stage", Integer, nullable=False),
+    Column("played", Integer, nullable=False),
+)
