@@ -21,7 +21,7 @@ from tracker.cli import main
 from tracker.cli.main import app
 from tracker.store.database import engines
 from tracker.store.database.opening import Store
-from tracker.store.database.schema import REVISIONS, metadata
+from tracker.store.schema import REVISIONS, metadata
 
 settings.register_profile(
     "seeded",

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tracker.cli.main import app
-from tracker.store.database.schema import metadata
+from tracker.store.schema import metadata
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

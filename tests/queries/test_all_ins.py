@@ -85,7 +85,7 @@ def test_equity_is_worked_out_when_first_asked_for_and_then_kept(cli, write, mon
     Database(cli.location, progress=lambda *told: progress.append(told)).cumulative()
     assert progress == [(1, 1)]
     cli("check")
-    monkeypatch.delattr("tracker.store.records.all_ins.due")
+    monkeypatch.delattr("tracker.store.all_ins.due")
     assert cli.column("expected", "hands") == ["32", "-32"] * 2
 
 

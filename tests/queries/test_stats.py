@@ -28,7 +28,7 @@ summed_or_read = pytest.mark.parametrize("club", [1, 20], ids=["summed", "read"]
 def club(request, cli, write, monkeypatch):
     """At 1/2 Ada steals 3 EUR twice, gives a walk and gets one. At 2/4 she steals 6, less 1."""
     regular = getattr(request, "param", 1)
-    monkeypatch.setattr("tracker.store.directory.styles.REGULAR", regular)
+    monkeypatch.setattr("tracker.store.styles.REGULAR", regular)
     ada, bo = ON_THE_BUTTON.values()
     omaha = {"variant": "PO", "finishing_stacks": [98, 96, 105]}
     hands = (

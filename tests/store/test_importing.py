@@ -23,7 +23,7 @@ from tracker import TrackerError
 from tracker.readers import text as text_module
 from tracker.readers.deals import duels, ladders
 from tracker.rules import ranker
-from tracker.store.database import paging
+from tracker.store import paging
 
 TABLES = "imports sources players tournaments rounds hands nights results entries claims tellings"
 

@@ -1,182 +1,470 @@
-"""Any order of imports, growth, settling, merges and undos agrees with a plain model.
+"""Any history of writes and undos keeps the store's five laws, as seen from the command line.
 
-The model keeps a list of the imports that stand and replays it from nothing, so an undone import
-really has never been made.
+1. Replay: every answer equals that of a new database that was given only the surviving steps.
+2. Order: the order in which files are imported changes no total and no person.
+3. Once: what two sources both tell counts once.
+4. Attached: a payment, a correction or a removal stays with its night and its person.
+5. Every write can be undone, and an id is never used twice.
+
+The steps are drawn from a seed, and a failure prints them as a shell script. Set
+TRACKER_TEST_EXAMPLES to try more seeds.
 """
 
 import os
+import random
+import re
+import shlex
 import shutil
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
+from contextlib import redirect_stdout
+from decimal import Decimal
 from pathlib import Path
 
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
+import pytest
+
+from tests.conftest import Cli
+from tests.deals import first_player_wins, ladder_winnings
+from tests.store import world
+from tests.store.world import CUP_PLAYERS, LOGGED_NIGHTS, NIGHTS, PEOPLE, Step
+
+SEEDS = range(int(os.environ.get("TRACKER_TEST_EXAMPLES", 1)))
+STEPS = 18
+QUERIES = (
+    *("winnings", "wins", "results", "players", "tournaments", "standings", "seasons", "rounds"),
+    *("hands", "stats", "matches", "pairings", "ratings", "house", "corrections"),
+    *("payments --made", "payments --gaps house"),
 )
-
-from tests.deals import first_player_wins, ladder_winnings, phh, random_bids, random_duels, text
-from tracker import Database, TrackerError
-from tracker.queries import totals
-from tracker.queries.selection import Selection
-from tracker.store.check import Check
-from tracker.store.directory import players
-from tracker.store.imports import undo
-
-DUELS, BIDS = random_duels(40, seed=7), random_bids(40, seed=7)
-NAMES = ["Ada", "Bo", "Cy", "Dev", "Eli", "Fay"]
-FILES = ["one.txt", "two.txt", "ladder.txt", "a.phhs", "b.phhs", "a.csv", "b.csv"]
+SEASONS = ("Spring", "Winter")
 
 
-def pair(number):
-    """The two players of a record. They are neighbours in NAMES, and others may be merged."""
-    first = number % 3 * 2
-    return NAMES[first], NAMES[first + 1]
+def take(cli, step):
+    """Take a step as a user would, who adds --replace when told to. Return whether it was taken."""
+    for file, content in step.files.items():
+        print(f"printf %s {shlex.quote(content)} > {shlex.quote(file)}")
+        Path(file).write_text(content, "utf-8")
+    ran = logged(cli, *step.words)
+    if ran.code and step.files and "--replace" in ran.err:
+        ran = logged(cli, *step.words, "--replace")
+    return ran.code == 0
 
 
-def content(file, numbers):
-    if file == "ladder.txt":
-        return text(f"{BIDS[n]} {pair(n)[0]}" for n in numbers)
-    if file.endswith(".txt"):
-        lines = (f"{pair(n)[0]}: {DUELS[n][:14]} {pair(n)[1]}: {DUELS[n][15:]}" for n in numbers)
-        return f"# {file}\n" + text(lines)
-    if file.endswith(".phhs"):
-        return f"# {file}\n" + "".join(f"[{n + 1}]\n{phh(n, pair(n), n + 4)}" for n in numbers)
-    rows = (f"Night {n},{pair(n)[0]},{n + 1}\nNight {n},{pair(n)[1]},-{n + 1}" for n in numbers)
-    return f"{file}\nEvent,Player,Net\n" + text(rows)
+def logged(cli, *words):
+    ran = cli(*words, code=None)
+    print(f"tracker {shlex.join(map(str, words))}", f"# {ran.err!r}" if ran.code else "")
+    assert ran.code in (0, 1), ran.err
+    return ran
 
 
-class Tracker(RuleBasedStateMachine):
-    template = None
+def new_database(empty_file):
+    return Cli(shutil.copy(empty_file, tempfile.mkdtemp(dir=".")))
 
-    def __init__(self):
-        super().__init__()
-        self.folder = Path(tempfile.mkdtemp(dir=Path.cwd()))
-        self.database = Database(shutil.copy(self.template, self.folder / "tracker.db"))
-        self.store = self.database._store
-        self.on_disk = {}
-        # By import id: the files of the import, each with its records, and its ladder's rules.
-        self.imports = {}
-        self.jokers = {}
-        self.merged = {}
 
-    def who(self, name):
-        return self.who(self.merged[name]) if name in self.merged else name
+def answers(cli):
+    """Every query's rows, less the ids and times of changes."""
+    return {
+        query: [row | {"import": "", "recorded": ""} for row in cli.rows(*query.split())]
+        for query in QUERIES
+    }
 
-    def in_force(self):
-        return {file: held for files in self.imports.values() for file, held in files.items()}
 
-    def has_jokers(self):
-        return [self.jokers[n] for n, files in self.imports.items() if "ladder.txt" in files][-1:]
+class Model:
+    """What the surviving steps say of the world, worked out without the program."""
+
+    def __init__(self, steps):
+        self.steps = list(steps)
+        # A later version of a file takes the place of the earlier one.
+        latest = {next(iter(s.files), at): s for at, s in enumerate(self.steps)}
+        self.in_force = list(latest.values())
+        self.shown = {name: name for names in PEOPLE for name in names}
+        for step in self.steps:
+            if step.kind in ("rename", "merge"):
+                old, new = (self.shown[name] for name in step.facts)
+                kept = step.facts[1] if step.kind == "rename" else new
+                self.shown |= {k: kept for k, now in self.shown.items() if now in (old, new)}
+
+    def said(self, kind):
+        return [step.facts for step in self.in_force if step.kind == kind]
+
+    def told(self, *kinds):
+        return {number for kind in kinds for facts in self.said(kind) for number in facts}
+
+    def ever_told(self, kind):
+        return {number for step in self.steps if step.kind == kind for number in step.facts}
+
+    def version(self, file):
+        return next((list(step.facts) for step in self.in_force if file in step.files), [])
+
+    def nights(self):
+        """The nets of each night that has results, under the names that are shown."""
+        nights = {
+            night: {self.shown[name]: net for name, net in world.night_nets(night).items()}
+            for night in self.told("nights", "typed") - self.told("removal")
+        }
+        for night, action, name, net in self.said("correction"):
+            nets = nights.get(night, {})
+            if action == "remove":
+                nets.pop(self.shown[name], None)
+            elif action == "add" or self.shown[name] in nets:
+                nets[self.shown[name]] = net
+        return nights
 
     def contests(self):
-        """Each round or night, as its players' nets."""
-        recorded, nights = set(), set()
-        for file, numbers in self.in_force().items():
-            if file == "ladder.txt":
-                nets = ladder_winnings([BIDS[n] for n in numbers], *self.has_jokers())
-                yield [(pair(n)[0], net) for n, net in zip(numbers, nets, strict=True)]
-            elif file.endswith(".txt"):
-                yield from (self.zero_sum(n, first_player_wins(DUELS[n])) for n in numbers)
-            else:
-                (recorded if file.endswith(".phhs") else nights).update(numbers)
-        yield from (self.zero_sum(n, n + 4) for n in recorded)
-        yield from (self.zero_sum(n, n + 1) for n in nights)
+        """Each contest's unit, and its players with their nets."""
+        nights = self.nights()
+        yield from (("USD", nets.items()) for nets in nights.values())
+        yield from (("USD", world.night_nets(n).items()) for n in self.told("log") - nights.keys())
+        yield from (("chips", world.zero_sum(n, n + 4).items()) for n in self.told("hands"))
+        for number in self.told("duels"):
+            yield "chips", world.zero_sum(number, first_player_wins(world.DUELS[number])).items()
+        for numbers in self.said("ladder"):
+            jokers = self.said("settle")[-1:] == [("camel-jokers",)]
+            nets = ladder_winnings([world.BIDS[number] for number in numbers], jokers)
+            yield "chips", zip((world.players(n)[0] for n in numbers), nets, strict=True)
 
-    def zero_sum(self, number, net):
-        return list(zip(pair(number), (net, -net), strict=True))
+    def winnings(self):
+        totals = Counter()
+        for unit, nets in self.contests():
+            for name, net in nets:
+                totals[self.shown[name], unit] += net
+        # The host loses more by each later download of a game, which is the one that counts.
+        totals["Host", "EUR"] = -sum(dict(sorted(self.said("tangled"))).values())
+        return {key: total for key, total in totals.items() if total}
 
-    def run_import(self, files, replace=False):
-        held = {file: list(self.on_disk[file]) for file in files}
-        for file, numbers in held.items():
-            (self.folder / file).write_text(content(file, numbers))
-        before, jokers = self.in_force(), self.has_jokers() == [True]
-        imported = self.database.import_files(*(self.folder / f for f in files), replace=replace)
-        assert (imported.id is None) == all(before.get(f) == held[f] for f in files)
-        if imported.id:
-            self.imports[imported.id], self.jokers[imported.id] = held, jokers
 
-    @rule(file=st.sampled_from(FILES), new=st.integers(0, 7), at=st.integers(0, 3))
-    def grow(self, file, new, at):
-        numbers = self.on_disk[file] = list(self.in_force().get(file, []))
-        if new not in numbers or file.endswith(".txt"):
-            numbers.insert(at, new)
-        self.run_import([file])
+class Files:
+    """Draws imports. Each method returns a step, or None if there is none to take just now."""
 
-    @rule(file=st.sampled_from(FILES), new=st.integers(0, 7))
-    def grow_and_import_all_again(self, file, new):
-        self.on_disk = {name: list(numbers) for name, numbers in self.in_force().items()}
-        if new not in self.on_disk.setdefault(file, []):
-            self.on_disk[file].append(new)
-        self.run_import(list(self.on_disk))
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.steps = {}
+        seats = [(name, account) for name in ("Sam", "Max") for account in ("s1", "s2", "s3")]
+        self.seats = {
+            game: {account: name for name, account in self.random.sample(seats, count)}
+            for game, count in enumerate((1, 1, 2, 1, 2), 1)
+        }
 
-    @precondition(lambda self: self.imports)
-    @rule(data=st.data())
-    def edit(self, data):
-        file = data.draw(st.sampled_from(sorted(self.in_force())))
-        # A record that no version has had, so that this is neither growth nor an older version.
-        used = [n for files in self.imports.values() for held in files.values() for n in held]
-        self.on_disk[file] = [*self.in_force()[file][1:], min(max(*used, 7) + 1, 39)]
-        try:
-            self.run_import([file])
-        except TrackerError as error:
-            assert "--replace" in str(error)
+    @property
+    def model(self):
+        return Model(self.steps.values())
+
+    def pick(self, choices):
+        choices = list(choices)
+        return self.random.choice(choices) if choices else None
+
+    def next_version(self, file, possible):
+        """A file's records after it has grown anywhere, lost one, or been put in another order."""
+        numbers = self.model.version(file)
+        new = [number for number in possible if number not in numbers]
+        how = self.pick(["grow", "grow", "grow", "lose", "reorder"]) if numbers[1:] else "grow"
+        if how == "grow" and new:
+            for number in self.random.sample(new, min(len(new), 1 if numbers else 2)):
+                numbers.insert(self.random.randint(0, len(numbers)), number)
+        elif how == "reorder":
+            numbers.reverse()
         else:
-            raise AssertionError("an edited file was taken without --replace")
-        self.run_import([file], replace=True)
+            numbers.remove(self.pick(numbers))
+        return numbers
 
-    @precondition(lambda self: "ladder.txt" in self.in_force())
-    @rule(jokers=st.booleans())
-    def settle(self, jokers):
-        self.database.settle("ladder", "camel-jokers" if jokers else "camel")
-        self.jokers = dict.fromkeys(self.jokers, jokers)
+    def sheet(self):
+        file = self.pick(["league.csv", "league.csv", "league (1).csv"])
+        nights = self.next_version(file, NIGHTS)
+        return world.sheet(file, nights, self.pick([0, 0, 1]), self.pick(["", "Spring"]))
 
-    @precondition(lambda self: self.imports)
-    @rule(data=st.data())
-    def undo(self, data):
-        chosen = data.draw(st.sampled_from(sorted(self.imports)))
-        with self.store.writing() as connection:
-            undo.undo(connection, chosen)
-        del self.imports[chosen]
+    def ledger(self):
+        return world.ledger(self.pick(NIGHTS), self.pick(["", " (1)"]))
 
-    @rule(name=st.sampled_from(NAMES[::2]), into=st.sampled_from(NAMES[::2]))
-    def merge(self, name, into):
-        name, into = self.who(name), self.who(into)
-        tables = [{self.who(each) for each, _ in contest} for contest in self.contests()]
-        if name == into or not {name, into} <= set().union(*tables):
+    def log(self):
+        return world.night_log(self.pick(LOGGED_NIGHTS))
+
+    def tangled_ledger(self):
+        game = self.pick(self.seats)
+        seats = [(name, account) for account, name in self.seats[game].items()]
+        return world.tangled_ledger(game, seats, self.pick([False, True]))
+
+    def duels(self):
+        return world.duels("duels.txt", self.next_version("duels.txt", range(8)))
+
+    def duels_download(self):
+        return world.duels_download(self.random.randint(4, 7))
+
+    def ladder(self):
+        return world.ladder(self.next_version("ladder.txt", range(8)))
+
+    def history(self):
+        file = self.pick(["a.phhs", "b.phhs", "home.phhs"])
+        return world.history(file, self.next_version(file, range(5)))
+
+    def match_list(self):
+        file = self.pick(["matches.csv", "matches (1).csv"])
+        return world.match_list(file, self.next_version(file, range(5)))
+
+
+class Machine(Files):
+    """Takes steps on a database. `steps` are those that survive, by the ids of their changes."""
+
+    def __init__(self, seed, cli, empty_file):
+        super().__init__(seed)
+        self.cli, self.empty_file = cli, empty_file
+        self.used_ids = set()
+        self.cup_files = 0
+
+    def ids(self):
+        return {int(number) for number in self.cli.column("id", "imports")}
+
+    def names(self):
+        return [name for name in self.cli.column("player", "players") if name in self.model.shown]
+
+    def tournaments_of_nights(self):
+        rows = self.cli.rows("results", "--unit", "USD") if self.model.nights() else []
+        return {world.night_of(row["date"]): row["tournament"] for row in rows}
+
+    def a_night(self, among=NIGHTS):
+        """One of the nights that count, and its tournament; or None twice."""
+        tournaments = self.tournaments_of_nights()
+        night = self.pick(sorted(tournaments.keys() & set(among)))
+        return night, tournaments.get(night)
+
+    def typed_night(self):
+        # Typing a night that was taken out would start it afresh.
+        night = self.pick(sorted(set(NIGHTS) - self.model.told("typed", "removal")))
+        return night and world.typed_night(night)
+
+    def correction(self):
+        # A log's hands would go on telling the money of a corrected night.
+        night, tournament = self.a_night(set(NIGHTS) - set(LOGGED_NIGHTS))
+        if not night:
+            return None
+        if self.random.random() < 0.2:
+            return Step(("tournaments", "remove", tournament), {}, "removal", (night,))
+        nets, net = self.model.nights()[night], self.random.randint(20, 60)
+        name = self.model.shown[self.pick(world.players(night, 4))]
+        action = self.pick(["edit", "edit", "remove"][: len(nets)]) if name in nets else "add"
+        figures = () if action == "remove" else ("--winnings", net)
+        words = "results", action, name, "--tournament", tournament, *figures
+        return Step(words, {}, "correction", (night, action, name, net))
+
+    def payment(self):
+        night, tournament = self.a_night()
+        if not night or len(names := sorted(self.model.nights()[night])) < 2:
+            return None
+        # No two payments are of one amount, so that each can be found again.
+        pair, amount = self.random.sample(names, 2), len(self.used_ids) + 1
+        words = "pay", *pair, amount, "--tournament", tournament, "--unit", "USD"
+        return Step(words, {}, "payment", (night, *pair, amount))
+
+    def tournament_edit(self):
+        night, tournament = self.a_night()
+        if not night:
+            return None
+        edits = {
+            "--name": f"Gala {len(self.used_ids)}",
+            "--date": world.night_date(night, self.pick([0, 1])),
+            "--season": self.pick(SEASONS),
+        }
+        return Step(("tournaments", "edit", tournament, *self.pick(edits.items())), {}, "edit")
+
+    def adjustment(self):
+        name, points = self.pick(self.names()), self.pick([-2, 3])
+        words = "adjust", name, points, "--season", self.pick(SEASONS), "--why", "Hosted"
+        return name and Step(words, {}, "adjustment")
+
+    def scoring(self):
+        choice = self.pick([("--scoring", "10,7,5"), ("--best", 2), ("--attendance", 1)])
+        return Step(("seasons", "set", self.pick(SEASONS), *choice), {}, "scoring")
+
+    def rename_or_merge(self):
+        names = self.names()
+        if not (old := self.pick(names)):
+            return None
+        new = self.pick(n for person in PEOPLE if old in person for n in person if n != old)
+        if new in names:
+            return Step(("players", "merge", old, new, "--yes"), {}, "merge", (old, new))
+        if self.model.shown[new] not in (new, old):
+            return None
+        return Step(("players", "rename", old, new), {}, "rename", (old, new))
+
+    def settle(self):
+        rules = self.pick(["camel", "camel-jokers"])
+        words = "settle", "--tournament", "ladder", "--rules", rules
+        return Step(words, {}, "settle", (rules,)) if self.model.said("ladder") else None
+
+    def typed_match(self):
+        # A match that is typed after it was stored is another meeting.
+        number = self.pick(sorted(set(range(5)) - self.model.ever_told("matches")))
+        return None if number is None else world.typed_match(number)
+
+    def cup(self):
+        """Start a cup, or play, correct or withdraw from one that is running."""
+        if not (pairing := self.pick(self.cli.rows("pairings"))):
+            system = self.pick(["round-robin", "swiss", "knockout", "double-knockout"])
+            field = self.random.sample(CUP_PLAYERS, self.random.randint(3, 5))
+            start = "tournaments", "start", f"Cup {len(self.used_ids)}", *field, "--system", system
+            return Step(
+                (*start, "--buy-in", 10, "--unit", "GBP", "--date", "2026-06-01"), {}, "cup"
+            )
+        pair = self.random.sample([pairing["first"], pairing["second"]], 2)
+        into = "--tournament", pairing["tournament"]
+        how = self.pick(["typed", "typed", "cards", "list", "correct", "withdraw", "rename"])
+        if how == "correct" and (played := self.pick(self.cli.rows("matches", *into))):
+            pair = self.random.sample([played["first"], played["second"]], 2)
+            return Step(("match", *pair, *into, "--replace"), {}, "cup change")
+        if how == "withdraw":
+            return Step(("tournaments", "withdraw", into[1], pair[0]), {}, "withdrawal")
+        if how == "rename":
+            return Step(("players", "rename", pair[0], f"{pair[0]}a"), {}, "cup change")
+        if how in ("cards", "list"):
+            self.cup_files += 1
+            listed = f"Date,Winner,Loser\n2026-06-{self.cup_files + 1:02},{pair[0]},{pair[1]}\n"
+            content = world.duel_line(40 + self.cup_files, pair) if how == "cards" else listed
+            return world.importing(f"cup{self.cup_files}.txt", content, "cup", (), *into)
+        return Step(("match", *pair, *into, "--date", "2026-06-01"), {}, "cup")
+
+    def write(self, step):
+        was_taken = take(self.cli, step)
+        assert was_taken or step.kind in MAY_BE_REFUSED, "a sound step was refused"
+        new = self.ids() - self.steps.keys()
+        assert len(new) <= was_taken, "a step is at most one change"
+        if was_taken and step.kind in ALWAYS_A_CHANGE:
+            assert new, "a write has no id by which to undo it"
+        assert not new & self.used_ids, "an id was used twice"
+        self.used_ids |= new
+        self.steps |= dict.fromkeys(new, step)
+        if not new and step.kind in ("nights", "log", "duels", "ladder", "hands", "matches"):
+            known = self.model.told(step.kind)
+            assert known >= set(step.facts), "a file that tells something new was skipped"
+
+    def undo(self, chosen):
+        """Undo a change, and any later one that a new database would then refuse."""
+        ran = logged(self.cli, "undo", chosen, "--yes")
+        if ran.code:
+            named = {int(number) for number in re.findall(r"\d+", ran.err)}
+            later = {number for number in self.steps if number > chosen}
+            assert named & later, "an undo was refused without naming what rests on it"
+            assert self.ids() == self.steps.keys()
             return
-        try:
-            with self.store.writing() as connection:
-                players.merge(connection, name, into)
-            self.merged[name] = into
-        except TrackerError as error:
-            assert "they met" in str(error)
-        assert (name not in self.merged) == any({name, into} <= each for each in tables)
+        del self.steps[chosen]
+        self.cli("check")
+        fresh, stranded = self.replay()
+        for number in reversed(stranded):
+            assert logged(self.cli, "undo", number, "--yes").code == 0
+            del self.steps[number]
+        assert self.ids() == self.steps.keys()
+        self.assert_same_answers(fresh)
 
-    @invariant()
-    def agrees_with_the_model_and_passes_the_check(self):
-        expected = Counter()
-        for contest in self.contests():
-            for name, net in contest:
-                expected[self.who(name)] += net * 100
-        stored = Counter()
-        with self.database._reading(Selection()) as scope:
-            for total in totals.totals(scope):
-                stored[total.player] += total.winnings
-            assert Check(scope.connection).file_and_totals().records().faults == []
-            count = "SELECT (SELECT count(*) FROM rounds) + (SELECT count(*) FROM nights)"
-            assert scope.connection.exec_driver_sql(count).scalar() == len(list(self.contests()))
-        assert dict(stored) == dict(expected)
+    def replay(self):
+        """A new database that was given the surviving steps, and the ids of any that it refused."""
+        fresh = new_database(self.empty_file)
+        with redirect_stdout(None):
+            return fresh, [number for number, step in self.steps.items() if not take(fresh, step)]
+
+    def assert_same_answers(self, fresh):
+        found, expected = answers(self.cli), answers(fresh)
+        for query in QUERIES:
+            assert found[query] == expected[query], f"`{query}` differs from a new database's"
+
+    def assert_counted_once(self):
+        model, found, in_cups = self.model, {}, 0
+        for row in self.cli.rows("winnings"):
+            if (net := Decimal(row["winnings"])) and row["player"] in (*model.shown, "Host"):
+                found[row["player"], row["unit"]] = net
+            in_cups += net * (row["unit"] == "GBP")
+        assert (found, in_cups) == (model.winnings(), 0)
+        if model.ever_told("matches"):
+            rows = self.cli.rows("matches", "--until", "2026-05-31")
+            assert [(row["date"], row["winner"]) for row in rows] == [
+                (world.match_date(number), model.shown[world.players(number)[0]])
+                for number in sorted(model.told("matches"))
+            ]
+
+    def assert_payments_are_attached(self):
+        if not (model := self.model).said("payment"):
+            return
+        made = {int(row["amount"]): row for row in self.cli.rows("payments", "--made")}
+        tournaments = self.tournaments_of_nights()
+        assert made.keys() == {amount for *_, amount in model.said("payment")}
+        for night, payer, payee, amount in model.said("payment"):
+            row = made[amount]
+            assert (row["from"], row["to"]) == (model.shown[payer], model.shown[payee])
+            assert row["tournament"] == tournaments.get(night, row["tournament"])
+
+    def run(self, rules):
+        for _ in range(STEPS):
+            if len(self.steps) > 2 and self.random.random() < 0.2:
+                self.undo(self.pick(self.steps))
+            else:
+                drawn = (getattr(self, self.pick(rules))() for _ in range(50))
+                self.write(next(filter(None, drawn)))
+            self.assert_counted_once()
+            self.assert_payments_are_attached()
+        self.cli("check")
+        fresh, refused = self.replay()
+        assert not refused
+        self.assert_same_answers(fresh)
+        for number in reversed(self.steps):
+            assert logged(self.cli, "undo", number, "--yes").code == 0
+        assert {query: rows for query, rows in answers(self.cli).items() if rows} == {}
+        self.cli("check")
 
 
-def test_the_store_agrees_with_a_plain_model(empty_file):
-    Tracker.template = empty_file
-    examples = int(os.environ.get("TRACKER_TEST_EXAMPLES", 5))
-    run_state_machine_as_test(
-        Tracker, settings=settings(max_examples=examples, stateful_step_count=16)
+# These may change nothing, name a season that is not there or a name that is taken, or unpair a
+# match that was played.
+MAY_BE_REFUSED = {"edit", "adjustment", "correction", "rename", "withdrawal", "cup change"}
+ALWAYS_A_CHANGE = {"rename", "merge", "payment", "removal", "adjustment", "withdrawal", "cup"}
+
+CLUB = ["sheet", "sheet", "ledger", "typed_night", "payment", "correction", "tournament_edit"]
+SUBJECTS = {
+    "club": [*CLUB, "correction", "rename_or_merge", "adjustment", "scoring"],
+    "pokernow": ["ledger", "log", "sheet", "payment", "rename_or_merge", *["tangled_ledger"] * 3],
+    "cards": ["duels", "duels_download", "ladder", "settle", *["history"] * 2, "rename_or_merge"],
+    "matches": ["match_list", "typed_match", "rename_or_merge", *["cup"] * 4],
+}
+SUBJECTS["everything"] = [rule for rules in SUBJECTS.values() for rule in rules]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_any_history_of_writes_and_undos_keeps_the_laws(cli, empty_file, subject, seed):
+    Machine(f"{subject} {seed}", cli, empty_file).run(SUBJECTS[subject])
+
+
+def people(cli):
+    """Each person's totals and results. Only a person whose nickname varies has no name here."""
+    facts = defaultdict(list)
+    for query, columns in (
+        ("winnings", ("unit", "winnings")),
+        ("wins", ("wins",)),
+        ("results", ("unit", "winnings")),
+        ("players", ("rounds", "results")),
+    ):
+        for row in cli.rows(query):
+            facts[row["player"]].append((query, *(row[column] for column in columns)))
+    return sorted(
+        ("" if name.startswith(("Sam", "Max")) else name, sorted(own))
+        for name, own in facts.items()
     )
+
+
+FILES = {
+    "nights": ["sheet", "sheet", "ledger", "ledger", "log"],
+    "accounts": ["tangled_ledger"],
+    "cards": ["duels", "duels_download", "duels_download", "history", "history", "match_list"],
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("subject", FILES)
+def test_the_order_of_imports_changes_no_total_and_no_person(cli, empty_file, subject, seed):
+    drawn = Files(f"{subject} {seed}")
+    drawn.steps = {at: getattr(drawn, drawn.pick(FILES[subject]))() for at in range(8)}
+    files = drawn.model.in_force
+    orders = [files, files[::-1], drawn.random.sample(files, len(files))]
+    found = []
+    for order, each in zip(orders, [cli, *map(new_database, [empty_file] * 2)], strict=True):
+        print("# A new database.")
+        assert all(take(each, step) for step in order)
+        each("check")
+        found.append(people(each))
+    assert found[0] == found[1] == found[2]
+    nets = {(r["player"], r["unit"]): Decimal(r["winnings"]) for r in cli.rows("winnings")}
+    assert drawn.model.winnings().items() <= nets.items()

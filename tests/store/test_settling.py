@@ -121,7 +121,7 @@ def test_other_changes_through_the_orm_hold(database, cli, write):
 
 
 def test_a_ladder_of_many_pages_is_settled_again_and_a_late_fault_stops_it(cli, write, monkeypatch):
-    monkeypatch.setattr("tracker.store.database.paging.PAGE", 7)
+    monkeypatch.setattr("tracker.store.paging.PAGE", 7)
     lines = random_bids(60) * 2
     cli("import", write("a.txt", text(lines)))
     cli("settle", "--tournament", "a", "--rules", "camel-jokers")

@@ -3,14 +3,14 @@
 import json
 
 import pytest
+from tracker.store.imports import packing
+from tracker.store.records.kinds import KINDS
 
 from tests.histories import EXAMPLES
 from tracker.play import hand
 from tracker.play.hand import Action
 from tracker.readers import records
-from tracker.store.imports import packing
-from tracker.store.records import actions
-from tracker.store.records.kinds import KINDS
+from tracker.store import actions
 
 # Add to the end of a line, and never change what is there.
 FIELDS = {

@@ -16,8 +16,8 @@ from tests.conftest import Cli
 from tests.deals import DUELS, FIVE_DUELS, LADDER, phh, sheet, text
 from tracker.store.database import sqlite_file as sqlite_files
 from tracker.store.database.opening import BLANK, Store
-from tracker.store.database.schema import REVISIONS
 from tracker.store.database.upgrading import blank_sql, upgrade
+from tracker.store.schema import REVISIONS
 
 ROOT = Path(__file__).resolve().parents[2]
 STORED = Path(__file__).parent / "stored"
