@@ -85,7 +85,7 @@ def _not_grown(rebuild: Rebuild, changed: Sequence[Filing], source: Source) -> I
 
 
 def _comparable(rebuild: Rebuild, filing: Filing) -> tuple[Kind[Any], Claim, object]:
-    """Load a record with its people under their accounts, or the folded names that they have now."""
+    """Load a record with its people under their accounts, or else their folded names."""
     kind = rebuild.kinds[filing.kind]
     claim = kind.claim(filing)
     mentions = kind.mentions(claim.record)
@@ -114,7 +114,7 @@ def keep_only_the_new(rebuild: Rebuild, last: Source, source: Source, from_line:
 
 
 def marks(record: Any) -> Iterator[str]:
-    """Spell each deal or undated match of a record, as `sources.opening` has the first of a file."""
+    """Spell each deal or undated match of a record. `sources.opening` has a file's first."""
     if isinstance(record, Duels):
         yield from map(" ".join, zip(record.cards[::2], record.cards[1::2], strict=True))
     elif isinstance(record, Bids):

@@ -13,7 +13,7 @@ NOTES_KEPT = 10_000
 
 
 class Remarks:
-    """Notes stop nothing. Faults stop the import unless bad lines are skipped, and refusals always do.
+    """A refusal stops the import, as does a fault unless bad lines are skipped. A note does not.
 
     It is also the store's `Listener`.
     """

@@ -111,7 +111,7 @@ class ImportRun:
         ]
         self.journal.bulk.insert_rows(repeats, repeats.c.keys(), rows)
         self.change.finish(self.remarks.faults)
-        # It settles the doubts if there are any, and else sets apart all that was taken for another.
+        # --as-new settles the doubts if there are any, and else sets apart every repeat.
         if self.request.options.as_new and not self.remarks.has_doubted:
             self.remarks.repeats.clear()
             self.change.count_as_new()
@@ -164,20 +164,22 @@ class ImportRun:
             options = options.over(replace(last.given, rules=self.history.rules(last)))
         reader = self.request.format or readers.detect(document, options)
         if reader is LEDGER and (download := self.downloads.read(document, read)) != read:
-            return self._read(document, download)
+            self._read(document, download)
+            return
         if last and last.reader.kind != reader.kind:
             if not read.replaces:
-                return self.remarks.refuse(
-                    document.name, None, history.changed(last, f"it held {last.format} then")
-                )
+                cause = history.changed(last, f"it held {last.format} then")
+                self.remarks.refuse(document.name, None, cause)
+                return
             options = self.request.options
         taken = [*_COMMON, *reader.options, *(["shared_cards"] if reader.kind == "duel" else [])]
         self.used.update(taken)
         options = options.only([*taken, "as_new"] if last and last.given.as_new else taken)
         grown = last if read.grows and not read.replaces else None
         if grown and grown.is_dealt and (differing := self.history.differences(grown, options)):
-            return self.remarks.refuse(document.name, None, history.other_options(grown, differing))
-        return _File(self, document, reader, _fitting(options, reader), read).store()
+            self.remarks.refuse(document.name, None, history.other_options(grown, differing))
+            return
+        _File(self, document, reader, _fitting(options, reader), read).store()
 
     @cached_property
     def openings(self) -> dict[str, list[int]]:
@@ -227,7 +229,8 @@ class _File:
             self._add(source, chain([first] if first else [], records))
         except Unreadable as error:
             # Part of the file is stored by now, so it cannot be passed over.
-            return self.remarks.refuse(source.name, error.line, str(error))
+            self.remarks.refuse(source.name, error.line, str(error))
+            return
         if not (
             self._compare_with_last(source) if self.grown else self._compare_with_others(source)
         ):
@@ -311,7 +314,7 @@ class _File:
         self.change.write_batch()
         filings = self.change.journal.filings("source_id", self.change.journal.holders(self.last))
         if self.is_dealt and self.last.is_dealt:
-            return {"": filing.key for filing in filings}
+            return {"": filings[-1].key} if filings else {}
         return {
             filing.key.partition(APART)[0]: filing.key for filing in filings if APART in filing.key
         }

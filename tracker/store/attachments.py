@@ -139,7 +139,7 @@ class Attachments:
             for claim in own:
                 before, told = was.get(claim.id), _told(night, claim.record)
                 now[claim.id] = told
-                if before and before != told and (claim in dropped and night or not dropped):
+                if before and before != told and ((claim in dropped and night) or not dropped):
                     self.rebuild.notes.append(_changed(claim, before, told))
         self.rebuild.bulk.update(corrections, ["told"], [(told, at) for at, told in now.items()])
 

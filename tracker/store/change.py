@@ -101,7 +101,7 @@ class Change:
         self.rebuild.sources_changed(ids)
 
     def discard(self, source: Source, *, only_records: bool = False) -> None:
-        """Take a source of this change out again. Unless the change is refused, it has no rows yet."""
+        """Take a source of this change out again, before its rows are written."""
         self.write_batch()
         self.journal.remove(records.c.source_id == source.id)
         if only_records:

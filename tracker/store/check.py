@@ -142,7 +142,7 @@ class _Check:
         rebuild.finish()
 
     def _take_over_unrecorded(self, scratch: Connection, rebuild: Rebuild) -> None:
-        """Copy the rounds that the ORM wrote, which no record tells of, and rank and settle them."""
+        """Copy, rank and settle the rounds that the ORM wrote, which no record tells of."""
         edited = select(sources.c.id).where(sources.c.edited)
         chosen = rounds.c.source_id.is_(None) | rounds.c.source_id.in_(edited)
         ids = select(rounds.c.id).where(chosen).correlate(None)
@@ -273,7 +273,7 @@ def _keyed(table: Table, columns: Sequence[Any], page: Sequence[Any], taken: Any
 
 def _where(connection: Connection, table: Table, row: dict[str, Any]) -> str:
     """Name a row as a user would know it."""
-    if table is rounds or "round_id" in row and table is not schema.styles:
+    if table is rounds or ("round_id" in row and table is not schema.styles):
         place = settling.cite(connection, row.get("round_id") or row["id"])
         return f"{place}: seat {row['seat']}" if "seat" in row else place
     named = [

@@ -40,7 +40,7 @@ class Placed(NamedTuple):
 
 
 def tabulated(placed: list[Placed]) -> dict[Table, Columns]:
-    """Make the rows of many rounds. A column at a time takes a third of the time of a row at a time."""
+    """Make the rows of many rounds by column, which is three times as fast as by row."""
     tables = {rounds: _rounds(placed), **_hands(placed)}
     if with_actions := [each for each in placed if each.record.play]:
         tables |= _plays(with_actions)

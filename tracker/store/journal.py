@@ -213,7 +213,7 @@ class Journal:
         self._sources.update((source.id, source) for source in found)
 
     def holders(self, source: Source) -> list[int]:
-        """List the sources under which this one's records are filed: itself and what it grew from."""
+        """List the sources that hold this one's records: itself and what it grew from."""
         ids = [source.id]
         while source.grown_from:
             source = self.source(source.grown_from)
@@ -271,7 +271,7 @@ class Journal:
             self.connection.execute(delete(blocks).where(blocks.c.id.in_(ids), ~is_used))
 
     def inherit(self, heir: Source, holder_ids: Sequence[int], *, moves: bool = False) -> None:
-        """Give a source the records and names that others held for it: copies, unless it `moves`."""
+        """Copy, or move, to a source the records and names that others held for it."""
         if moves:
             theirs = records.c.source_id.in_(holder_ids)
             self.connection.execute(update(records).where(theirs).values(source_id=heir.id))

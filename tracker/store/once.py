@@ -315,7 +315,10 @@ class _Cover:
         if not odd:
             return
         if all(nets[player] * 100 == night.nets.get(player, 0) for player in everyone):
-            how = "the ledger is in cents, and was read as whole: import it again with --replace --cents and the --unit"
+            how = (
+                "the ledger is in cents, and was read as whole: import it again with --replace"
+                " --cents and the --unit"
+            )
         else:
             how = (
                 f"{quoted(odd[0])} has {money.shown(night.nets.get(odd[0], 0), night.unit)} in the"
@@ -327,7 +330,8 @@ class _Cover:
                 else ""
             )
         self.rebuild.notes.append(
-            f"The hands and the ledger of {night.name} disagree, and only the ledger's money counts: {how}."
+            f"The hands and the ledger of {night.name} disagree, and only the ledger's money"
+            f" counts: {how}."
         )
 
 

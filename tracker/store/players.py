@@ -30,7 +30,7 @@ class Players:
         self.new = range(0)
         # Players who may have lost their last mention, or their first.
         self.unsure: set[int] = set()
-        # By any spelling that has been looked up: the id, the name as shown, and the stand-in's room.
+        # By each spelling that was looked up: the id, the name as shown, and a stand-in's room.
         self._rows: dict[str, tuple[int, str, str | None]] = {}
         self._owners: dict[str, str] | None = None
 
@@ -55,7 +55,7 @@ class Players:
         ]
 
     def load(self, wanted: Collection[str], stand_ins: dict[str, str] | None = None) -> None:
-        """Look names up at once, and add the new ones. `stand_ins` has the rooms of made-up names."""
+        """Look names up at once, and add the new ones. `stand_ins` has made-up names' rooms."""
         if len(self._rows) > _MOST_CACHED:
             self._rows.clear()
         folded = {name: names.fold(name) for name in wanted if name not in self._rows}
@@ -140,7 +140,7 @@ class Players:
         return [row[0] for row in self.bulk.find_among(sql, set(map(names.fold, wanted)))]
 
     def rename_row(self, old: str, new: str) -> None:
-        """Rename a player's row if the name is free, which spares rebuilding all that they played."""
+        """Rename a player's row if the name is free, which spares rebuilding their play."""
         if names.fold(old) == names.fold(new) or not self.ids_of([new]):
             renamed = update(players).values(name=new, folded=names.fold(new))
             self.connection.execute(renamed.filter_by(folded=names.fold(old)))

@@ -58,7 +58,7 @@ def _conflict() -> Conflict:
 
 
 def _joined(fuller: Night, other: Night) -> Night:
-    """Take each player's finishes from the record that knows them best. `fuller` has more entrants."""
+    """Take each player's finishes from the better record. `fuller` has more entrants."""
     field_grew = fuller.entrants != other.entrants
     if field_grew and _is_whole(other):
         raise _conflict()

@@ -129,8 +129,7 @@ def _rules_replaced(connection: Connection, tournament: AnyRow, rules: str) -> l
     if siblings is None:
         fitting = " or ".join(name for kind in sorted(kinds) for name in SIBLINGS[kind])
         raise TrackerError(f"{tournament.name} can be settled under {fitting}, not {rules}.")
-    others = [name for name in siblings if name != rules]
-    return others
+    return [name for name in siblings if name != rules]
 
 
 def cite(connection: Connection, round_id: int) -> str:

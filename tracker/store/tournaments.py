@@ -200,7 +200,7 @@ class Tournaments:
             self.connection.execute(update(tournaments).filter_by(id=row.id).values(changed))
 
     def reposition(self, gone: range) -> None:
-        """Move each touched tournament that one of these records brought to its next source's turn."""
+        """Give each tournament that one of these records brought its next source's turn."""
         first = select(func.min(_links.first_id)).where(_links.tournament_id == tournaments.c.id)
         position = func.coalesce(first.scalar_subquery(), tournaments.c.position)
         theirs = tournaments.c.position.between(gone.start, gone.stop - 1)

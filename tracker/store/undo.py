@@ -198,7 +198,7 @@ def _leave_to_later_imports(connection: Connection, change_id: int) -> None:
 
 
 def _withdraw(rebuild: Rebuild, change_id: int, own: Sequence[Source]) -> None:
-    """Put sources out of force. Their heirs keep what they hold, and what they replaced comes back."""
+    """Put sources out of force. Heirs keep their records, and what they replaced comes back."""
     journal, stays = rebuild.journal, sources.c.change_id != change_id
     ids = select(sources.c.id).filter_by(change_id=change_id).correlate(None)
     versions = journal.sources(stays, sources.c.lineage.in_(ids))

@@ -29,7 +29,7 @@ class Store(Location):
         return self._current(write=True, create=create)
 
     def undoing(self) -> AbstractContextManager[Connection]:
-        """Take the write lock with SQLite's foreign keys off: each would scan all hands for a player."""
+        """Take the write lock with SQLite's foreign keys off, as they would scan all hands."""
         return self._current(write=True, create=False, keys_last=True)
 
     @contextmanager
@@ -95,7 +95,7 @@ class Store(Location):
                 upgrade(self)
 
     def _make_tables(self) -> None:
-        """Make what the migrations come to on SQLite, without the half second that Alembic takes."""
+        """Make what the migrations come to on SQLite, half a second sooner than Alembic."""
         with self.transaction(write=True) as connection:
             if self.revision(connection) is None:
                 metadata.create_all(connection, checkfirst=False)

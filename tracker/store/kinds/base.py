@@ -127,7 +127,7 @@ class Kind(Generic[R]):
         return [group]
 
     def merged(self, first: R, later: R, source: Source) -> R:
-        """Make two records one, or raise `Conflict`. If that is `later` itself, its file is cited."""
+        """Make two records one, or raise `Conflict`. Return `later` itself to cite its file."""
         return first
 
     def has_grown(self, old: R, new: R, source: Source) -> bool:

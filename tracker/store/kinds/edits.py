@@ -36,7 +36,7 @@ class RenameRecords(Kind[Renamed]):
         self.rebuild.mark_sources(players.reconsider(theirs))
 
     def _move_rows(self, claim: Claim, *, forward: bool) -> None:
-        """Do what rebuilding cannot: keep a renamed player's id, and move hands that have no record."""
+        """Keep a renamed player's id, and move the hands that no record tells of."""
         step, players = claim.record, self.rebuild.players
         if not (step.is_merge or step.lineages or claim.source.is_older_than_journal):
             players.rename_row(*(step.old, step.new)[:: 1 if forward else -1])

@@ -35,7 +35,7 @@ class Hands(Kind[RecordedRound]):
     copies = 0
 
     def likeness(self, record: RecordedRound, source: Source) -> str | None:
-        """Describe what a converter leaves as it was: the clock, the flop and the stacks' ratios."""
+        """Describe what a converter keeps: the clock, the flop and the stacks' ratios."""
         play, time = record.play, record.time
         if not (play and time and _may_be_converted(record, source)):
             return None

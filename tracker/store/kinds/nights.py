@@ -262,7 +262,7 @@ class Nights(Kind[Night]):
         return Built(twins[at].lead, night, [claim for built in twins for claim in built.claims])
 
     def _unplaced(self, built: Built) -> Built:
-        """In a started tournament only the matches give places, though a history may have its own."""
+        """Drop a file's places in a started tournament, where only the matches give them."""
         night = same_night.added_up(built.record)
         if night.event.key in self._started and any(result.place for result in night.results):
             note = (
@@ -366,7 +366,8 @@ class Nights(Kind[Night]):
             self._note_undated_doubts()
         for new, old, how in self._doubts.values():
             if new.key not in self._old_keys:
-                cause = f"{new.record.event.name} may be {old.record.event.name} of {old.cited}: they have {how}"
+                cause = f"{self.title(new.record)} may be {self.title(old.record)} of {old.cited}"
+                cause += f": they have {how}"
                 listener.doubt(new.source, new.record.line, cause, old.source)
         self._doubts.clear()
 
