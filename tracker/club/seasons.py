@@ -87,7 +87,14 @@ def set_season(
             fields["split"] = prices.split and split_text(prices.split)
             yield PriceList(key=new_key(), **common, **fields)
 
-    imported = run_command(store, "seasons", f"seasons set {season}", make, create=True, then=lambda c: trial(c, season))
+    imported = run_command(
+        store,
+        "seasons",
+        f"seasons set {season}",
+        make,
+        create=True,
+        then=lambda c: trial(c, season),
+    )
     return imported._replace(headlines=headlines)
 
 

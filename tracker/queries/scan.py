@@ -15,9 +15,9 @@ from sqlalchemy import Text, and_, case, cast, exists, func, literal, or_, selec
 from tracker.play.hand import SHOW, SHOWDOWN
 from tracker.queries.contests import in_playing_order, night_labels
 from tracker.queries.selection import Scope
+from tracker.store.actions import KINDS, STREETS
 from tracker.store.entries import Condition
 from tracker.store.paging import among_batches, batches
-from tracker.store.actions import KINDS, STREETS
 from tracker.store.schema import hands, matches, plays, results, tournaments
 
 Ints = NDArray[np.int64]
