@@ -6,6 +6,7 @@ from them; a source's `length` is -1 until then.
 
 import json
 import re
+import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,8 +16,6 @@ from typing import Any
 import sqlalchemy as sa
 import zstandard
 from alembic import op
-
-from tracker.names import fold, is_default
 
 revision = "tracker_0013"
 down_revision = "tracker_0012"
@@ -130,6 +129,17 @@ def create_links() -> None:
     )
 
 
+def fold(name: str) -> str:
+    """Fold a name as the rows of players and aliases had it when this migration was written."""
+    visible = re.sub("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]", "", name)
+    plain = unicodedata.normalize("NFKC", " ".join(visible.split()).replace("’", "'"))
+    return unicodedata.normalize("NFKC", plain.casefold())
+
+
+def is_default(name: str) -> bool:
+    return re.fullmatch(r"player \d+|unnamed", fold(name)) is not None
+
+
 def unpacked(data: Any) -> Any:
     data = bytes(data)
     return json.loads(data if data[:1] == b"[" else zlib.decompress(data))
@@ -195,6 +205,7 @@ class Journal:
         """Learn what a source calls its players and its tournaments."""
         self.source, self.options = source, json.loads(source.options)
         self.spellers.clear()
+        self.taken: dict[str, set[int]] = defaultdict(set)
         self.spellings: dict[int, str] = {}
         for name, player in self.named(source.id).items():
             if fold(name) == player.folded or self.aliases.get(fold(name)) == player.id:
@@ -371,7 +382,9 @@ class Journal:
             holder, record = stored.get(old_id, (None, None))
             if (record := aside.get(old_id, record)) is None:
                 continue
-            is_own = holder == self.source.id
+            # A file that tells of something twice claims its id twice.
+            is_own = holder == self.source.id and old_id not in self.taken[table]
+            self.taken[table].add(old_id)
             record_id = old_id if is_own and table == "rounds" else self.new_id()
             if is_own and table == "matches":
                 self.run("UPDATE matches SET id = :new WHERE id = :old", new=record_id, old=-old_id)
