@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
-from tracker.readers.sheets import currencies
+from tracker.readers.sheets import amounts
 
 _BRACKETED = re.compile(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].")
 _LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
@@ -59,9 +59,9 @@ def _sign(number_format: str) -> str:
     shown = shown.replace('"', "").replace("\\", "")
     if "%" in shown:
         return "%"
-    sign, locale = currencies.sign_in(shown), _LOCALE.search(number_format[:300])
+    sign, locale = amounts.sign_in(shown), _LOCALE.search(number_format[:300])
     code = _CODE_BY_LOCALE.get(locale[1] or locale[2], "") if locale else ""
-    return code if currencies.may_mean(sign, code) else sign.upper()
+    return code if amounts.may_mean(sign, code) else sign.upper()
 
 
 @lru_cache(maxsize=256)

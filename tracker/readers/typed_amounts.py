@@ -5,9 +5,9 @@ import re
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.money import Amount, as_typed
-from tracker.readers.sheets import currencies
+from tracker.readers.sheets import amounts
 
-_SIGNED = re.compile(rf"(?i)({currencies.SIGN})?(.*?)({currencies.SIGN})?", re.DOTALL)
+_SIGNED = re.compile(rf"(?i)({amounts.SIGN})?(.*?)({amounts.SIGN})?", re.DOTALL)
 # Before or after a currency sign: -$5 or $-5.
 _PLUS_OR_MINUS = re.compile(r"([^0-9+−-]*)([+−-])(.*)", re.DOTALL)
 
@@ -58,7 +58,7 @@ class AmountParser:
     def unit(self, asked: str | None) -> str | None:
         """Give the unit that the signs name, which must agree with `asked`."""
         try:
-            units = set(currencies.units(self._signs, asked).values())
+            units = set(amounts.units(self._signs, asked).values())
         except Unreadable:
             raise TrackerError(f"an amount has a sign that is not {asked}; see --unit") from None
         if len(units) > 1:

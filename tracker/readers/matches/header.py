@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted, unknown
 from tracker.names import some
-from tracker.readers.sheets import amounts, cells, dates, grid, headers, layout
+from tracker.readers.sheets import amounts, cells, columns, dates, grid
 from tracker.readers.sheets.columns import filled, mostly
 from tracker.readers.sheets.grid import Row
 
@@ -93,13 +93,13 @@ class ListHeader(NamedTuple):
 def find(head: str, chosen: Mapping[str, str]) -> ListHeader | None:
     """Find the first row that names two sides, and is not the header of a night's results."""
     for delimiter in grid.delimiters(head):
-        sample = layout.first_rows(head, delimiter)
+        sample = grid.first_rows(head, delimiter)
         for index, row in enumerate(sample[:_DEPTH]):
             blank = ListHeader(row, delimiter, index, {})
             if found := _Columns(row, sample[index + 1 :], chosen).header(blank):
                 return found
             # The cells below a header of results are not headers, whatever they say.
-            if sum(bool(headers.match(cell)) for cell in row.cells) > 2:
+            if sum(bool(columns.guess_field(cell)) for cell in row.cells) > 2:
                 break
     return None
 
@@ -115,7 +115,7 @@ def chosen_fields(given: Mapping[str, str]) -> dict[str, str]:
 def advice(head: str) -> str | None:
     """Say how to import a table of two columns of names whose headers are not known."""
     for delimiter in grid.delimiters(head):
-        sample = layout.first_rows(head, delimiter)
+        sample = grid.first_rows(head, delimiter)
         for at, row in enumerate(sample[:5]):
             below = [each for each in sample[at + 1 :] if len(each.cells) == len(row.cells)]
             named = [text for c, text in enumerate(row.cells) if text and _holds_names(below, c)]
@@ -126,10 +126,10 @@ def advice(head: str) -> str | None:
 
 
 def _options(named: list[str]) -> str:
-    won = [text for text in named if re.fullmatch(_WINNER_AND_LOSER[0], headers.squashed(text))]
+    won = [text for text in named if re.fullmatch(_WINNER_AND_LOSER[0], columns.squashed(text))]
     if len(named) == 2 and len(won) == 1:
         lost = named[1 - named.index(won[0])]
-        return f"{headers.option('winner', won[0])} {headers.option('loser', lost)}"
+        return f"{columns.option('winner', won[0])} {columns.option('loser', lost)}"
     return "--column winner=HEADER --column loser=HEADER, or name first, second and score so"
 
 
@@ -156,12 +156,12 @@ class _Columns:
 
     def __init__(self, row: Row, below: Sequence[Row], chosen: Mapping[str, str]) -> None:
         self.row, self.below, self.chosen = row, below, chosen
-        named = {field: headers.find(text, row.cells) for field, text in chosen.items()}
+        named = {field: columns.find_header(text, row.cells) for field, text in chosen.items()}
         self.fields = {field: column for field, column in named.items() if column is not None}
         self.is_told = not self.fields.keys().isdisjoint(("first", "second", "loser", "match"))
         # The headers that have no field yet, by column.
         self.free = {
-            column: headers.squashed(text[:60])
+            column: columns.squashed(text[:60])
             for column, text in enumerate(row.cells)
             if text and column not in self.fields.values()
         }
@@ -185,11 +185,11 @@ class _Columns:
     def _matching(self, pattern: str | re.Pattern[str]) -> list[int]:
         return [column for column, text in self.free.items() if re.fullmatch(pattern, text)]
 
-    def _give(self, field: str, columns: Sequence[int]) -> None:
+    def _give(self, field: str, among: Sequence[int]) -> None:
         """Give a field the first of some columns, unless it has one or the user left it out."""
-        if columns and field not in self.fields and field not in self.chosen:
-            self.fields[field] = columns[0]
-            del self.free[columns[0]]
+        if among and field not in self.fields and field not in self.chosen:
+            self.fields[field] = among[0]
+            del self.free[among[0]]
 
     def _take(self, *fields: str) -> None:
         for field in fields:
@@ -253,15 +253,15 @@ class _Columns:
         self._give("date", self._holding(lambda t: len(t) > 4 and dates.spelling(t), numbers))
 
     def _headed(self, field: str) -> list[int]:
-        found = {column: headers.match(self.row.cells[column]) for column in self.free}
+        found = {column: columns.guess_field(self.row.cells[column]) for column in self.free}
         return [column for column, guess in found.items() if guess and guess.field == field]
 
     def _is_sure(self, column: int) -> bool:
-        guess = headers.match(self.row.cells[column])
+        guess = columns.guess_field(self.row.cells[column])
         return bool(guess and guess.sure)
 
-    def _holding(self, test: Callable[[str], object], columns: Iterable[int]) -> list[int]:
-        return [column for column in columns if mostly(test, filled(self.below, column))]
+    def _holding(self, test: Callable[[str], object], among: Iterable[int]) -> list[int]:
+        return [column for column in among if mostly(test, filled(self.below, column))]
 
     def _with_details(self, blank: ListHeader, sides: Sides | None) -> ListHeader:
         """Take the columns that only a list of matches has, once it is known to be one."""
@@ -300,9 +300,11 @@ class _Columns:
         return not self._has_results_of_nights(sides, has_names=bool(names))
 
     def _has_results_of_nights(self, sides: Sides | None, has_names: bool) -> bool:
-        known = {c: found.field for c, text in self.free.items() if (found := headers.match(text))}
-        figures = {known[column] for column in self._holding(layout.is_figure, known)}
-        if "player" in known.values() and (figures.intersection(headers.MEASURES) or not has_names):
+        known = {
+            c: found.field for c, text in self.free.items() if (found := columns.guess_field(text))
+        }
+        figures = {known[column] for column in self._holding(amounts.is_figure, known)}
+        if "player" in known.values() and (figures.intersection(columns.MEASURES) or not has_names):
             return True
         if "score1" in self.fields or sides == _WINNER_AND_LOSER:
             return False
@@ -311,5 +313,5 @@ class _Columns:
 
 
 def has_teams(header: ListHeader) -> bool:
-    thirds = (_THIRD.fullmatch(headers.squashed(text[:60])) for text in header.row.cells)
+    thirds = (_THIRD.fullmatch(columns.squashed(text[:60])) for text in header.row.cells)
     return header.is_doubles or any(thirds)

@@ -11,7 +11,7 @@ from tracker import names
 from tracker.errors import TrackerError, quoted
 from tracker.readers.matches.header import ListHeader
 from tracker.readers.records import Outcome, Score, by_score
-from tracker.readers.sheets import cells, dates, headers
+from tracker.readers.sheets import cells, columns, dates
 from tracker.readers.sheets.grid import Row
 
 _NUMBER = r"(?:-?[0-9]{1,9}(?:[.,][0-9]{1,4})?(?:e\+0[0-8])?)"
@@ -200,7 +200,7 @@ def _winner_words(header: ListHeader) -> dict[str, Outcome]:
         if title := cells.plain(header.cell(header.row, side)):
             start, *_, end = [*title.replace("_", " ").split()] * 2
             short = [start, start[0]] if start in ("home", "away", "white", "black") else [end]
-            whole = (title, headers.squashed(title), *short)
+            whole = (title, columns.squashed(title), *short)
             words |= {each + won: side for each in whole for won in ("", " win", " wins", " won")}
     return words
 

@@ -18,9 +18,9 @@ from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, fi
 from tracker.readers.matches.outcome import Judge, NotPlayed, UnknownWinner, is_unplayed
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Match, Note
-from tracker.readers.sheets import cells, columns, dates, grid, headers
+from tracker.readers.sheets import cells, columns, dates, grid
 from tracker.readers.sheets.grid import Row
-from tracker.readers.sheets.table import Table
+from tracker.readers.sheets.sheet import SheetTable
 from tracker.readers.text import Document
 
 _RESULTS = ("winner", "score", "score1")
@@ -56,8 +56,7 @@ def read_list(document: Document, options: Options) -> list[Item]:
     if not found and not table.has_bad_lines:
         return [_pass_over(document, header, has_rows=bool(rows))]
     found = _number_meetings(found, header, rows, table, as_one_event=bool(options.tournament))
-    remarks = sorted(table.told(), key=lambda remark: remark.line or 0)
-    return [table.summary(), *remarks, *_date_events(found)]
+    return [table.summary(), *table.sorted_remarks(), *_date_events(found)]
 
 
 def _pass_over(document: Document, header: ListHeader, has_rows: bool) -> Note:
@@ -76,7 +75,7 @@ def _checked_header(document: Document, chosen: Mapping[str, str]) -> ListHeader
             " yours with --column first=HEADER, second=HEADER and winner=HEADER or score=HEADER"
         )
     for text in filter(None, chosen.values()):
-        if headers.find(text, header.row.cells) is None:
+        if columns.find_header(text, header.row.cells) is None:
             raise Unreadable(f"--column: {unknown('column', text, filter(None, header.row.cells))}")
     if has_teams(header) and "first" not in chosen:
         cause = "these are doubles or teams, and a match has two players; give each team one name"
@@ -87,13 +86,13 @@ def _checked_header(document: Document, chosen: Mapping[str, str]) -> ListHeader
     return header
 
 
-def _describe(header: ListHeader, rows: Sequence[Row]) -> Table:
+def _describe(header: ListHeader, rows: Sequence[Row]) -> SheetTable:
     """Build the table that collects the remarks, and says which column was taken for what."""
     roles = {"first": "winner", "second": "loser"} if header.first_wins else {}
     used = {column: roles.get(field, field) for field, column in header.fields.items()}
     used |= dict.fromkeys(header.sets, "a set")
     taken = [f"{quoted(header.row.cells[column])} as {used[column]}" for column in sorted(used)]
-    return Table({}, taken, columns.ignored(header.row.cells, rows, used))
+    return SheetTable({}, taken, columns.ignored(header.row.cells, rows, used))
 
 
 class _RowReader:
@@ -103,7 +102,7 @@ class _RowReader:
         self,
         header: ListHeader,
         rows: list[Row],
-        table: Table,
+        table: SheetTable,
         document: Document,
         options: Options,
     ) -> None:
@@ -116,7 +115,7 @@ class _RowReader:
         for row in self.rows:
             lines.setdefault((header.cell(row, "date"), header.cell(row, "season")), row.line)
         title = header.cell(header.row, "date")
-        self.calendar = dates.Calendar(lines, title, options, document.formatting.from_1904)
+        self.calendar = dates.DateParser(lines, title, options, document.formatting.from_1904)
         self.stem = names.tidy(document.stem)[: limits.NAME_LENGTH] or "Matches"
         self.file = f"file:{document.path or document.digest}"
         self.name, self.when = cache(cells.name), cache(self._when)
@@ -251,7 +250,11 @@ def _round_order(name: str | None) -> tuple[int, ...] | None:
 
 
 def _number_meetings(
-    matches: list[Match], header: ListHeader, rows: Sequence[Row], table: Table, as_one_event: bool
+    matches: list[Match],
+    header: ListHeader,
+    rows: Sequence[Row],
+    table: SheetTable,
+    as_one_event: bool,
 ) -> list[Match]:
     """Put the matches in playing order, and give each its meeting and its whole key."""
 
@@ -330,7 +333,7 @@ def _date_events(matches: list[Match]) -> list[Match]:
     return [match._replace(event=dated.get(match.event, match.event)) for match in matches]
 
 
-def _drop_mirrored(matches: list[Match], table: Table) -> list[Match]:
+def _drop_mirrored(matches: list[Match], table: SheetTable) -> list[Match]:
     """Keep one row of each match, where every match has a row for each of its players."""
     waiting: dict[tuple[object, ...], list[Match]] = defaultdict(list)
     kept, mirrored = [], []

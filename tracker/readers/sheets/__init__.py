@@ -1,9 +1,7 @@
 """Results sheets: places, points and money, as a club keeps them.
 
-    text ─ grid ─ layout ─ one module a shape ─ table ─ finishes ─ bystanders ─ games
-         ─ running ─ extras ─ house ─ nights ─ doubts
-
-`reading` joins these steps. It is imported late, so that `night_event` costs nothing to import.
+Start with `passes`, which lists every step in order. It is imported late, so that `night_event`
+costs nothing to import.
 """
 
 from collections.abc import Iterator
@@ -17,12 +15,12 @@ __all__ = ["detect", "night_event", "read"]
 
 
 def detect(document: Document) -> bool:
-    from tracker.readers.sheets.reading import is_sheet
+    from tracker.readers.sheets.layout import is_sheet
 
     return is_sheet(document)
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    from tracker.readers.sheets.reading import items
+    from tracker.readers.sheets.passes import read_sheet
 
-    yield from items(document, options)
+    yield from read_sheet(document, options)

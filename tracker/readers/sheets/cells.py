@@ -1,4 +1,4 @@
-"""What a cell says: nothing, a name, a place, a count, or that its row is a total."""
+"""Parse the words in a cell: a blank, a name, a place, a count, or the label of a total."""
 
 import re
 import unicodedata
@@ -52,14 +52,14 @@ _STATISTIC = re.compile(
 
 @lru_cache(maxsize=1 << 12)
 def plain(text: str) -> str:
-    """A cell in lower case, with ordinary digits, dashes and spaces."""
+    """Put a cell in lower case, with ordinary digits, dashes and spaces."""
     if text.isascii():
         return _GUARD.sub("", " ".join(text.lower().split()))
     return _GUARD.sub("", names.fold(text).translate(_DASHES))
 
 
 def words(text: str) -> list[str]:
-    """The runs of letters in a cell, without their accents."""
+    """List the runs of letters in a cell, without their accents."""
     letters = unicodedata.normalize("NFD", plain(text))
     return re.findall(r"[^\W\d_]+", re.sub("[\u0300-\u036f]", "", letters))
 
@@ -79,12 +79,12 @@ def has_digit(text: str) -> bool:
 
 
 def tick(text: str) -> int | None:
-    """1 for a yes and 0 for a no."""
+    """Return 1 for a yes, 0 for a no, and None for anything else."""
     return _TICKS.get(plain(text))
 
 
 def unfit(text: str, kind: str) -> TrackerError:
-    """The error for a cell that is not `kind`."""
+    """Build the error for a cell that is not `kind`, such as "a date"."""
     if text == UNCALCULATED:
         return TrackerError(
             "a formula has no saved value; open the workbook in a spreadsheet and save it"
@@ -95,7 +95,7 @@ def unfit(text: str, kind: str) -> TrackerError:
 
 
 def name(text: str) -> str:
-    """A player's, an event's or a season's name."""
+    """Parse the name of a player, an event or a season."""
     if _ERROR.fullmatch(text):
         raise unfit(text, "a name")
     return names.checked(_GUARD.sub("", text))
@@ -106,7 +106,7 @@ def _without_exponent(text: str) -> str:
 
 
 def place(text: str) -> tuple[int | None, int | None]:
-    """The place in `3`, `3rd`, `T3` or `3 of 9`, and the number of entrants where it is given."""
+    """Parse `3`, `3rd`, `T3` or `3 of 9` as a place and, if given, the number of entrants."""
     spelling = _without_exponent(plain(text))
     if spelling in _BLANK or spelling in _UNPLACED:
         return None, None
@@ -119,7 +119,7 @@ def place(text: str) -> tuple[int | None, int | None]:
 
 
 def as_place(text: str) -> int | None:
-    """The place in a cell that may hold anything."""
+    """Parse a place, or return None if the cell holds anything else."""
     try:
         return place(text)[0]
     except TrackerError:
@@ -136,7 +136,7 @@ def count(text: str) -> int | None:
 
 @lru_cache(maxsize=1 << 12)
 def is_total(text: str) -> bool:
-    """Whether this labels a sum: `Total`, `Night 3 total`, but not the player `Total Donk`."""
+    """Tell whether a cell labels a sum: `Total` or `Night 3 total`, but not `Total Donk`."""
     found = words(text)
     if _TOTAL_WORDS.isdisjoint(found) or is_statistic(text):
         return False
@@ -145,7 +145,7 @@ def is_total(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def is_statistic(text: str) -> bool:
-    """Whether this labels figures that are neither a player's nor a sum."""
+    """Tell whether a cell labels figures that are neither a player's nor a sum."""
     return not has_digit(text) and _STATISTIC.fullmatch(" ".join(words(text))) is not None
 
 
@@ -155,16 +155,16 @@ def is_label(text: str) -> bool:
 
 
 def is_cash(text: str) -> bool:
-    """Whether a type of game is a cash game."""
+    """Tell whether a type of game is a cash game."""
     return not {"cash", "ring", "cashgame"}.isdisjoint(words(text))
 
 
 @lru_cache(maxsize=1 << 12)
 def is_house(text: str) -> bool:
-    """Whether this may name the house. Kitty and House are people's names too."""
+    """Tell whether a cell may name the house. Kitty and House are people's names too."""
     return _HOUSE.fullmatch(plain(text)) is not None and plain(text) not in ("tip", "cut")
 
 
 def is_prose(text: str) -> bool:
-    """Whether this, in the players' column of a row with no figures, is a note and not a name."""
+    """Tell whether a cell in the players' column reads as a note rather than a name."""
     return len(text.split()) > 3 or ":" in text or text.startswith(("*", "`", "#"))

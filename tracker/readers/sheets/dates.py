@@ -1,4 +1,7 @@
-"""Dates as a sheet spells them. The day order and the year are settled for the whole sheet."""
+"""Parse dates, times and the titles that name a night, such as `Game 3 (9/1/2026)`.
+
+The order of day and month, and any missing year, are settled once for the whole sheet.
+"""
 
 import datetime as dt
 import re
@@ -61,6 +64,16 @@ _HALF_YEAR = 183
 
 ORDERS = ("dmy", "mdy")
 
+_EVENT = (
+    r"(?:game|night|week|wk|event|round|rd|session|tournament|tourney|match|day|leg|spiel|runde"
+    r"|spieltag|abend|[gwrne])[ ._]{0,2}(?:no\.? ?|# ?)?\d{1,4}|#\d{1,4}"
+)
+_EVENT_FIRST = re.compile(rf"({_EVENT})(?:[ ,:_(–—-]+(.*?)\)?)?", re.IGNORECASE)
+_EVENT_LAST = re.compile(rf"(.*?)[ ,:_(–—-]+({_EVENT})\)?", re.IGNORECASE)
+_DATE_NUMBERED = re.compile(r"(.{3,60}?)(?: - ?| ?\()([1-9])\)?")
+_DATE_LABEL = re.compile(r"^(?:date|datum|fecha)\b[: ]*", re.IGNORECASE)
+_ISO_DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+
 
 class Day(NamedTuple):
     year: int | None
@@ -75,7 +88,7 @@ class Day(NamedTuple):
 
 
 class Spelling(NamedTuple):
-    """What a cell says under each day order. It may be no day of the calendar."""
+    """The day that a cell means under each order of day and month. It may not exist."""
 
     dmy: Day
     mdy: Day
@@ -93,7 +106,7 @@ def _year(digits: str) -> int:
 
 @lru_cache(maxsize=1 << 12)
 def spelling(text: str) -> Spelling | None:
-    """The date in a cell, if it has the shape of one."""
+    """Parse a cell that has the shape of a date."""
     if iso := _ISO.fullmatch(text):
         day = Day(*map(int, iso.groups()))
         return Spelling(day, day)
@@ -107,6 +120,12 @@ def spelling(text: str) -> Spelling | None:
     months = [_MONTH_BY_NAME.get(word) for word in words if word not in _WEEKDAY_BY_NAME]
     if not _SPELLING.fullmatch(text) or len(months) > 1 or len(months + numbers) not in (2, 3):
         return None
+    return _from_parts(numbers, months, weekday)
+
+
+def _from_parts(
+    numbers: list[str], months: list[int | None], weekday: int | None
+) -> Spelling | None:
     year, year_first = None, len(numbers[0]) == 4
     if len(months + numbers) == 3:
         digits = numbers.pop(0 if year_first else -1)
@@ -149,12 +168,12 @@ def clock(text: str) -> dt.time | None:
 
 
 def is_month(text: str) -> bool:
-    """Whether this is `March` or `Mar 2026`."""
+    """Tell whether a cell is a month, such as `March` or `Mar 2026`."""
     found = re.fullmatch(r"([^\W\d]+)(?:[ .-]+\d{4})?", cells.plain(text))
     return found is not None and "".join(cells.words(found[1])) in _MONTH_BY_NAME
 
 
-class Calendar:
+class DateParser:
     """Reads the dates of one sheet."""
 
     def __init__(
@@ -168,26 +187,32 @@ class Calendar:
         read = _spelling_from_1904 if from_1904 else spelling
         spelt = {text: found for text, _ in lines if (found := read(text))}
         line_of = {text: line for (text, _), line in reversed(list(lines.items()))}
-        self._order = options.dates or _order_in(header) or _order(spelt, line_of)
+        self._order = options.dates or _order_in_header(header) or _day_order(spelt, line_of)
         self._days = {text: found.under(self._order) for text, found in spelt.items()}
         self._years: dict[tuple[Day, str], int] = {}
         self._zone = zones.named(options.timezone) if options.timezone else None
         # Whether dates with no year were taken to run over New Year.
-        self.turns = False
+        self.spans_new_year = False
+        self._settle_years(lines, line_of, options.year)
+
+    def _settle_years(
+        self, lines: Iterable[tuple[str, str]], line_of: Mapping[str, int], asked: int | None
+    ) -> None:
+        """Give dates with no year that of their season's name, or else of `--year`."""
         yearless: dict[str, dict[Day, str]] = {}
         for text, season in lines:
             if (day := self._days.get(text)) and day.year is None and day.dated():
                 yearless.setdefault(season, {}).setdefault(day, text)
         for season, days in yearless.items():
             named = re.search(r"(?<!\d)(?:19|20)\d\d(?!\d)", season)
-            year = int(named[0]) if named else options.year
+            year = int(named[0]) if named else asked
             text = next(iter(days.values()))
             if year is None:
                 cause = f"{quoted(text)} has no year; pass --year with that of the earliest night"
                 raise Unreadable(cause, line_of[text])
             start = _first_of_season(list(days))
             self._years |= {(day, season): year + (day[1:] < start[1:]) for day in days}
-            self.turns |= start != min(days)
+            self.spans_new_year |= start != min(days)
 
     def date(self, text: str, season: str) -> dt.date:
         """Return a cell's day, in the user's time zone if the cell names another."""
@@ -218,13 +243,14 @@ class Calendar:
         return date
 
 
-def _order_in(header: str) -> str | None:
-    """The order in a header such as `Date (dd/mm/yyyy)`."""
+def _order_in_header(header: str) -> str | None:
+    """Find the order of day and month in a header such as `Date (dd/mm/yyyy)`."""
     found = re.search(r"\b(?:(dd?)[/.-]mm?|mm?[/.-]dd?)\b", re.sub("y+.m+.d+", "", header.lower()))
     return found and ("dmy" if found[1] else "mdy")
 
 
-def _order(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> str:
+def _day_order(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> str:
+    """Find the order of day and month that the dates prove, or refuse the sheet."""
     _refuse_years_first(spelt, line_of)
     proofs: dict[str, str] = {}
     doubtful = None
@@ -252,7 +278,7 @@ def _order(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> str:
 
 
 def _refuse_years_first(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> None:
-    """`26-01-09, 26-01-23` can be read day first, but as nights that lie 14 years apart."""
+    """Refuse `26-01-09, 26-01-23`, which read day first would lie 14 years apart."""
     days = {text: found.dmy for text, found in spelt.items() if found.short}
     if days and _span(d.day for d in days.values()) < 2 < _span(d.year or 0 for d in days.values()):
         text = next(iter(days))
@@ -269,7 +295,7 @@ def _span(numbers: Iterable[int]) -> int:
 
 
 def _first_of_season(days: list[Day]) -> Day:
-    """The earliest of some days with no year, given in the sheet's order."""
+    """Find the earliest of some days with no year, which are given in the sheet's order."""
     number = {day: date.toordinal() for day in days if (date := day.dated())}
     for run in (days, days[::-1]):
         drops = [number[a] - number[b] for a, b in pairwise(run) if b < a]
@@ -282,3 +308,49 @@ def _first_of_season(days: list[Day]) -> Day:
     gap, start = max((number[b] - number[a], b) for a, b in pairwise(ordered))
     over_new_year = 366 - (number[ordered[-1]] - number[ordered[0]])
     return start if gap > max(over_new_year, _HALF_YEAR // 2) else ordered[0]
+
+
+class Title(NamedTuple):
+    """A night's event and date, as the sheet spells them. Either may be empty."""
+
+    event: str = ""
+    date: str = ""
+
+
+def title(text: str) -> Title | None:
+    """Parse the night in `9 Jan 2026`, `Week 3` or `Game 3 (9/1/2026)`."""
+    if len(text) > 80:
+        return None
+    text = _DATE_LABEL.sub("", " ".join(text.split()))
+    if spelling(text):
+        return Title(date=text)
+    if match := _EVENT_FIRST.fullmatch(text):
+        return Title(match[1], match[2]) if spelling(match[2] or "") else Title(text)
+    if (match := _EVENT_LAST.fullmatch(text)) and spelling(match[1]):
+        return Title(match[2], match[1])
+    return None
+
+
+def heading(text: str) -> Title | None:
+    """Parse the night that heads a column. Only there is `April` a month, and not a player."""
+    if (numbered := _DATE_NUMBERED.fullmatch(text)) and not title(text):
+        # `9 Jan (2)` is that day's second game.
+        return Title(f"Game {numbered[2]}", numbered[1]) if spelling(numbered[1]) else None
+    return title(text) or (Title(text) if is_month(text[:80]) else None)
+
+
+def title_of_file(name: str) -> Title:
+    """Parse the night in the name of a file or tab, taking only a date that needs no option."""
+    found = title(name)
+    spelt = spelling(found.date) if found and not name.isdigit() else None
+    if found and spelt and spelt.dmy.year and spelt.dmy == spelt.mdy and spelt.dmy.dated():
+        return found
+    inside = _ISO_DATE.search(name)
+    return Title(name, inside[0] if inside else "")
+
+
+def nth_game(event: str, number: int) -> str:
+    """Name one of several games to which a sheet gives the same date and event."""
+    if number == 1:
+        return event
+    return f"{event} (game {number})" if event else f"Game {number}"

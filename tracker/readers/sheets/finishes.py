@@ -1,11 +1,10 @@
-"""A table's cells to values: for each entry a finish, or the cause why it is bad."""
+"""Parse a table's entries into finishes, and fill in the figures that the sheet only implies."""
 
 import datetime as dt
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from itertools import starmap
@@ -13,71 +12,41 @@ from typing import Any
 
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.names import some
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event
-from tracker.readers.sheets import amounts, cells, currencies, headers
+from tracker.readers.sheets import amounts, cells, columns
 from tracker.readers.sheets.amounts import Amounts
-from tracker.readers.sheets.dates import Calendar, clock
+from tracker.readers.sheets.columns import option
+from tracker.readers.sheets.dates import DateParser, clock
 from tracker.readers.sheets.events import in_season, night_event
-from tracker.readers.sheets.table import Entry, Table
+from tracker.readers.sheets.sheet import Entry, Sheet, SheetFinish, SheetTable, count_of_one
 from tracker.readers.text import Document
 
 _NUMBER = re.compile(r"#?(\d{1,9})(?:\.0+)?")
 _NUMBER_WORDS = {"no", "nr", "num", "number", "id", "name"}
 
-
-@dataclass(slots=True)
-class Finish:
-    line: int
-    event: Event
-    player: str
-    place: int | None
-    entrants: int | None
-    knockouts: int | None
-    points: Decimal | None
-    # In hundredths, by field; a blank cell has no item. Rebuys and the like may still be counts.
-    figures: dict[str, int]
-    # Empty until it is known.
-    unit: str
-    knocked_out_by: str
-    bonus: Decimal | None = None
-    # What the sheet calls this kind of game: `Cash`, `Turbo`.
-    type: str = ""
-    # What was paid to the house on top of the buy-in.
-    fee: int = 0
-    # On a night's first finish, all that the house took.
-    house: int | None = None
-    # The date with its time of day, where the row gives one.
-    moment: dt.datetime | None = None
-
-    @property
-    def paid(self) -> int:
-        """What was paid in, before rebuys and fees are settled."""
-        return self.figures.get("paid", self.figures.get("buy-in", 0))
-
-    @property
-    def net(self) -> int:
-        return self.figures.get("net", self.figures.get("prize", 0) - self.paid)
+# So many rises without a fall are no run of luck.
+_RISES = 5
 
 
-def by_night(finishes: list[Finish]) -> list[list[Finish]]:
-    nights = defaultdict(list)
-    for finish in finishes:
-        nights[finish.event.key].append(finish)
-    return list(nights.values())
+def parse_entries(sheet: Sheet) -> None:
+    """Parse each entry into a finish, or report its line as bad."""
+    parser = _EntryParser(sheet.table, sheet.options, sheet.document)
+    sheet.finishes, sheet.amounts, sheet.spoilt = parser.finishes(), parser.amounts, parser.spoilt
 
 
-class Reader:
+class _EntryParser:
     """Reads the cells of one table. Sheets repeat themselves, so each spelling is read once."""
 
-    def __init__(self, table: Table, options: Options, document: Document) -> None:
+    def __init__(self, table: SheetTable, options: Options, document: Document) -> None:
         self._table, self._options = table, options
-        self._money = table.fields(headers.MONEY)
+        self._money = table.fields(columns.MONEY)
         for field in self._money:
             if "cents" in cells.words(table.headers[field]) and not options.cents:
                 raise Unreadable(f"{quoted(table.headers[field])} is in cents; pass --cents")
         backwards = table.entries[::-1]
-        self._bonuses = table.fields(headers.BONUSES)
+        self._bonuses = table.fields(columns.BONUSES)
         numeric = [*self._money, *self._bonuses, *table.headers.keys() & {"points"}]
         lines = {entry.cells[field]: entry.line for entry in backwards for field in numeric}
         self.amounts = Amounts(
@@ -91,7 +60,7 @@ class Reader:
             if any(entry.cells[field] in hidden for field in self._money):
                 table.remark(entry.line, "an amount is shown rounded, but was taken to the cent")
         self._calendar = self._read_calendar(document.formatting.from_1904)
-        self._header_signs = {f: currencies.sign_in(table.headers[f]) for f in self._money}
+        self._header_signs = {f: amounts.sign_in(table.headers[f]) for f in self._money}
         self._unit_by_sign = self._read_units()
         self._first_seasons: dict[str, str] = {}
         # The keys of the nights that have bad rows.
@@ -106,8 +75,8 @@ class Reader:
         self._bonus = self._cached("bonus", self.amounts.number)
         self._figure = {field: self._cached(field, self._figure_of(field)) for field in self._money}
 
-    def finishes(self) -> list[Finish]:
-        """The finishes of the good entries. The bad ones are added to the table's remarks."""
+    def finishes(self) -> list[SheetFinish]:
+        """Parse the good entries, and add the bad ones to the table's remarks."""
         found = []
         for entry in self._table.entries:
             try:
@@ -118,7 +87,7 @@ class Reader:
                     self.spoilt.add(self._event_of(entry).key)
         return self._with_units(found)
 
-    def _finish(self, entry: Entry) -> Finish:
+    def _finish(self, entry: Entry) -> SheetFinish:
         text = entry.cells.get
         place, entrants = self._place(text("place", ""))
         figures = {
@@ -133,7 +102,7 @@ class Reader:
         if self._unit_by_sign:
             signs = map(self.amounts.signs.get, map(entry.cells.__getitem__, self._money))
             unit = self._unit(text("unit", ""), *signs)
-        return Finish(
+        return SheetFinish(
             entry.line,
             self._event_of(entry),
             self._player(f"{player} {surname}" if surname else player),
@@ -155,7 +124,7 @@ class Reader:
 
     def _bonus_of(self, entry: Entry) -> Decimal | None:
         given = ((f, self._bonus(entry.cells[f]) or Decimal(0)) for f in self._bonuses)
-        return sum(starmap(headers.signed, given), Decimal(0)) or None
+        return sum(starmap(columns.signed_points, given), Decimal(0)) or None
 
     def _cached(self, field: str, read: Callable[[str], Any]) -> Callable[[str], Any]:
         @cache
@@ -163,19 +132,21 @@ class Reader:
             try:
                 return read(text)
             except TrackerError as error:
-                raise TrackerError(f"{headers.kind(field)}: {error}") from None
+                raise TrackerError(f"{columns.kind(field)}: {error}") from None
 
         return named
 
+    def _is_outgoing(self, field: str) -> bool:
+        """Tell whether a column writes all that was paid in with a minus."""
+        if field in ("net", "adjustment") or (field == "prize" and not self._table.is_itemised):
+            return False
+        return all(amounts.rough_value(entry.cells[field]) <= 0 for entry in self._table.entries)
+
     def _figure_of(self, field: str) -> Callable[[str], int | None]:
-        figures = filter(None, (amounts.figure(each.cells[field]) for each in self._table.entries))
-        # Some sheets write all that was paid in with a minus.
-        is_signed = field in ("net", "adjustment") or (
-            field == "prize" and not self._table.is_itemised
-        )
-        outgoing = not is_signed and all(each.rough <= 0 for each in figures)
-        may_count = headers.kind(field) in headers.EXTRAS or bool(
-            field == "buy-in" and headers.price_in(self._table.headers[field])
+        """Build the function that parses a cell of one field of money."""
+        outgoing = self._is_outgoing(field)
+        may_count = columns.kind(field) in columns.EXTRAS or bool(
+            field == "buy-in" and columns.price_in(self._table.headers[field])
         )
 
         def read(text: str) -> int | None:
@@ -184,19 +155,19 @@ class Reader:
             amount = 0 if text.lower() == "free" else self.amounts.hundredths(text)
             if amount is None or amount >= 0 or field in ("net", "loss", "adjustment"):
                 return amount
-            if not outgoing and headers.kind(field) != "rake":
+            if not outgoing and columns.kind(field) != "rake":
                 raise TrackerError(f"{quoted(text)} is negative, which only a net can be")
             return -amount if outgoing else amount
 
         return read
 
-    def _read_calendar(self, from_1904: bool) -> Calendar:
+    def _read_calendar(self, from_1904: bool) -> DateParser:
         lines: dict[tuple[str, str], int] = {}
         for line, texts in self._table.entries:
             if date := texts.get("date"):
                 lines.setdefault((date, texts.get("season", "")), line)
-        calendar = Calendar(lines, self._table.headers.get("date", ""), self._options, from_1904)
-        if calendar.turns:
+        calendar = DateParser(lines, self._table.headers.get("date", ""), self._options, from_1904)
+        if calendar.spans_new_year:
             note = "the dates have no year, and were taken to run over New Year into the next"
             self._table.note(note)
         return calendar
@@ -229,16 +200,16 @@ class Reader:
         signs = {*self.amounts.signs.values(), *self._header_signs.values()} - {""}
         if "unit" in self._table.headers:
             named = {entry.cells["unit"] for entry in self._table.entries}
-            signs |= {cells.plain(text) for text in named if currencies.is_unit(text)}
-        return currencies.units(signs, self._options.unit)
+            signs |= {cells.plain(text) for text in named if amounts.is_unit(text)}
+        return amounts.units(signs, self._options.unit)
 
     def _read_unit(self, named: str, *signs: str | None) -> str:
         found = {sign or self._header_signs[f] for f, sign in zip(self._money, signs, strict=True)}
         if not cells.is_blank(named):
-            if not currencies.is_unit(named):
+            if not amounts.is_unit(named):
                 raise cells.unfit(named, "a currency")
             # A row's own `CAD` settles its `$`.
-            own = currencies.units({*found, cells.plain(named)} - {""}, None).values()
+            own = amounts.units({*found, cells.plain(named)} - {""}, None).values()
             units = {self._unit_by_sign[cells.plain(named)]} if len({*own}) == 1 else {*own}
         else:
             units = {self._unit_by_sign[sign] for sign in found if sign}
@@ -246,8 +217,8 @@ class Reader:
             raise TrackerError(f"{' and '.join(sorted(units))} are mixed; nothing is converted")
         return min(units, default="")
 
-    def _with_units(self, finishes: list[Finish]) -> list[Finish]:
-        """Gives a finish with no sign the unit of its night, else of its sheet."""
+    def _with_units(self, finishes: list[SheetFinish]) -> list[SheetFinish]:
+        """Give a finish with no currency sign the unit of its night, or else of its sheet."""
         signs: dict[str, set[str]] = defaultdict(set)
         for finish in finishes:
             if finish.unit:
@@ -268,13 +239,136 @@ class Reader:
 
 
 def _take_loss(figures: dict[str, int]) -> None:
-    """Makes a net of what was won and what was lost, however the loss is signed."""
+    """Make a net of what was won and what was lost, however the loss is signed."""
     won, lost = figures.get("net", figures.get("prize")), figures.pop("loss", None)
     if (won, lost) != (None, None):
         figures.pop("prize", None)
         figures["net"] = won if won and won < 0 else (won or 0) - abs(lost or 0)
 
 
-def count_of_one(options: Options) -> int:
-    """The figure that a cell of `1` gives, by which a figure is turned back into a count."""
-    return 1 if options.cents else 100
+def add_up_itemised_rows(sheet: Sheet) -> None:
+    """Where each row is one buy-in or cash-out, make one finish for each player and night."""
+    if not sheet.table.is_itemised:
+        return
+    firsts: dict[tuple[str, str, str], SheetFinish] = {}
+    for finish in sheet.finishes:
+        first = firsts.setdefault(
+            (finish.event.key, names.fold(finish.player), finish.unit), finish
+        )
+        if first is not finish:
+            first.place, first.points = first.place or finish.place, first.points or finish.points
+            for field, amount in finish.figures.items():
+                first.figures[field] = first.figures.get(field, 0) + amount
+    sheet.finishes = list(firsts.values())
+
+
+def share_lone_buy_in(sheet: Sheet) -> None:
+    """Take a buy-in that stands on a night's first row alone as everyone's."""
+    if sheet.table.is_itemised:
+        return
+    for first, *others in sheet.nights:
+        given = {field for other in others for field in other.figures}
+        if first.figures.get("buy-in") and others and "buy-in" not in given:
+            note = "a buy-in on a night's first row alone was taken as everyone's"
+            sheet.table.remark(first.line, note)
+            prices = {f: n for f, n in first.figures.items() if f in {"buy-in", "fee"} - given}
+            for other in others:
+                other.figures |= prices
+
+
+def count_knockouts(sheet: Sheet) -> None:
+    """Count the names under `Knocked out by`. On a night that names nobody, they stay unknown."""
+    if "knocked-out-by" not in sheet.table.headers:
+        return
+    strangers: dict[str, int] = {}
+    for night in sheet.nights:
+        if not (beaten := list(filter(_is_beaten, night))):
+            continue
+        left = Counter(names.fold(finish.knocked_out_by) for finish in beaten)
+        for finish in night:
+            finish.knockouts = left.pop(names.fold(finish.player), 0)
+        for finish in beaten:
+            if names.fold(finish.knocked_out_by) in left:
+                strangers.setdefault(finish.knocked_out_by, finish.line)
+    if strangers:
+        who = some(map(quoted, strangers))
+        note = f"knockouts by {who} were left out: no such player that night"
+        sheet.table.note(note, min(strangers.values()))
+
+
+def _is_beaten(finish: SheetFinish) -> bool:
+    is_other = names.fold(finish.knocked_out_by) != names.fold(finish.player)
+    return finish.place != 1 and is_other and not cells.is_blank(finish.knocked_out_by)
+
+
+def resolve_running_totals(sheet: Sheet) -> None:
+    """Turn the column that `--column running=` names into changes, and question any other."""
+    table, named = sheet.table, sheet.chosen.get("running", "")
+    fields = {field: table.headers[field] for field in table.fields(("net", "points"))}
+    if named and columns.find_header(named, [*fields.values()]) is None:
+        cause = f"{quoted(named)} is not taken as the net or the points, so it cannot be running"
+        raise Unreadable(f"{cause}; add {option('net', named)}, or points=")
+    for field, header in fields.items():
+        words = columns.RUNNING.intersection(cells.words(header))
+        if columns.find_header(named, [header]) is not None:
+            _take_changes(field, _nightly_changes(field, sheet.nights))
+            table.taken.append(f"{quoted(header)} as running totals")
+        elif words and field not in sheet.chosen and not sheet.is_trusted:
+            changes = _nightly_changes(field, sheet.nights)
+            _question_running(table, field, changes, is_weak=words == {"total"})
+
+
+# Each night's finishes, with how far a figure is from the same player's last.
+_Changes = list[list[tuple[SheetFinish, Decimal]]]
+
+
+def _take_changes(field: str, nights: _Changes) -> None:
+    for night in nights:
+        for finish, change in night:
+            if field == "net":
+                finish.figures["net"] = int(change)
+            else:
+                finish.points = change
+
+
+def _value(field: str, finish: SheetFinish) -> Decimal | int | None:
+    return finish.points if field == "points" else finish.figures.get(field)
+
+
+def _nightly_changes(field: str, games: list[list[SheetFinish]]) -> _Changes:
+    """Work out how far each figure is from the same player's last."""
+    last: dict[tuple[str, str], Decimal] = {}
+
+    def change(finish: SheetFinish) -> tuple[SheetFinish, Decimal]:
+        who = names.fold(finish.player), finish.unit if field == "net" else ""
+        before, last[who] = last.get(who, 0), Decimal(_value(field, finish) or 0)
+        return finish, last[who] - before
+
+    return [[change(f) for f in game if _value(field, f) is not None] for game in games]
+
+
+def _question_running(table: SheetTable, field: str, nights: _Changes, is_weak: bool) -> None:
+    """Refuse a column that may hold running totals, or note it if the header is a weak sign."""
+    later = [change for night in nights for f, change in night if change != _value(field, f)]
+    # Beside a buy-in and a prize, each net is checked anyway.
+    if not later or (field == "net" and table.has_paid and "prize" in table.headers):
+        return
+    evidence = _evidence_of_running(field, nights, later)
+    header = table.headers[field]
+    cause = (
+        f"{quoted(header)} may be running totals; pass {option('running', header)} if so,"
+        f" or {option(field, header)} if each is one night's"
+    )
+    if evidence == 0 and is_weak:
+        table.note(f"taken as one night's, but {cause}")
+    elif evidence >= 0:
+        raise Unreadable(cause)
+
+
+def _evidence_of_running(field: str, nights: _Changes, later: list[Decimal]) -> int:
+    """Return a positive number if the figures look like running totals, and a negative if not."""
+    if field == "points":
+        return 1 if sum(n > 0 for n in later) >= _RISES and min(later) >= 0 else -1
+    # With the same players each night, as many nights add up either way.
+    as_changes = sum(not sum(change for _, change in night) for night in nights)
+    return as_changes - sum(not sum(finish.net for finish, _ in night) for night in nights)

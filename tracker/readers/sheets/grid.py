@@ -1,9 +1,11 @@
-"""Delimited text to rows of cells."""
+"""Split delimited text into rows of cells, and handle the rows that a workbook hides or strikes."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted
@@ -20,6 +22,7 @@ MARKS = {"hidden": "hidden", "struck": "struck out"}
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t]*\n', re.IGNORECASE)
 _FIGURE = re.compile(r"\d")
 _OPEN_QUOTE = 'a quote (") opens a cell here, and runs on over the rows below; close or remove it'
+_SAMPLE_ROWS, _SAMPLE_COLUMNS = 60, 200
 
 
 class Row(NamedTuple):
@@ -31,14 +34,14 @@ class Row(NamedTuple):
 
 
 def delimiters(head: str) -> list[str]:
-    """The delimiters worth trying: the one that Excel's `sep=;` declares, else all that occur."""
+    """List the delimiters to try: the one that Excel's `sep=;` declares, or all that occur."""
     if declared := _DECLARED.match(head):
         return [declared[1]]
     return [each for each in DELIMITERS if each in head]
 
 
 def rows(text: str, delimiter: str) -> Iterator[Row]:
-    """The rows that are not empty, each with the line that it starts on."""
+    """Yield the rows that are not empty, each with the line that it starts on."""
     lines = io.StringIO(text).readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 0
@@ -59,8 +62,23 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
         raise Unreadable(_OPEN_QUOTE if reader.line_num > start + 1 else cause, start + 1) from None
 
 
+def first_rows(head: str, delimiter: str) -> list[Row]:
+    """Return enough of a file's first rows to find its header."""
+    sample = []
+    # A fault in the quotes is reported when the whole sheet is read.
+    with suppress(Unreadable):
+        for row in islice(rows(head, delimiter), _SAMPLE_ROWS):
+            sample.append(Row(row.line, row.cells[:_SAMPLE_COLUMNS]))
+    return sample
+
+
+def captions(titles: Sequence[Row]) -> list[str]:
+    """Join the cells of each row above a header into one text."""
+    return [" ".join(filter(None, row.cells))[:200] for row in titles]
+
+
 def _swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Whether a row of several lines comes from stray quotes, not from a cell with a line break."""
+    """Tell whether a row of several lines comes from stray quotes, not a cell's line break."""
     try:
         list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:

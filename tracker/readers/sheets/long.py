@@ -1,82 +1,121 @@
-"""Long sheets: a row for each player and night."""
+"""Read long sheets, which have a row for each player and night, or for each buy-in and cash-out."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 
+from tracker.days import MONTHS
 from tracker.errors import Unreadable, quoted
 from tracker.names import some
-from tracker.readers.sheets import amounts, cells, columns, dates, headers, titles, undated
-from tracker.readers.sheets.currencies import sign_in
+from tracker.readers.records import Bad
+from tracker.readers.sheets import amounts, cells, columns, dates
+from tracker.readers.sheets.amounts import sign_in
+from tracker.readers.sheets.dates import Title
 from tracker.readers.sheets.grid import Row
-from tracker.readers.sheets.table import Entry, Table, Total
-from tracker.readers.sheets.titles import Title
+from tracker.readers.sheets.sheet import Entry, MissingColumn, SheetTable, StatedTotal
 
 _NOT_NOUGHT = re.compile("[1-9]")
-_OPTIONAL = ("rake", *headers.BONUSES)
+_OPTIONAL = ("rake", *columns.BONUSES)
 _PASSED = "not a result, so passed over"
 _ABSENT = "a player with no result was taken as absent"
 _DITTO = {"", '"', "''", "〃", "ditto", "^"}
 
+_AMOUNT = {"amount", "amt", "value", "sum", "money", "chips", "betrag", "montant", "importe", "net"}
+# For each type of row, a header under which its amount can only be money.
+_HEADER_BY_FIELD = {
+    "buy-in": "Buy-in",
+    "rebuys": "Rebuy amount",
+    "add-ons": "Add-on amount",
+    "fee": "Fee",
+    "prize": "Cash-out",
+    "bounties": "Bounty winnings",
+    "loss": "Loss",
+    "rake": "Rake",
+}
+_FIELD_BY_SIDE = dict.fromkeys(("credit", "cr", "haben"), "prize")
+_FIELD_BY_SIDE |= dict.fromkeys(("debit", "dr", "soll"), "loss")
+_SYNONYMS = {"w": "won", "l": "lost", "deposit": "in", "withdrawal": "out", "sell": "out"}
 
-class Lacking(Unreadable):
-    """A sheet without a column that it needs."""
+_MONTH_BY_NUMBER = {str(number): name for number, name in enumerate(MONTHS, 1)}
 
 
-def table(
+def read_long(
     above: Sequence[Row],
     header: Row,
     rows: Sequence[Row],
     chosen: Mapping[str, str],
     *,
     ragged: bool,
-) -> Table:
-    """`ragged` is for a worksheet, where a row longer than the header is no sign of a fault."""
+) -> SheetTable:
+    """Read the rows below a header. In a `ragged` worksheet, a row may be longer than it."""
+    joined = _join_date_parts([header, *rows])
+    itemised = spread_types(joined, chosen)
+    (header, *rows), bad = itemised or (joined, [])
     fields = columns.assign(header, rows, chosen)
-    _require(header, fields)
-    blocks = _blocks(header, header.cells[fields["player"]], rows)
-    reader = _Reader(_described(header, fields, blocks[0][1], ragged), ragged)
-    # A bonus may be money.
-    used = {c for f, c in fields.items() if headers.kind(f) not in headers.BONUSES or f in chosen}
-    labels = enumerate(header.cells[: columns.width(header)])
-    reader.table.unused = {
-        label: column for column, label in labels if label and column not in used
-    }
-    reader.table.rows = {row.line: row for row in rows} if reader.table.unused else {}
+    _require_fields(header, fields)
+    blocks = _split_blocks(header, header.cells[fields["player"]], rows)
+    table = _empty_table(header, fields, blocks[0][1], ragged)
+    sorter = _RowSorter(table, ragged)
     for row in above:
-        reader.take_title(row)
+        sorter.take_title(row)
         if sum(map(bool, row.cells)) > 2:
-            reader.table.remark(row.line, _PASSED)
+            table.remark(row.line, _PASSED)
+    _read_blocks(sorter, blocks, fields, chosen)
+    for total in table.totals:
+        total.scopes.append(range(len(table.entries)))
+    if itemised:
+        table.is_itemised = True
+        table.note("each row is one amount, so a player's rows were added up")
+        table.remarks += bad
+    else:
+        table.unused = _unused_columns(header, fields, chosen)
+        table.rows = {row.line: row for row in rows} if table.unused else {}
+    return table
+
+
+def _unused_columns(
+    header: Row, fields: Mapping[str, int], chosen: Mapping[str, str]
+) -> dict[str, int]:
+    # A bonus may be money.
+    used = {c for f, c in fields.items() if columns.kind(f) not in columns.BONUSES or f in chosen}
+    labels = enumerate(header.cells[: columns.width(header)])
+    return {label: column for column, label in labels if label and column not in used}
+
+
+def _read_blocks(
+    sorter: "_RowSorter",
+    blocks: list[tuple[Row, list[Row]]],
+    fields: dict[str, int],
+    chosen: Mapping[str, str],
+) -> None:
+    """Read each block that is like the first, and pass over summaries."""
     caption = ""
-    for each, body in blocks:
-        same = each.cells == header.cells
-        own = fields if same else columns.assign(each, body, chosen)
-        sums_up = reader.has_nights or undated.summary_sign([] if same else each.cells, [caption])
-        if own.keys().isdisjoint(headers.NIGHT) and sums_up:
+    for header, body in blocks:
+        same = header.cells == blocks[0][0].cells
+        own = fields if same else columns.assign(header, body, chosen)
+        sums_up = sorter.has_nights or columns.summary_sign([] if same else header.cells, [caption])
+        if own.keys().isdisjoint(columns.NIGHT) and sums_up:
             note = "a table with no date or event starts here; it was passed over as a summary"
-            reader.table.note(note, each.line)
-        elif _chief(own) == _chief(fields):
-            reader.take_block(each, own, body)
+            sorter.table.note(note, header.line)
+        elif _main_fields(own) == _main_fields(fields):
+            sorter.take_block(header, own, body)
         else:
             cause = "a table with other columns starts here; put it in a file or tab of its own"
-            raise Unreadable(cause, each.line)
+            raise Unreadable(cause, header.line)
         last = list(filter(None, body[-1].cells)) if body else []
         caption = last[0] if len(last) == 1 else ""
-    for total in reader.table.totals:
-        total.scopes.append(range(len(reader.table.entries)))
-    return reader.table
 
 
-def _chief(fields: Mapping[str, int]) -> set[str]:
-    """Without those that a block lacks when it leaves their cells empty."""
-    return {field for field in fields if field != "type" and headers.kind(field) not in _OPTIONAL}
+def _main_fields(fields: Mapping[str, int]) -> set[str]:
+    """Leave out the fields that a block lacks when their cells are empty."""
+    return {field for field in fields if field != "type" and columns.kind(field) not in _OPTIONAL}
 
 
-def _blocks(header: Row, player: str, rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
-    """The rows under each header, for a sheet that repeats it or has a second table."""
+def _split_blocks(header: Row, player: str, rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
+    """Split the rows at each header, where a sheet repeats it or has a second table."""
     width = columns.width(header)
     spellings = {text for row in rows for text in row.cells}
-    named = {text: headers.match(text) for text in spellings if text[:1].isalpha()}
+    named = {text: columns.guess_field(text) for text in spellings if text[:1].isalpha()}
     players = {text for text, found in named.items() if found and found.field == "player"}
     players.add(player)
     blocks: list[tuple[Row, list[Row]]] = [(header, [])]
@@ -92,47 +131,49 @@ def _blocks(header: Row, player: str, rows: Sequence[Row]) -> list[tuple[Row, li
     return blocks
 
 
-def _require(header: Row, fields: Mapping[str, int]) -> None:
+def _require_fields(header: Row, fields: Mapping[str, int]) -> None:
     there = f"The headers are {some(map(quoted, filter(None, header.cells)), 12)}"
     if "player" not in fields:
         cause = f"no column of players; name it with --column player=HEADER. {there}"
-        raise Lacking(cause, header.line)
-    if fields.keys().isdisjoint(headers.MEASURES):
-        raise Lacking(
+        raise MissingColumn(cause, header.line)
+    if fields.keys().isdisjoint(columns.MEASURES):
+        raise MissingColumn(
             "no column of places, points or money; name one with --column FIELD=HEADER,"
             f" where FIELD is place, points, net, prize or buy-in. {there}",
             header.line,
         )
 
 
-def _described(header: Row, fields: dict[str, int], rows: Sequence[Row], ragged: bool) -> Table:
+def _empty_table(
+    header: Row, fields: dict[str, int], rows: Sequence[Row], ragged: bool
+) -> SheetTable:
     named = {field: header.cells[column] for field, column in fields.items()}
     if rows and not any(map(cells.has_digit, rows[0].cells)):
         # A row of units, below the header.
-        for field in named.keys() & headers.MONEY:
+        for field in named.keys() & columns.MONEY:
             if sign := sign_in(rows[0].cell(fields[field])):
                 named[field] += f" ({sign})"
     width = max(len(row.cells) for row in (header, *(rows if ragged else ())))
     ignored = columns.ignored([header.cell(c) for c in range(width)], rows, fields.values())
-    taken = [f"{quoted(text)} as {headers.kind(field)}" for field, text in named.items()]
-    return Table(named, taken, ignored)
+    taken = [f"{quoted(text)} as {columns.kind(field)}" for field, text in named.items()]
+    return SheetTable(named, taken, ignored)
 
 
 def _has_own_place(entry: Entry) -> bool:
-    """Whether a row is that of a player called `Sum` or `Pot`. A total may add up the places."""
+    """Tell whether `Sum` or `Pot` is a player, by a place. A total may add up the places."""
     spelt = cells.plain(entry.cells["player"])
     return "total" not in spelt and cells.as_place(entry.cells.get("place", "")) is not None
 
 
-class _Reader:
+class _RowSorter:
     """Sorts rows into results, totals and asides, carrying each night down to its rows."""
 
-    def __init__(self, table: Table, ragged: bool) -> None:
+    def __init__(self, table: SheetTable, ragged: bool) -> None:
         self.table = table
         self.ragged = ragged
-        self.measures, self.house = table.fields(headers.MEASURES), table.fields(headers.HOUSE)
-        self.pick = itemgetter("player", *self.measures, *table.fields(headers.BONUSES))
-        self.has_nights = not table.headers.keys().isdisjoint(headers.NIGHT)
+        self.measures, self.house = table.fields(columns.MEASURES), table.fields(columns.HOUSE)
+        self.pick = itemgetter("player", *self.measures, *table.fields(columns.BONUSES))
+        self.has_nights = not table.headers.keys().isdisjoint(columns.NIGHT)
         # Where only the first few places are kept, the others' rows have nothing but a name.
         self.lists_attendance = "place" in self.measures and {*self.measures} <= {"place", "prize"}
         self.night = {"date": "", "event": "", "season": ""}
@@ -165,8 +206,8 @@ class _Reader:
         return any(cells.has_digit(entry.cells[field]) for field in self.measures)
 
     def take_title(self, row: Row) -> bool:
-        """Takes a row such as `Game 3, 9 Jan 2026` as the night of the rows below it."""
-        found = titles.title(" ".join(filter(None, row.cells)))
+        """Take a row such as `Game 3, 9 Jan 2026` as the night of the rows below it."""
+        found = dates.title(" ".join(filter(None, row.cells)))
         if found is None or self.has_nights:
             return False
         last = Title() if self.title_is_used else self.title
@@ -199,7 +240,7 @@ class _Reader:
             self._played(row, entry)
 
     def _is_a_cut(self, row: Row, entry: Entry) -> bool:
-        """Whether a row that is no total holds nothing but the house's money."""
+        """Tell whether a row that is no total holds nothing but the house's money."""
         has_cut = any(cells.has_digit(entry.cells[field]) for field in self.house)
         others = (entry.cells[field] for field in self.measures if field not in self.house)
         return has_cut and not any(others) and not any(map(cells.is_label, row.cells))
@@ -229,7 +270,7 @@ class _Reader:
             self.table.remark(row.line, _PASSED)
 
     def _empty(self, row: Row, entry: Entry) -> None:
-        """A row with a name and no figures: a title, a note, or a player who may have come."""
+        """Take a row with a name and no figures: a title, a note, or a player who may have come."""
         if self.take_title(row):
             return
         prose = cells.is_prose(entry.cells["player"])
@@ -242,7 +283,7 @@ class _Reader:
             self.table.remark(row.line, _ABSENT)
 
     def _starts_night(self, entry: Entry) -> bool:
-        """Carries down the night of a row that has no result, unless it is only a note."""
+        """Carry down the night of a row that has no result, unless the row is only a note."""
         date, event = entry.cells.get("date"), entry.cells.get("event", "")
         named = dates.spelling(date) if date else 0 < len(event.split()) < 5
         if named:
@@ -250,7 +291,7 @@ class _Reader:
         return bool(named)
 
     def _carry(self, entry: Entry) -> None:
-        """Fills a blank date, event or season from the row above."""
+        """Fill in a blank date, event or season from the row above."""
         for field in self.carried:
             text = entry.cells[field]
             if text in _DITTO:
@@ -270,5 +311,107 @@ class _Reader:
         figures = {field: entry.cells[field] for field in self.measures if field != "place"}
         if not label and cells.as_place(entry.cells.get("place", "")):
             figures = {}
-        self.table.totals.append(Total(entry.line, label, figures, [*filter(None, scopes)]))
+        self.table.totals.append(StatedTotal(entry.line, label, figures, [*filter(None, scopes)]))
         self.total_start = end
+
+
+def _field_of_type(text: str) -> str:
+    found = columns.guess_field(_SYNONYMS.get(text.lower(), text))
+    field = columns.kind(found.field if found else columns.side_field(text))
+    return field if field in _HEADER_BY_FIELD else ""
+
+
+def spread_types(
+    rows: Sequence[Row], chosen: Mapping[str, str]
+) -> tuple[list[Row], list[Bad]] | None:
+    """Turn `Type,Amount` into a column for each type, or return None for any other sheet."""
+    header, *body = rows
+    amount = _amount_column(header, chosen)
+    if amount is None or chosen.get("type") == "":
+        return None
+    if (types := _types_column(header, body, amount)) is None:
+        return None
+    column, field_of = types
+    fields = _fields_used(field_of, (row.cell(column) for row in body))
+    titles = [_HEADER_BY_FIELD[field] for field in fields]
+    spread, bad = [_replace_cells(header, header, {amount: titles, column: []})], []
+    for row in body:
+        own, text = field_of(row.cell(column)), row.cell(amount)
+        if own or not cells.has_digit(text) or any(map(cells.is_total, row.cells)):
+            texts = [text if field == own else "" for field in fields]
+            spread.append(_replace_cells(row, header, {amount: texts, column: []}))
+        elif row.cells != header.cells:
+            what = quoted(row.cell(column))
+            cause = f"{what} is no buy-in, rebuy or cash-out; --column ignore=TYPE leaves it out"
+            bad.append(Bad(row.line, cause))
+    return spread, bad
+
+
+def _fields_used(field_of: Callable[[str], str], types: Iterable[str]) -> list[str]:
+    used = set(map(field_of, set(types)))
+    return [field for field in _HEADER_BY_FIELD if field in used]
+
+
+def _replace_cells(row: Row, header: Row, new: Mapping[int, list[str]]) -> Row:
+    width = max(len(row.cells), len(header.cells))
+    return Row(row.line, [text for c in range(width) for text in new.get(c, [row.cell(c)])])
+
+
+def _amount_column(header: Row, chosen: Mapping[str, str]) -> int | None:
+    if name := chosen.get("net"):
+        return columns.find_header(name, header.cells)
+    named = (c for c, text in enumerate(header.cells) if _AMOUNT.intersection(cells.words(text)))
+    return next(named, None)
+
+
+def _types_column(
+    header: Row, body: Sequence[Row], amount: int
+) -> tuple[int, Callable[[str], str]] | None:
+    """Find the column of types, with the function that gives each type's field."""
+    for column in range(len(header.cells)):
+        texts = columns.filled(body, column)
+        if _holds_types(texts):
+            return column, _field_of_type
+        if columns.mostly(_field_of_side, texts) and _is_account(header, body, column, amount):
+            return column, _field_of_side
+    return None
+
+
+def _field_of_side(text: str) -> str:
+    return _FIELD_BY_SIDE.get(cells.plain(text).rstrip("."), "")
+
+
+def _is_account(header: Row, body: Sequence[Row], column: int, amount: int) -> bool:
+    """Tell whether `Credit` and `Debit` sign the amounts. They are also two kinds of bank card."""
+    signs = {
+        (_field_of_side(row.cell(column)), amounts.is_negative(row.cell(amount))) for row in body
+    }
+    others = (columns.guess_field(text) for c, text in enumerate(header.cells) if c != amount)
+    has_money = any(guess and guess.field in columns.MONEY for guess in others)
+    has_both = {side for side, _ in signs} >= {"prize", "loss"}
+    is_signed = ("prize", True) in signs or {("loss", True), ("loss", False)} <= signs
+    return has_both and not (has_money or is_signed)
+
+
+def _holds_types(texts: list[str]) -> bool:
+    fields = set(map(_field_of_type, texts))
+    return "prize" in fields and len(fields - {""}) > 1 and columns.mostly(_field_of_type, texts)
+
+
+def _join_date_parts(rows: list[Row]) -> list[Row]:
+    """Write the columns for the month and the year into each day's cell."""
+    spelt = [cells.plain(text) for text in rows[0].cells]
+    if "day" not in spelt or "month" not in spelt or "date" in spelt:
+        return rows
+    day, month = spelt.index("day"), spelt.index("month")
+    year = spelt.index("year") if "year" in spelt else None
+
+    def whole(row: Row) -> Row:
+        texts = row.cells.copy()
+        name = _MONTH_BY_NUMBER.get(row.cell(month).lstrip("0"), row.cell(month))
+        if row.cell(day).isdecimal() and dates.is_month(name[:80]):
+            texts[day] = f"{texts[day]} {name} {'' if year is None else row.cell(year)}".strip()
+            texts[month] = ""
+        return Row(row.line, texts)
+
+    return list(map(whole, rows))
