@@ -243,3 +243,10 @@ def test_unknown_headers_are_listed_with_options_that_work(sqlite_cli, write):
     assert "'won', 'def', 'day'" in said and options in said
     sqlite_cli("import", "list.csv", *options.split())
     assert wins(sqlite_cli, "--since", "2026-01-06") == {"Ada": 1, "Cy": 1}
+
+
+def test_scores_under_unknown_headers_of_players_are_named_as_a_list(sqlite_cli, write):
+    write("list.csv", "Date,Red,Blue,Score\n2026-01-05,Ada,Bo,2-3\n")
+    assert "--column first=HEADER --column second=" in sqlite_cli("import", "list.csv", code=1).err
+    sqlite_cli("import", "list.csv", "--column", "first=Red", "--column", "second=Blue")
+    assert wins(sqlite_cli) == {"Bo": 1}

@@ -183,7 +183,9 @@ def test_a_time_or_a_round_gives_the_order(header, early, late):
     rows = [f"{early},Orla,Pim", f"{late},Pim,Orla"]
     lists = [" / ".join([f"{header},Winner,Loser", *each]) for each in (rows, rows[::-1])]
     assert told(lists[0]) == told(lists[1]) == ["Orla>Pim", "Pim>Orla"]
-    assert [m.key for m in read(lists[0])] == [m.key for m in read(lists[1])]
+    # A match's number starts again in each file, so it is no part of its key.
+    if "#" not in header:
+        assert [m.key for m in read(lists[0])] == [m.key for m in read(lists[1])]
 
 
 def test_numbers_that_only_count_rows_do_not_give_the_order():

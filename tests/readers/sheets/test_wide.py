@@ -165,3 +165,8 @@ def test_a_summary_over_nights_is_named_as_the_lines_to_take_out():
     with pytest.raises(Unreadable, match="lines 1 to 3 are a summary"):
         read(SUMMARY + nights)
     assert read(nights).sums() == {"Ada": 3, "Bo": -3}
+
+
+def test_totals_over_bad_cells_leave_those_cells_to_be_named():
+    found = read("Player,2026-01-09,2026-01-16,Total\nWren,15,5O,65\nOtis,-15,-5O,-65\n")
+    assert [bad.line for bad in found.bad] == [2, 3]

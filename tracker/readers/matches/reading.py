@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -223,7 +223,7 @@ def _meant_player(errors: Sequence[UnknownWinner]) -> str | None:
     return spelt[near[0]] if len(near) == 1 and cells.words(text) else None
 
 
-@cache
+@lru_cache(maxsize=1 << 12)
 def _round_name(text: str) -> str | None:
     """Spell a round alike in every file: `Round 3`, `Week 3` and `3.0` are all `3`."""
     text = cells.plain(text[:80])
@@ -281,8 +281,8 @@ def _number_meetings(
     meetings = numbered([match.key for match in matches])
     found = []
     for match, key, number, meeting in zip(matches, keys, numbered(keys), meetings, strict=True):
-        own = f"{key}\t{number}"
-        former = () if own == plain_keys[match.line] else (plain_keys[match.line],)
+        plain = plain_keys[match.line]
+        own, former = (plain, ()) if key == match.key else (f"{key}\t{number}", (plain,))
         found.append(match._replace(key=own, meeting=meeting, former_keys=former))
     return found
 

@@ -365,6 +365,10 @@ class _Adder:
 
 def _refuse_failed_totals(table: SheetTable, totals: list[StatedTotal], adder: _Adder) -> None:
     stated = [t for t in totals if t.scopes and any(map(adder.value, t.cells.values()))]
+    # A total over a bad cell says nothing of the reading, and the cell has its own message.
+    bad = {remark.line for remark in table.remarks if isinstance(remark, Bad)}
+    spoilt = {index for index, entry in enumerate(table.entries) if entry.line in bad}
+    stated = [total for total in stated if spoilt.isdisjoint(total.scopes[0])] if bad else stated
     failed = [t for t in stated if any(adder.faults(t)) and not adder.is_best_few(t)]
     if len(failed) > max(1, len(stated) * 2 / 3):
         raise Unreadable(

@@ -135,6 +135,8 @@ def _require_fields(header: Row, fields: Mapping[str, int]) -> None:
     there = f"The headers are {some(map(quoted, filter(None, header.cells)), 12)}"
     if "player" not in fields:
         cause = f"no column of players; name it with --column player=HEADER. {there}"
+        if "points" in fields:
+            cause += ". For a list of matches, pass --column first=HEADER --column second=HEADER"
         raise MissingColumn(cause, header.line)
     if fields.keys().isdisjoint(columns.MEASURES):
         raise MissingColumn(
