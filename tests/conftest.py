@@ -6,6 +6,7 @@ import io
 import itertools
 import os
 import shutil
+import sys
 import time
 from contextlib import contextmanager
 from functools import cache
@@ -19,6 +20,7 @@ from typer.testing import CliRunner
 from tracker import Database
 from tracker.cli import main
 from tracker.cli.main import app
+from tracker.messages import Message
 from tracker.store.database import engines
 from tracker.store.database.opening import Store
 from tracker.store.schema import REVISIONS, metadata
@@ -208,3 +210,16 @@ def write(tmp_path):
         return name
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def _no_message_is_flattened(monkeypatch):
+    """An f-string would turn a message's flags and commands into text, which a page would show."""
+
+    def format(message, spec):
+        is_ours = sys._getframe(1).f_globals["__name__"].startswith("tracker.")
+        is_terminal = sys._getframe(1).f_globals["__name__"].startswith("tracker.cli")
+        assert is_terminal or not is_ours or all(isinstance(p, str) for p in message.parts), message
+        return str.__format__(message, spec)
+
+    monkeypatch.setattr(Message, "__format__", format, raising=False)

@@ -8,39 +8,37 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tracker.api import Database
     from tracker.api.rows import (
         Action,
         BracketPairing,
         BracketPlace,
-        Done,
         HeadToHead,
         ListedImport,
         ListedPlayer,
         ListedRound,
         ListedSeason,
         ListedTournament,
-        Payment,
         Result,
         Settled,
         Winnings,
         Wins,
     )
+    from tracker.club.corrections import Amendment
+    from tracker.club.house import Taking
+    from tracker.club.paid import Payment, Transfer
+    from tracker.club.prizes import Share, deal, payouts
+    from tracker.database import Database
     from tracker.errors import BadInput, TrackerError
-    from tracker.imports.operations import Imported
-    from tracker.queries.corrections import Amendment
-    from tracker.queries.equity import Equity, equity
-    from tracker.queries.hands import ListedHand
-    from tracker.queries.house import Taking
-    from tracker.queries.matches import Match, Pairing
-    from tracker.queries.paid import Transfer
-    from tracker.queries.prizes import Share, deal, payouts
-    from tracker.queries.ratings import Rating
-    from tracker.queries.running import Running
-    from tracker.queries.standings import Standing
-    from tracker.queries.stats import Frequency, Style
+    from tracker.hands.equity import Equity, equity
+    from tracker.hands.hands import ListedHand
+    from tracker.hands.stats import Frequency, Style
+    from tracker.matches.matches import Match, Pairing
+    from tracker.matches.ratings import Rating
+    from tracker.operation import Done, Imported
     from tracker.rules import evaluate
     from tracker.rules.ruleset import Ranking
+    from tracker.standings.running import Running
+    from tracker.standings.standings import Standing
     from tracker.store.check import Findings
     from tracker.store.models import Hand, Player, Round, Tournament
 
@@ -94,20 +92,20 @@ __all__ = [
 # Loaded on first use, so that `tracker --help` and `judge` do not wait for SQLAlchemy. The names
 # that are not listed here are in `api.rows`.
 _MODULES = {
-    "api": ("Database",),
+    "database": ("Database",),
     "errors": ("BadInput", "TrackerError"),
-    "importing": ("Imported",),
-    "queries.corrections": ("Amendment",),
-    "queries.equity": ("Equity", "equity"),
-    "queries.hands": ("ListedHand",),
-    "queries.house": ("Taking",),
-    "queries.matches": ("Match", "Pairing"),
-    "queries.paid": ("Transfer",),
-    "queries.prizes": ("Share", "deal", "payouts"),
-    "queries.ratings": ("Rating",),
-    "queries.running": ("Running",),
-    "queries.standings": ("Standing",),
-    "queries.stats": ("Frequency", "Style"),
+    "operation": ("Done", "Imported"),
+    "club.corrections": ("Amendment",),
+    "hands.equity": ("Equity", "equity"),
+    "hands.hands": ("ListedHand",),
+    "club.house": ("Taking",),
+    "matches.matches": ("Match", "Pairing"),
+    "club.paid": ("Payment", "Transfer"),
+    "club.prizes": ("Share", "deal", "payouts"),
+    "matches.ratings": ("Rating",),
+    "standings.running": ("Running",),
+    "standings.standings": ("Standing",),
+    "hands.stats": ("Frequency", "Style"),
     "rules": ("evaluate",),
     "rules.ruleset": ("Ranking",),
     "store.check": ("Findings",),

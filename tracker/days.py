@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from tracker.errors import TrackerError, quoted
+from tracker.errors import UsageError, quoted
 
 # The same under every locale.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -13,10 +13,10 @@ def day_words(day: dt.date) -> str:
 
 
 def checked_day(given: dt.date | str) -> dt.date:
-    """A plain date. A `datetime` loses its time, since it would not compare with one."""
+    """Read a plain date. A `datetime` loses its time, since it would not compare with one."""
     if isinstance(given, dt.date):
         return dt.date(given.year, given.month, given.day)
     try:
         return dt.date.fromisoformat(given)
     except (TypeError, ValueError):
-        raise TrackerError(f"{quoted(str(given))} is not a date such as 2026-03-31") from None
+        raise UsageError(f"{quoted(str(given))} is not a date such as 2026-03-31") from None

@@ -1,15 +1,48 @@
 """Errors whose message is fit to show to a user."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
+
+from tracker.messages import Flag, Message, Part, Topic, joined
 
 
 class TrackerError(Exception):
-    """Something was refused. The message says what, and what to do about it."""
+    """Something was refused. The message says what, and what to do about it.
+
+    Its `field` is the argument or option at fault, if one is: that which is given, or else the
+    one that the message starts with.
+    """
+
+    def __init__(self, *parts: Part, field: str | None = None, topic: Topic = Topic.OTHER) -> None:
+        self.message = Message(*parts, field=field, topic=topic)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def field(self) -> str | None:
+        first = self.message.parts[0] if self.message.parts else None
+        return self.message.field or (first.name if isinstance(first, Flag) else None)
 
     @property
     def lines(self) -> list[str]:
-        return [str(self)]
+        return [self.message]
+
+
+class UsageError(TrackerError):
+    """A value that an argument or option can never have. Its message does not name the field."""
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Give the errors of a block this field, unless they have one."""
+    try:
+        yield
+    except TrackerError as error:
+        error.message.field = error.field or field
+        raise
 
 
 class Problem(NamedTuple):
@@ -21,7 +54,7 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         where = self.file if self.line is None else f"{self.file}:{self.line}"
-        return f"{where}: {self.cause}"
+        return Message(f"{where}: ", self.cause)
 
 
 class BadInput(TrackerError):
@@ -35,7 +68,7 @@ class BadInput(TrackerError):
         self.count = count
         more = [f"... and {count - len(problems):,} more"] if count > len(problems) else []
         self._lines = [*map(str, problems), *more, advice]
-        super().__init__("\n".join(self._lines))
+        super().__init__(joined("\n", self._lines))
 
     @property
     def lines(self) -> list[str]:
@@ -55,12 +88,12 @@ class Unreadable(TrackerError):
 
 
 def quoted(text: str) -> str:
-    """A user's text inside a message, cut short so that junk cannot flood the screen."""
+    """Quote a user's text for a message, cut short so that junk cannot flood the screen."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> TrackerError:
-    """The error for a name that is not among `known`, with the nearest one that is."""
+    """Make the error for a name that is not among `known`, with the nearest one that is."""
     from difflib import get_close_matches
 
     spellings = {each.casefold(): each for each in sorted(known)}
@@ -73,4 +106,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> TrackerError:
         hint = f" There are: {some}{', ...' if len(spellings) > 20 else '.'}"
     else:
         hint = ""
-    return TrackerError(f"There is no {kind} {quoted(name)}.{hint}")
+    meant = spellings[near[0]] if near else None
+    return TrackerError(
+        Message(f"There is no {kind} {quoted(name)}.{hint}", name=name, meant=meant)
+    )

@@ -3,9 +3,9 @@
 import io
 
 from tests.queries.test_anonymous import HANDS
-from tracker.output.fitting import fitted
-from tracker.output.render import write_table
-from tracker.queries.table import Table
+from tracker.render.fitting import fitted
+from tracker.render.formats import write_table
+from tracker.render.table import Table
 
 WHY = "two pair, aces and queens beats two pair, queens and eights"
 ROUNDS = Table(("winner", "cards", "board", "why"), [("Ada", "AS KC", "AH QD 3H 2C QC", WHY)])

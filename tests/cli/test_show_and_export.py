@@ -11,7 +11,7 @@ from tests.corpus import CORPUS, needs_corpus
 from tests.histories import EXAMPLES, swapped
 from tests.readers.rooms.test_wpn import TWICE
 from tracker import readers
-from tracker.output.phh import Inexpressible, as_phh
+from tracker.hands.phh import Inexpressible, as_phh
 from tracker.readers.options import Options
 from tracker.readers.records import RecordedRound
 from tracker.readers.text import Document

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from tests.league.test_payments import balanced, named
 from tracker.league.debts import still_owed
-from tracker.league.payments import Payment, plan
+from tracker.league.payments import Debt, plan
 
 PLAYERS = st.sampled_from(list(named(range(5))))
-PAYMENTS = st.lists(st.builds(Payment, PLAYERS, PLAYERS, st.integers(1, 30)), max_size=5)
+PAYMENTS = st.lists(st.builds(Debt, PLAYERS, PLAYERS, st.integers(1, 30)), max_size=5)
 
 
 def left_after(winnings, payments):
@@ -45,11 +45,11 @@ def test_following_the_plan_clears_everyone_whatever_was_paid(amounts, before, s
 
 def test_paying_too_much_brings_change_and_moves_no_other_debt():
     winnings = {"Ada": 70, "Bo": -19, "Cy": -23, "Dev": -28}
-    owed = still_owed(winnings, [], [Payment("Bo", "Ada", 20)])
+    owed = still_owed(winnings, [], [Debt("Bo", "Ada", 20)])
     assert owed.payments == [("Ada", "Bo", 1), ("Cy", "Ada", 23), ("Dev", "Ada", 28)]
 
 
 def test_paying_the_wrong_winner_sends_nobody_round_in_a_circle():
     winnings = {"Ada": 20, "Bo": -20, "Cy": -20, "Dev": 20}
     assert plan(winnings).payments == [("Bo", "Ada", 20), ("Cy", "Dev", 20)]
-    assert still_owed(winnings, [], [Payment("Bo", "Dev", 20)]).payments == [("Cy", "Ada", 20)]
+    assert still_owed(winnings, [], [Debt("Bo", "Dev", 20)]).payments == [("Cy", "Ada", 20)]

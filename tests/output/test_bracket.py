@@ -1,8 +1,8 @@
 import pytest
 
 from tracker.league.pairings import Bracket, Played
-from tracker.output.bracket import Drawing
-from tracker.output.text import width
+from tracker.matches.bracket import Drawing
+from tracker.render.text import width
 
 
 def test_a_tree_shows_seeds_winners_and_scores_and_a_bye_starts_a_stage_later():

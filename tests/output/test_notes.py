@@ -1,4 +1,4 @@
-from tracker.output.notes import folded
+from tracker.render.notes import folded
 
 RAKE = [
     f"day {n}/t.txt: no rake is recorded for {n} cash hand{'s' * (n > 1)}" for n in range(1, 31)

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracker.output.shortening import shortened
-from tracker.output.text import in_order, width
+from tracker.render.shortening import shortened
+from tracker.render.text import in_order, width
 
 
 def test_namesakes_keep_what_tells_them_apart():

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tests.play import EXAMPLES, random_duels, random_ladder, sheet
-from tracker.queries import scan
-from tracker.queries.curves import Curves, winnings_charts
-from tracker.queries.selection import Selection
+from tracker.deals import scan
+from tracker.selection.scope import Selection
+from tracker.standings.curves import Curves, winnings_charts
 
 
 def test_thinning_keeps_the_ends_and_a_peak_of_one_step():

@@ -9,8 +9,8 @@ import pytest
 
 from tests.deals import DUELS, FIVE_BIDS, LADDER, ladder_winnings
 from tests.play import random_duels
-from tracker.output.csv import write_csv
-from tracker.queries.table import Table
+from tracker.render.csv import write_csv
+from tracker.render.table import Table
 
 SHOWN_DOWN = "'p1 cc', 'd db Kd9s4h', 'p1 cc', 'p2 cc', 'd db Jc', 'p1 cc', 'p2 cc', 'd db 3s',"
 SHOWN_DOWN += " 'p1 cc', 'p2 cc', 'p1 sm {}', 'p2 sm {}'"
@@ -106,12 +106,12 @@ def test_pages_join_up_in_playing_order(cli, write, monkeypatch):
     assert [(row["tournament"], row["round"]) for row in whole[1]] == [
         (name, str(number)) for name in ("early", "late") for number in range(1, 6)
     ]
-    monkeypatch.setattr("tracker.queries.streams.PAGE", 3)
+    monkeypatch.setattr("tracker.deals.streams.PAGE", 3)
     assert [cli.rows(*each) for each in asked] == whole
 
 
 def test_a_short_list_is_the_same_however_far_its_rounds_lie_apart(played, monkeypatch):
-    monkeypatch.setattr("tracker.queries.finding.RARE", 1)
+    monkeypatch.setattr("tracker.hands.finding.RARE", 1)
     for cards, numbers in (("AK", ["11", "12"]), ("QQ", ["11", "14"])):
         assert played.column("reference", "rounds", "--cards", cards, "--limit", 2) == numbers
 

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 from tests.play import EXAMPLES, duels, random_duels, random_ladder, sheet
-from tracker.queries import meetings, scan
+from tracker.deals import scan
+from tracker.matches import meetings
 
 NAMES = ["Ada", "Bo", "Cy", "Di"]
 COUNTS = ("rounds", "wins", "ties", "losses")

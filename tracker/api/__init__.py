@@ -2,7 +2,6 @@
 
 from tracker.api.hands import Hands
 from tracker.api.matches import Matches
-from tracker.api.money import Money
 from tracker.api.results import Results
 from tracker.api.rows import Settled
 from tracker.api.season import Season
@@ -12,7 +11,7 @@ from tracker.api.upkeep import Upkeep
 __all__ = ["Database", "Settled"]
 
 
-class Database(Storing, Results, Season, Matches, Money, Hands, Upkeep):
+class Database(Storing, Results, Season, Matches, Hands, Upkeep):
     """A SQLite file or a PostgreSQL URL; by default `TRACKER_DB`, else `./tracker.db`.
 
     Each call is one transaction, and nothing stays open between calls. A call that stores results

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from tracker.api.keywords import File
 from tracker.progress import Progress, unwatched
-from tracker.queries.selection import Scope, Selection, reading
-from tracker.queries.table import Table
+from tracker.render.table import Table
+from tracker.selection.scope import Scope, Selection, reading
 from tracker.store.database.opening import Store
 
 Row = TypeVar("Row", bound=NamedTuple)

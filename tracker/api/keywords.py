@@ -9,7 +9,7 @@ from tracker.days import checked_day
 from tracker.errors import TrackerError
 from tracker.league.scoring import Scoring, checked
 from tracker.money import Amount
-from tracker.queries.selection import Selection
+from tracker.selection.scope import Selection
 
 Day = dt.date | str
 File = str | os.PathLike[str]

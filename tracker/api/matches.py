@@ -12,8 +12,8 @@ from tracker.money import Amount
 
 if TYPE_CHECKING:
     from tracker.imports.operations import Imported
-    from tracker.queries.matches import Match, Pairing
-    from tracker.queries.ratings import Rating
+    from tracker.matches.matches import Match, Pairing
+    from tracker.matches.ratings import Rating
 
 
 class Matches(Base):
@@ -32,7 +32,7 @@ class Matches(Base):
     ) -> Imported:
         """Record that `first` beat `second`, unless `draw` or a score such as `2-3` says not."""
         from tracker.imports.request import checked_options
-        from tracker.matchplay.matches import match
+        from tracker.matches.playing import match
 
         options = checked_options(tournament=tournament, date=date, season=season)
         how = {"draw": draw, "corrects": replace, "early": early}
@@ -53,7 +53,7 @@ class Matches(Base):
     ) -> Imported:
         """Start a tournament of matches, with its players from the top seed down."""
         from tracker.imports.request import checked_options
-        from tracker.matchplay.tournaments import start
+        from tracker.matches.cups import start
 
         return start(
             self._store,
@@ -68,7 +68,7 @@ class Matches(Base):
 
     def withdraw(self, tournament: str, player: str) -> Imported:
         """Forfeit a player's remaining matches in a started tournament."""
-        from tracker.matchplay.tournaments import withdraw
+        from tracker.matches.cups import withdraw
 
         return withdraw(self._store, tournament, player)
 
@@ -76,14 +76,14 @@ class Matches(Base):
         self, *, limit: int | None = None, **filters: Unpack[UnitlessFilters]
     ) -> list[Match]:
         """The matches that were played, in order."""
-        from tracker.queries.matches import Match, matches_table
+        from tracker.matches.matches import Match, matches_table
 
         chosen = selection(filters, UnitlessFilters)
         return self._rows(Match, lambda scope: matches_table(scope, most(limit)), chosen)
 
     def pairings(self, **filters: Unpack[UnitlessFilters]) -> list[Pairing]:
         """The matches that can be played now."""
-        from tracker.queries.matches import Pairing, pairings
+        from tracker.matches.matches import Pairing, pairings
 
         # Its notes are news of byes and winners, and no cause for a warning.
         with self._reading(selection(filters, UnitlessFilters)) as scope:
@@ -91,7 +91,7 @@ class Matches(Base):
 
     def bracket(self, tournament: str) -> list[BracketPairing] | list[BracketPlace]:
         """Each pairing of a knockout, or the table of a round robin or a Swiss."""
-        from tracker.queries.matches import bracket_table
+        from tracker.matches.matches import bracket_table
         from tracker.store.brackets import started_named
 
         with self._store.reading() as connection:
@@ -108,7 +108,7 @@ class Matches(Base):
         **filters: Unpack[Filters],
     ) -> list[Rating]:
         """One row a player, from the best down."""
-        from tracker.queries.ratings import Rating, table
+        from tracker.matches.ratings import Rating, table
 
         return self._rows(
             Rating,
@@ -118,7 +118,7 @@ class Matches(Base):
 
     def chance(self, first: str, second: str, **filters: Unpack[PairFilters]) -> Decimal | None:
         """In percent, that `first` wins a match of the two. None unless both have a rating."""
-        from tracker.queries import ratings, versus
+        from tracker.matches import ratings, versus
 
         with self._reading(selection(filters, PairFilters)) as scope:
             one, other = versus.pair_of(scope, first, second)

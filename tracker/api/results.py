@@ -19,12 +19,12 @@ from tracker.api.keywords import (
 )
 from tracker.api.rows import HeadToHead, Result, Winnings, Wins
 from tracker.errors import TrackerError
-from tracker.queries.selection import Scope
-from tracker.queries.table import Table
+from tracker.render.table import Table
+from tracker.selection.scope import Scope
 
 if TYPE_CHECKING:
-    from tracker.queries.running import Running
-    from tracker.queries.standings import Order, Standing
+    from tracker.standings.running import Running
+    from tracker.standings.standings import Order, Standing
 
 
 class Results(Base):
@@ -37,7 +37,7 @@ class Results(Base):
         **options: Unpack[ScoredHandFilters],
     ) -> list[Standing]:
         """One row a player, with winnings in one unit."""
-        from tracker.queries.standings import standings
+        from tracker.standings.standings import standings
 
         choices = scoring(options)
         with self._reading(selection(options, ScoredHandFilters)) as scope:
@@ -47,13 +47,13 @@ class Results(Base):
 
     def wins(self, **filters: Unpack[HandFilters]) -> list[Wins]:
         """How many rounds each player won, from the most down."""
-        from tracker.queries.totals import wins
+        from tracker.deals.totals import wins
 
         return self._rows(Wins, wins, selection(filters))
 
     def winnings(self, **filters: Unpack[HandFilters]) -> list[Winnings]:
         """Net winnings: one row a player and unit."""
-        from tracker.queries.totals import winnings
+        from tracker.deals.totals import winnings
 
         return self._rows(Winnings, winnings, selection(filters))
 
@@ -61,7 +61,7 @@ class Results(Base):
         self, *, limit: int | None = None, **filters: Unpack[HandFilters]
     ) -> list[Running]:
         """Running totals of winnings, in playing order."""
-        from tracker.queries.running import Running, cumulative
+        from tracker.standings.running import Running, cumulative
 
         return self._rows(Running, lambda scope: cumulative(scope, most(limit)), selection(filters))
 
@@ -69,7 +69,7 @@ class Results(Base):
         self, *, limit: int | None = None, **options: Unpack[ScoredFilters]
     ) -> list[Result]:
         """Places, prizes and points, night by night."""
-        from tracker.queries.results import results
+        from tracker.standings.results import results
 
         def ask(scope: Scope) -> Table:
             return results(scope, scoring(options), most(limit), described=False)
@@ -84,7 +84,8 @@ class Results(Base):
         **filters: Unpack[HandFilters],
     ) -> list[HeadToHead]:
         """Head-to-head records: everyone's, or those of `player`, or that against `opponent`."""
-        from tracker.queries import totals, versus
+        from tracker.deals import totals
+        from tracker.matches import versus
 
         def ask(scope: Scope) -> Table:
             if opponent is None:
@@ -108,7 +109,7 @@ class Results(Base):
         **options: Unpack[ScoredHandFilters],
     ) -> None:
         """Write the page, recap, picture, text or workbook that the extension asks for."""
-        from tracker.reporting import write_report
+        from tracker.report.writing import write_report
 
         notes = write_report(
             self._store,

@@ -4,17 +4,12 @@ import datetime as dt
 from decimal import Decimal
 from typing import NamedTuple
 
+from tracker.operation import Done as Done
+
 
 class Settled(NamedTuple):
     rounds: int
     headlines: list[str]
-
-
-class Done(NamedTuple):
-    """What a change that is no import did, in the words of its command."""
-
-    headlines: list[str]
-    notes: list[str]
 
 
 class Wins(NamedTuple):
@@ -125,19 +120,6 @@ class Action(NamedTuple):
     cards: str | None
     board: str | None
     unit: str
-
-
-class Payment(NamedTuple):
-    """Money that was handed over."""
-
-    payer: str
-    payee: str
-    amount: Decimal
-    unit: str
-    tournament: str | None
-    season: str | None
-    recorded: dt.date
-    import_id: int
 
 
 class BracketPairing(NamedTuple):

@@ -11,17 +11,17 @@ from tracker.api.keywords import Day, HandFilters, UnitlessFilters, day, selecti
 from tracker.api.rows import Done, ListedPlayer, ListedSeason, ListedTournament
 from tracker.errors import TrackerError
 from tracker.money import Amount
-from tracker.queries.selection import Selection
+from tracker.selection.scope import Selection
 
 if TYPE_CHECKING:
+    from tracker.club.corrections import Amendment
     from tracker.imports.operations import Imported
-    from tracker.queries.corrections import Amendment
 
 
 class Season(Base):
     def seasons(self) -> list[ListedSeason]:
         """The seasons, with what each has saved."""
-        from tracker.queries.seasons import seasons
+        from tracker.club.season_list import seasons
 
         return self._rows(ListedSeason, lambda scope: seasons(scope.connection), Selection())
 
@@ -51,7 +51,7 @@ class Season(Base):
 
     def tournaments(self, **filters: Unpack[HandFilters]) -> list[ListedTournament]:
         """The tournaments, by date."""
-        from tracker.queries.lists import tournaments
+        from tracker.club.lists import tournaments
 
         return self._rows(ListedTournament, tournaments, selection(filters))
 
@@ -65,7 +65,7 @@ class Season(Base):
     ) -> Done:
         """Correct a tournament's name, date or season. A season of "" is none."""
         from tracker.club.seasons import missing_buy_ins
-        from tracker.queries.known_seasons import refuse_slip
+        from tracker.standings.known_seasons import refuse_slip
         from tracker.store.editing import edit
 
         given = {"name": name, "date": day(date), "season": season and names.checked(season)}
@@ -91,7 +91,7 @@ class Season(Base):
 
     def players(self, **filters: Unpack[HandFilters]) -> list[ListedPlayer]:
         """The players, by name."""
-        from tracker.queries.lists import players
+        from tracker.club.lists import players
 
         return self._rows(ListedPlayer, players, selection(filters))
 
@@ -156,6 +156,6 @@ class Season(Base):
 
     def corrections(self, **filters: Unpack[UnitlessFilters]) -> list[Amendment]:
         """The corrections and adjustments in force, with the ids that `undo` takes."""
-        from tracker.queries.corrections import Amendment, corrections
+        from tracker.club.corrections import Amendment, corrections
 
         return self._rows(Amendment, corrections, selection(filters, UnitlessFilters))

@@ -71,7 +71,7 @@ class Storing(Base):
             encoding=encoding,
         )
         if options.season:
-            from tracker.queries.known_seasons import refuse_slip
+            from tracker.standings.known_seasons import refuse_slip
 
             refuse_slip(self._store, options.season)
         request = Request(options, format_named(format), settle, skip_bad, replace, dry_run)
@@ -108,9 +108,9 @@ class Storing(Base):
         as_new: bool = False,
     ) -> Imported:
         """Record a night, with players written as for `tracker record`: `"Ada=70%", "Bo"`."""
+        from tracker.club.recording import record
         from tracker.imports.request import checked_options
         from tracker.readers.typed import Typed
-        from tracker.recording import record
 
         night = Typed(
             finishers,
@@ -135,7 +135,7 @@ class Storing(Base):
 
     def settle(self, tournament: str | None = None, rules: str | None = None) -> Settled:
         """Settle the rounds that are open; with `rules`, a tournament's deals under those."""
-        from tracker.queries.headline import headlines
+        from tracker.imports.headline import headlines
         from tracker.store import editing, lookup
 
         with self._store.writing() as connection:
@@ -157,6 +157,6 @@ class Storing(Base):
 
     def imports(self, **filters: Unpack[Filters]) -> list[ListedImport]:
         """The imports, with the ids that `undo` takes."""
-        from tracker.queries.lists import imports
+        from tracker.club.lists import imports
 
         return self._rows(ListedImport, imports, selection(filters, Filters))

@@ -11,15 +11,19 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from tracker.cli.terminal import FormatName as FormatName
+from tracker.cli.terminal import confirm as confirm
+from tracker.cli.terminal import say as say
+from tracker.cli.terminal import show as show
+from tracker.cli.terminal import tell as tell
 from tracker.days import checked_day
 from tracker.errors import TrackerError
-from tracker.output.text import printable
 from tracker.progress import Progress, unwatched
 
 if TYPE_CHECKING:
-    from tracker.api import Database
-    from tracker.queries.selection import Scope
-    from tracker.queries.table import Table
+    from tracker.database import Database
+    from tracker.render.table import Table
+    from tracker.selection.scope import Scope
     from tracker.store.database.opening import Store
 
 # Rows of a long list that a table on a terminal shows.
@@ -29,8 +33,6 @@ _MOST_FITTED = 1000
 
 # For a command whose argument may be -2, which would else be taken for an option.
 TAKES_NEGATIVES = {"ignore_unknown_options": True}
-
-FormatName = Literal["table", "csv", "json", "markdown"]
 
 
 def text_option(metavar: str, help: str, *flags: str, offer: Iterable[str] = ()) -> Any:
@@ -98,7 +100,7 @@ def group(*, without: Sequence[str] = (), **builders: Callable[..., Any]) -> Cal
 
 def database(ctx: typer.Context, db: Db = None, progress: Progress = unwatched) -> "Database":
     """The database that `--db` names, before the command or after it."""
-    from tracker.api import Database
+    from tracker.database import Database
 
     return Database(_location(ctx, db), notify=tell, progress=progress)
 
@@ -130,7 +132,7 @@ class Query:
         unit: Annotated[str | None, text_option("CODE", "Only this unit: chips, USD, ...")] = None,
         db: Db = None,
     ) -> None:
-        from tracker.queries.selection import Selection
+        from tracker.selection.scope import Selection
 
         self.store = store(ctx, db)
         self.selection: Selection = Selection()
@@ -157,7 +159,7 @@ class Query:
     @contextmanager
     def scope(self) -> Iterator["Scope"]:
         from tracker.cli.progress import progress_bar
-        from tracker.queries.selection import reading
+        from tracker.selection.scope import reading
 
         with reading(self.store, self.selection, progress_bar, folds=self.folds) as scope:
             yield scope
@@ -219,48 +221,13 @@ def on_screen(table: "Table", format: FormatName, spare: Sequence[str]) -> "Tabl
     """Fitted to a terminal, where that is what will show it."""
     if format != "table" or not sys.stdout.isatty():
         return table
-    from tracker.output.fitting import fitted, screen_width
+    from tracker.render.fitting import fitted, screen_width
 
     return fitted(table._replace(rows=list(table.rows)), spare, screen_width())
 
 
 def only_first(count: int, export: str = "--format csv") -> str:
     return f"These are the first {count:,}. For more, pass --limit N or {export}."
-
-
-def show(table: "Table", format: FormatName) -> bool:
-    """Print a table and then its notes. False if it has no row."""
-    from tracker.output.render import render
-    from tracker.queries.table import peek
-
-    has_rows, rows = peek(table.rows)
-    render(table._replace(rows=rows), format, sys.stdout)
-    sys.stdout.flush()
-    tell(*table.notes)
-    return has_rows
-
-
-def say(*lines: str) -> None:
-    """Print results."""
-    for line in lines:
-        print(printable(line), flush=True)
-
-
-def tell(*lines: str) -> None:
-    """Print notes and errors."""
-    for line in lines:
-        print(printable(line), file=sys.stderr, flush=True)
-
-
-def confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    if not answer.endswith("\n") or not sys.stdin.isatty():
-        print(file=sys.stderr)
-    if answer.strip().lower() not in ("y", "yes"):
-        raise TrackerError("Nothing was changed." + ("" if answer else " Pass --yes to go ahead."))
 
 
 def subcommands() -> typer.Typer:

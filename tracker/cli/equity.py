@@ -33,7 +33,7 @@ def equity(
       tracker equity AhAs KdKc
       tracker equity AsKs JdJh --board "3s 2s 2h"
     """
-    from tracker.queries.equity import Equity, equity
-    from tracker.queries.table import Table
+    from tracker.hands.equity import Equity, equity
+    from tracker.render.table import Table
 
     show(Table(Equity._fields, equity(hands, rules, board)), format)

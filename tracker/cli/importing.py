@@ -11,7 +11,7 @@ import typer
 
 from tracker.cli.common import Db, Yes, confirm, database, day_option, say, store, tell, text_option
 from tracker.errors import TrackerError
-from tracker.output.notes import folded
+from tracker.render.notes import folded
 from tracker.rooms import ROOMS
 
 if TYPE_CHECKING:

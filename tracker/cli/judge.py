@@ -33,6 +33,6 @@ def judge(
       tracker judge "4D 6S 9H QH QC" "3D 6D 7H QD QS"
       tracker judge --rules holdem --board "Kd 9s 4h 4c 2d" AsKs 9h9d
     """
-    from tracker.queries.judge import judge
+    from tracker.deals.judge import judge
 
     show(judge(hands, rules, board), format)

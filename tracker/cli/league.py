@@ -118,7 +118,7 @@ def list_seasons(ctx: typer.Context, format: Format = "table", db: Db = None) ->
     """
     opened = store(ctx, db)
     if ctx.invoked_subcommand is None:
-        from tracker.queries.seasons import seasons
+        from tracker.club.season_list import seasons
 
         with opened.reading() as connection:
             if not show(seasons(connection), format):
@@ -152,7 +152,7 @@ def set_season(
     from tracker.club.seasons import checked_prices, set_season
     from tracker.league.pool import UNPRICED
     from tracker.names import fold
-    from tracker.queries.known_seasons import known_seasons
+    from tracker.standings.known_seasons import known_seasons
 
     prices = checked_prices(buy_in, fee, bounty, unit, split)
     has_choices = scoring != UNCHOSEN or prices != UNPRICED or clear

@@ -38,7 +38,7 @@ def list_tournaments(ctx: typer.Context, query: Query, format: Format = "table")
       tracker tournaments --season 2026
     """
     if ctx.invoked_subcommand is None:
-        from tracker.queries import lists
+        from tracker.club import lists
 
         query.show(lists.tournaments, format)
 
@@ -103,7 +103,7 @@ def list_players(ctx: typer.Context, query: Query, format: Format = "table") -> 
       tracker players --tournament duels
     """
     if ctx.invoked_subcommand is None:
-        from tracker.queries import lists
+        from tracker.club import lists
 
         query.fold_for(format)
         query.show(lists.players, format)
@@ -164,6 +164,6 @@ def imports(query: Query, format: Format = "table") -> None:
     Example:
       tracker imports
     """
-    from tracker.queries import lists
+    from tracker.club import lists
 
     query.show(lists.imports, format)

@@ -12,64 +12,53 @@ import typer
 from typer.core import TyperGroup
 
 from tracker import __version__
+from tracker.catalogue import COMMANDS, JOBS, load
 from tracker.errors import BadInput, TrackerError
-from tracker.output.notes import folded
 from tracker.passwords import has_password, masked
+from tracker.render.notes import folded
 
-# By job, in the order of the help: each command's module, and its function or group there.
-# Building a command takes time, so only the one that is asked for is built.
-JOBS = {
-    "Store results": {
-        "import": "importing.import_",
-        "record": "league.record",
-        "settle": "importing.settle",
-        "undo": "importing.undo",
-        "imports": "lists.imports",
-    },
-    "See who won": {
-        "standings": "standings.standings",
-        "wins": "totals.wins",
-        "winnings": "totals.winnings",
-        "results": "results.results",
-        "versus": "versus.versus",
-        "report": "report.report",
-    },
-    "Run a season": {
-        "seasons": "league.seasons",
-        "tournaments": "lists.tournaments",
-        "players": "lists.players",
-        "adjust": "results.adjust",
-        "corrections": "results.corrections",
-    },
-    "Play matches": {
-        "match": "matches.match",
-        "matches": "matches.matches",
-        "pairings": "matches.pairings",
-        "bracket": "matches.bracket",
-        "ratings": "matches.ratings",
-    },
-    "Handle money": {
-        "payments": "money.payments",
-        "pay": "money.pay",
-        "house": "money.house",
-        "payouts": "prizes.payouts",
-        "deal": "prizes.deal",
-    },
-    "Study hands": {
-        "rounds": "play.rounds",
-        "hands": "play.hands",
-        "show": "played.show",
-        "stats": "stats.stats",
-        "export": "played.export",
-        "judge": "judge.judge",
-        "equity": "equity.equity",
-    },
-    "Keep the data": {
-        "check": "upkeep.check",
-        "db": "upkeep.db",
-    },
+# The commands that print more than their operation's answer, or have options of their own.
+BY_HAND = {
+    "payments": "cli.club.payments",
 }
-COMMANDS = {name: where for job in JOBS.values() for name, where in job.items()}
+_NOT_YET_OPERATIONS = {
+    "import": "importing.import_",
+    "record": "league.record",
+    "settle": "importing.settle",
+    "undo": "importing.undo",
+    "imports": "lists.imports",
+    "standings": "standings.standings",
+    "wins": "totals.wins",
+    "winnings": "totals.winnings",
+    "results": "results.results",
+    "versus": "versus.versus",
+    "report": "report.report",
+    "seasons": "league.seasons",
+    "tournaments": "lists.tournaments",
+    "players": "lists.players",
+    "adjust": "results.adjust",
+    "corrections": "results.corrections",
+    "match": "matches.match",
+    "matches": "matches.matches",
+    "pairings": "matches.pairings",
+    "bracket": "matches.bracket",
+    "ratings": "matches.ratings",
+    "payouts": "prizes.payouts",
+    "deal": "prizes.deal",
+    "rounds": "play.rounds",
+    "hands": "play.hands",
+    "show": "played.show",
+    "stats": "stats.stats",
+    "export": "played.export",
+    "judge": "judge.judge",
+    "equity": "equity.equity",
+    "check": "upkeep.check",
+    "db": "upkeep.db",
+}
+# For a command whose argument may be -2, which would else be taken for an option.
+_TAKES_NEGATIVES = ("pay", "adjust")
+_FIRST_WORDS = {job: [*dict.fromkeys(name.split()[0] for name in own)] for job, own in JOBS.items()}
+_TOP = [name for names in _FIRST_WORDS.values() for name in names]
 
 # In place of Typer's own words, which take two lines.
 _BRIEFER = {"--show-completion": "Show completion for the current shell."}
@@ -77,11 +66,11 @@ _BRIEFER = {"--show-completion": "Show completion for the current shell."}
 
 class Commands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
+        return _TOP
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         # All of them for a name that is unknown, so that the nearest can be suggested.
-        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+        for name in [cmd_name] if cmd_name in _TOP else _TOP:
             if name not in self.commands:
                 self.add_command(_build(name), name)
         return self.commands.get(cmd_name)
@@ -89,7 +78,7 @@ class Commands(TyperGroup):
     def format_options(self, ctx: Any, formatter: Any) -> None:
         """A line for each job and for each option, so that the help fits a screen."""
         with formatter.section("Commands, each with a --help of its own"):
-            formatter.write_dl([(job, ", ".join(names)) for job, names in JOBS.items()])
+            formatter.write_dl([(job, ", ".join(names)) for job, names in _FIRST_WORDS.items()])
         records = filter(None, (each.get_help_record(ctx) for each in self.get_params(ctx)))
         with formatter.section("Options"):
             formatter.write_dl([(flag, _BRIEFER.get(flag, words)) for flag, words in records])
@@ -122,16 +111,55 @@ class Commands(TyperGroup):
 
 
 def _build(name: str) -> Any:
-    module, attribute = COMMANDS[name].split(".")
-    found = getattr(import_module(f"tracker.cli.{module}"), attribute)
-    if not isinstance(found, typer.Typer):
-        function, found = found, typer.Typer(add_completion=False, rich_markup_mode=None)
-        found.command(name)(function)
-    return typer.main.get_command(found)
+    """Build a command, or a group with its subcommands. That takes time, so it is done on demand."""
+    if name in _NOT_YET_OPERATIONS:
+        module, attribute = _NOT_YET_OPERATIONS[name].split(".")
+        found = getattr(import_module(f"tracker.cli.{module}"), attribute)
+        if not isinstance(found, typer.Typer):
+            function, found = found, typer.Typer(add_completion=False, rich_markup_mode=None)
+            found.command(name)(function)
+        return typer.main.get_command(found)
+    subcommands = {full.partition(" ")[2]: full for full in COMMANDS if full.startswith(f"{name} ")}
+    if not subcommands:
+        return _single(name)
+    return _group(name, subcommands)
+
+
+def _function(name: str) -> Any:
+    from tracker.cli.commands import command
+
+    return command(load(COMMANDS[name]), load(BY_HAND[name]) if name in BY_HAND else None)
+
+
+def _single(name: str) -> Any:
+    built = typer.Typer(add_completion=False, rich_markup_mode=None)
+    settings = {"ignore_unknown_options": name in _TAKES_NEGATIVES}
+    built.command(name.split()[-1], context_settings=settings)(_function(name))
+    return typer.main.get_command(built)
+
+
+def _group(name: str, subcommands: dict[str, str]) -> Any:
+    """Build a group. By itself it runs its own operation, if it has one."""
+
+    class Subcommands(TyperGroup):
+        def list_commands(self, ctx: Any) -> list[str]:
+            return list(subcommands)
+
+        def get_command(self, ctx: Any, cmd_name: str) -> Any:
+            for word in [cmd_name] if cmd_name in subcommands else subcommands:
+                self.add_command(self.commands.get(word) or _single(subcommands[word]), word)
+            return self.commands.get(cmd_name)
+
+    built = typer.Typer(cls=Subcommands, name=name, add_completion=False, rich_markup_mode=None)
+    if name in COMMANDS:
+        built.callback(invoke_without_command=True)(_function(name))
+    else:
+        built.callback(no_args_is_help=True)(load(BY_HAND[name]))
+    return typer.main.get_command(built)
 
 
 def _fail(*lines: str, code: int = 1) -> None:
-    from tracker.cli.common import tell
+    from tracker.cli.terminal import tell
 
     tell(*lines)
     raise typer.Exit(code)

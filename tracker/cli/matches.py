@@ -74,7 +74,7 @@ def matches(query: Query, limit: Limit = None, format: Format = "table") -> None
     Example:
       tracker matches --player Odile
     """
-    from tracker.queries.matches import matches_table
+    from tracker.matches.matches import matches_table
 
     query.show_list(matches_table, format, limit)
 
@@ -150,7 +150,7 @@ def pairings(query: Query, format: Format = "table") -> None:
     Example:
       tracker pairings --tournament Cup
     """
-    from tracker.queries.matches import pairings
+    from tracker.matches.matches import pairings
 
     with query.scope() as scope:
         show(pairings(scope), format)
@@ -165,8 +165,8 @@ def bracket(ctx: typer.Context, name: Name, format: Format = "table", db: Db = N
     Example:
       tracker bracket Cup
     """
-    from tracker.output.bracket import Drawing, encodable
-    from tracker.queries.matches import bracket_table, progress, scores
+    from tracker.matches.bracket import Drawing, encodable
+    from tracker.matches.matches import bracket_table, progress, scores
     from tracker.store.brackets import started_named
 
     with store(ctx, db).reading() as connection:
@@ -192,7 +192,7 @@ def ratings(
     Example:
       tracker ratings --season 2026
     """
-    from tracker.queries.ratings import table
+    from tracker.matches.ratings import table
 
     for_people = format in ("table", "markdown")
     query.show(lambda scope: table(scope, method, for_people=for_people, limit=limit), format)

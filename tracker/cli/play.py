@@ -7,7 +7,7 @@ import typer
 from tracker.cli.common import Format, Limit, Query, group, hand_query, text_option
 
 if TYPE_CHECKING:
-    from tracker.queries.search import Search
+    from tracker.hands.search import Search
 
 
 def search_options(
@@ -22,7 +22,7 @@ def search_options(
         bool, typer.Option("--showdown", help="Only hands that were still in at a showdown.")
     ] = False,
 ) -> "Search":
-    from tracker.queries.search import Search
+    from tracker.hands.search import Search
 
     return Search(sort, cards, showdown)
 
@@ -38,7 +38,7 @@ def rounds(query: Query, search: "Search", limit: Limit = None, format: Format =
       tracker rounds --tournament duels --limit 5
       tracker rounds --player Ada --sort losses --limit 10
     """
-    from tracker.queries.rounds import rounds
+    from tracker.hands.rounds import rounds
 
     spare = ["board", "cards"]
     if query.selection.player:
@@ -55,7 +55,7 @@ def hands(query: Query, search: "Search", limit: Limit = None, format: Format = 
       tracker hands --player "Player 1" --format csv
       tracker hands --cards AKs --showdown --sort winnings
     """
-    from tracker.queries.hands import hands
+    from tracker.hands.hands import hands
 
     spare = ["rank_key", *["player"] * bool(query.selection.player), "category", "outcome"]
     query.show_list(lambda scope, most: hands(scope, most, search), format, limit, spare)

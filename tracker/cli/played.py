@@ -11,7 +11,7 @@ from tracker.cli.common import Format, Query, database, group, hand_query, say, 
 from tracker.cli.play import search_options
 
 if TYPE_CHECKING:
-    from tracker.queries.search import Search
+    from tracker.hands.search import Search
 
 
 @group(query=hand_query)
@@ -31,8 +31,8 @@ def show(
     Example:
       tracker show 2 --tournament "Club night"
     """
-    from tracker.output import story
-    from tracker.queries.played import one_round
+    from tracker.hands import story
+    from tracker.hands.played import one_round
 
     with query.scope() as scope:
         found = one_round(scope, hand)

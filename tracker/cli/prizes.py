@@ -29,8 +29,8 @@ def payouts(
     Example:
       tracker payouts 180 --split 50,30,20 --round 5
     """
-    from tracker.queries.prizes import payouts
-    from tracker.queries.table import Table
+    from tracker.club.prizes import payouts
+    from tracker.render.table import Table
 
     prizes = payouts(pool, split=split, entrants=entrants, round=round, unit=unit)
     show(Table(("place", "prize"), list(enumerate(prizes, 1))), format)
@@ -54,9 +54,9 @@ def deal(
     Example:
       tracker deal --prizes 500,300,200 Ada=5000 Bo=3000 Cy=1500 Dev=500
     """
-    from tracker.queries.prizes import Share, deal
-    from tracker.queries.table import Table
+    from tracker.club.prizes import Share, deal
     from tracker.readers.typed_amounts import named
+    from tracker.render.table import Table
 
     listed = []
     for player, stack in map(named, stacks):

@@ -8,7 +8,8 @@ from typing import Any
 
 import typer
 
-from tracker.cli.main import JOBS, app
+from tracker.catalogue import JOBS
+from tracker.cli.main import app
 
 _PREFACE = """# Commands
 
@@ -57,7 +58,8 @@ def page() -> str:
     root, *others = commands()
     contents = ["| Job | Commands |", "|---|---|"]
     sections = [_section(*root)]
-    for job, names in JOBS.items():
+    for job, own in JOBS.items():
+        names = dict.fromkeys(name.split()[0] for name in own)
         link = f"[{job}](#{job.lower().replace(' ', '-')})"
         contents.append(f"| {link} | {', '.join(f'`{each}`' for each in names)} |")
         sections.append(f"## {job}\n")

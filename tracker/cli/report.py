@@ -39,7 +39,7 @@ def report(
       tracker report --output standings.html --title "Thursday league"
     """
     from tracker.cli.progress import progress_bar
-    from tracker.output.report import KINDS
+    from tracker.report.formats import KINDS
 
     checked_kind(output, KINDS, "--output")
     with progress_bar("Reporting") as progress:
@@ -61,7 +61,7 @@ def report(
 
 def checked_kind(file: Path, kinds: Sequence[str], option: str) -> str:
     """What a file's extension asks for. Another is a slip in the option that named it."""
-    from tracker.output.report import kind_of
+    from tracker.report.formats import kind_of
 
     try:
         return kind_of(file, kinds)

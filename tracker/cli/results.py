@@ -46,7 +46,7 @@ def list_results(
       tracker results --tournament "Night 6"
     """
     if ctx.invoked_subcommand is None:
-        from tracker.queries.results import results
+        from tracker.standings.results import results
 
         query.show_list(lambda scope, limit: results(scope, scoring, limit), format, limit)
 
@@ -157,7 +157,7 @@ def corrections(query: Query, format: Format = "table") -> None:
     Example:
       tracker corrections --season 2026
     """
-    from tracker.queries.corrections import corrections
+    from tracker.club.corrections import corrections
 
     with query.scope() as scope:
         if not show(corrections(scope), format):

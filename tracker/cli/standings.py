@@ -8,8 +8,8 @@ from tracker.cli.common import Format, Limit, Query, group, hand_query, say, sho
 from tracker.league.scoring import Scoring, checked
 
 if TYPE_CHECKING:
-    from tracker.queries.selection import Scope
-    from tracker.queries.table import Table
+    from tracker.render.table import Table
+    from tracker.selection.scope import Scope
 
 _SCORINGS = "recorded, linear, pokerstars, dr-neau, a table such as 10,7,5,3,1, or a formula."
 _TIE_BREAKS = "Some of titles,countback,head-to-head,winnings in order, or none."
@@ -52,10 +52,10 @@ def standings(
     Example:
       tracker standings --scoring 10,7,5,3,1 --best 8
     """
-    from tracker.output.fitting import narrowed
-    from tracker.queries.luck import with_luck
-    from tracker.queries.standings import standings
-    from tracker.queries.standings_table import spare_columns
+    from tracker.render.fitting import narrowed
+    from tracker.standings.luck import with_luck
+    from tracker.standings.standings import standings
+    from tracker.standings.standings_table import spare_columns
 
     def ranked(scope: "Scope") -> "Table":
         found = standings(scope, by, scoring, min_nights=min_nights, limit=limit)
@@ -67,7 +67,7 @@ def standings(
         return query.show(ranked, format)
     if by not in (None, "points"):
         raise typer.BadParameter(f"it explains points, not {by}", param_hint="--explain")
-    from tracker.queries.explain import explain as explanation
+    from tracker.standings.explain import explain as explanation
 
     query.narrow(player=explain)
     with query.scope() as scope:

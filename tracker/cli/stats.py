@@ -34,10 +34,10 @@ def stats(
       tracker stats
       tracker stats Ada --by position --game holdem
     """
-    from tracker.output.fitting import fits, screen_width
-    from tracker.queries import stats_tables
-    from tracker.queries.selection import LEFT_OUT
-    from tracker.queries.stats import stats
+    from tracker.hands import stats_tables
+    from tracker.hands.stats import stats
+    from tracker.render.fitting import fits, screen_width
+    from tracker.selection.scope import LEFT_OUT
 
     query.narrow(player=name)
     query.fold_for(format)

@@ -24,7 +24,7 @@ def wins(
     Example:
       tracker wins "Player 1"
     """
-    from tracker.queries.totals import wins
+    from tracker.deals.totals import wins
 
     query.narrow(player=name)
     query.fold_for(format)
@@ -59,7 +59,7 @@ def winnings(
       tracker winnings --cumulative --player Ada --format csv
       tracker winnings --cumulative --plot winnings.svg
     """
-    from tracker.queries import totals
+    from tracker.deals import totals
 
     if plot is not None and (total or limit is not None):
         raise typer.BadParameter("it cannot go with --total or --limit", param_hint="--plot")
@@ -72,7 +72,7 @@ def winnings(
         _plot(query, plot)
     query.fold_for(format)
     if cumulative and (plot is None or format != "table"):
-        from tracker.queries import running
+        from tracker.standings import running
 
         spare = ["time", "cumulative_non_showdown", "cumulative_showdown", "round", "tournament"]
         query.show_list(running.cumulative, format, limit, spare)
@@ -83,8 +83,8 @@ def winnings(
 
 
 def _trends(query: Query) -> None:
-    from tracker.output.sparkline import marks_for, trends
-    from tracker.queries.curves import winnings_charts
+    from tracker.standings.curves import winnings_charts
+    from tracker.standings.sparkline import marks_for, trends
 
     with query.scope() as scope:
         charts = winnings_charts(scope)
@@ -96,9 +96,9 @@ def _trends(query: Query) -> None:
 def _plot(query: Query, file: Path) -> None:
     from tracker.atomic import replacing
     from tracker.cli.report import checked_kind
-    from tracker.output.chart import save
-    from tracker.queries.curves import winnings_charts
-    from tracker.queries.showdowns import line_cautions
+    from tracker.hands.showdowns import line_cautions
+    from tracker.standings.chart import save
+    from tracker.standings.curves import winnings_charts
     from tracker.store.database.backup import checked_output
 
     file = checked_output(query.store, file)

@@ -22,8 +22,8 @@ from tracker.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from tracker.queries.selection import Scope
-    from tracker.queries.table import Table
+    from tracker.render.table import Table
+    from tracker.selection.scope import Scope
 
 # A grid has at most this many players, and is at most this wide.
 _GRID, _GRID_WIDTH = 16, 160
@@ -58,7 +58,7 @@ def versus(
     if shared and other is None:
         raise typer.BadParameter("name two players", param_hint="--shared")
     query.narrow(player=one)
-    from tracker.queries.totals import cautions
+    from tracker.deals.totals import cautions
 
     if limit is None and format == "table" and sys.stdout.isatty():
         screenful: int | None = SCREENFUL
@@ -79,9 +79,9 @@ def _show(table: "Table", format: FormatName) -> None:
 
 
 def _field(scope: "Scope", format: FormatName, limit: int | None, screenful: int | None) -> None:
-    from tracker.output.fitting import screen_width
-    from tracker.output.text import width
-    from tracker.queries import versus
+    from tracker.matches import versus
+    from tracker.render.fitting import screen_width
+    from tracker.render.text import width
 
     stream = islice(versus.meetings(scope), limit)
     if format in ("csv", "json"):
@@ -125,7 +125,7 @@ def _pair(
     limit: int | None,
     screenful: int | None,
 ) -> None:
-    from tracker.queries import ratings, versus
+    from tracker.matches import ratings, versus
 
     pair = versus.pair_of(scope, one, other)
     found = list(versus.meetings(scope, pair))

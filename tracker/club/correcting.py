@@ -8,21 +8,21 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, select
 
 from tracker import money, names
+from tracker.club.books import books
+from tracker.club.recorded import stored_nights
 from tracker.errors import TrackerError, quoted
+from tracker.imports.lookalikes import merge_hints
 from tracker.imports.operations import Imported, run_command
 from tracker.league.methods import RECORDED
 from tracker.league.scoring import checked_points
 from tracker.money import Amount
 from tracker.names import counted, ordinal, some
-from tracker.queries.books import books
-from tracker.queries.lookalikes import merge_hints
-from tracker.queries.points import nights as nights_of
-from tracker.queries.points import points
-from tracker.queries.recorded import stored_nights
-from tracker.queries.selection import NIGHT_DATE, Scope, Selection
 from tracker.readers.corrections import Correction, corrected, figures, position
 from tracker.readers.records import Night, Result
 from tracker.readers.typed_amounts import AmountParser
+from tracker.selection.scope import NIGHT_DATE, Scope, Selection
+from tracker.standings.points import nights as nights_of
+from tracker.standings.points import points
 from tracker.store import lookup
 from tracker.store.change import Change
 from tracker.store.database.opening import Store

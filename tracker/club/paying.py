@@ -3,39 +3,31 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, select
 
 from tracker import money, names
-from tracker.errors import TrackerError, unknown
-from tracker.imports.operations import Imported, run_command
+from tracker.club.paid import HOUSE_NAME, Gaps, House, HouseName
+from tracker.club.payments import Unpayable, open_accounts, plans
+from tracker.errors import TrackerError, about, unknown
 from tracker.league.debts import oldest_first
-from tracker.league.payments import Payment
+from tracker.league.payments import Debt
+from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
-from tracker.queries.paid import HOUSE_NAME, House
-from tracker.queries.payments import Unpayable, open_accounts, plans
-from tracker.queries.selection import Scope, Selection
+from tracker.operation import Imported, Option, change
 from tracker.readers.typed_amounts import AmountParser
+from tracker.selection.scope import Scope, Selection
 from tracker.store import lookup
 from tracker.store.change import Change
-from tracker.store.database.opening import Store
 from tracker.store.kinds.typed import Paid, new_key
 from tracker.store.paging import AnyRow
 from tracker.store.schema import entries, payments, players, tournaments
+from tracker.transaction import Transaction
 
-Plans = dict[str, list[Payment]]
+Plans = dict[str, list[Debt]]
 
-
-class Paying(NamedTuple):
-    """The arguments as they were given. The plan is that of `selection`, `house` and `gaps`."""
-
-    payer: str
-    payee: str
-    amount: Amount | None
-    selection: Selection
-    house: str | None
-    gaps: bool
+_WHERE = Flag("season"), " or ", Flag("tournament")
 
 
 class _Place(NamedTuple):
@@ -45,31 +37,48 @@ class _Place(NamedTuple):
     season: str | None
 
 
-def pay(store: Store, given: Paying) -> Imported:
-    headlines: list[str] = []
-    made: list[tuple[Payment, str, Plans | None]] = []
+@change
+def pay(
+    tx: Transaction,
+    payer: Annotated[str, Option("A player, or House.", "FROM")],
+    payee: Annotated[str, Option("A player, or House.", "TO")],
+    amount: Annotated[Amount | None, Option("Else the plan's.", "AMOUNT")] = None,
+    *,
+    tournament: Annotated[str | None, Option("It is for this tournament.", "NAME")] = None,
+    season: Annotated[str | None, Option("It is for this whole season.", "NAME")] = None,
+    unit: Annotated[str | None, Option("Its unit, if there are several.", "CODE")] = None,
+    house: HouseName = None,
+    gaps: Gaps = None,
+) -> Imported:
+    """Note money that was handed over.
 
-    def make(change: Change) -> list[Paid]:
-        scope = Scope(change.connection, given.selection)
-        house = House.named(scope, given.house)
-        payer, payee = (_party(scope, name, house) for name in (given.payer, given.payee))
-        if payer == payee:
-            raise TrackerError(f"{payer or house.name} is both the payer and the payee.")
-        before = _plans(scope, house, given)
-        amount, unit = _amount(scope, payer, payee, before, house, given)
-        made.append((Payment(payer, payee, amount), unit, before))
-        parts = _spread(change, scope, made[0][0], unit, house, given)
-        headlines.append(
-            f"{payer or house.name} paid {payee or house.name} {money.shown(amount, unit)}"
-            f"{_what_for(parts)}."
-        )
-        return parts
+    The plan is what `tracker payments` shows with the same options. Without --season or
+    --tournament, the payment settles the oldest debt first, across seasons.
 
-    label = " ".join(filter(None, ("pay", given.payer, given.payee, money.as_typed(given.amount))))
-    imported = run_command(store, "pay", label, make)
-    with store.reading() as connection:
-        notes = _what_follows(Scope(connection, given.selection), given, *made[0])
-    return imported._replace(headlines=headlines, notes=notes)
+    Example:
+      tracker pay Bo Ada --season 2026
+    """
+    scope = tx.scope(tournament=tournament, season=season, unit=unit)
+    who = House.named(scope, house)
+    with about("payer"):
+        giver = _party(scope, payer, who)
+    with about("payee"):
+        taker = _party(scope, payee, who)
+    if giver == taker:
+        raise TrackerError(f"{giver or who.name} is both the payer and the payee.", field="payee")
+    with about("amount"):
+        before = _plans(scope, who, gaps=bool(gaps), is_needed=amount is None)
+        paid, unit = _amount(scope, giver, taker, amount, before, who)
+    debt = Debt(giver, taker, paid)
+    entry = tx.change(" ".join(filter(None, ("pay", payer, payee, money.as_typed(amount)))))
+    parts = _spread(entry, scope, debt, unit, who, gaps=bool(gaps))
+    done = tx.commit(entry, "pay", parts)
+    said = (
+        f"{giver or who.name} paid {taker or who.name} {money.shown(paid, unit)}{_what_for(parts)}."
+    )
+    return done._replace(
+        headlines=[said], notes=_what_follows(scope, who, debt, unit, before, gaps=bool(gaps))
+    )
 
 
 def _party(scope: Scope, name: str, house: House) -> str:
@@ -79,21 +88,22 @@ def _party(scope: Scope, name: str, house: House) -> str:
     return str(lookup.player(scope.connection, name).name)
 
 
-def _plans(scope: Scope, house: House, given: Paying) -> Plans | None:
+def _plans(scope: Scope, house: House, *, gaps: bool, is_needed: bool) -> Plans | None:
     """Draw the plans, or give None: a payment that has its amount needs none."""
     try:
-        return plans(scope, house, gaps=given.gaps).by_unit
+        return plans(scope, house, gaps=gaps).by_unit
     except Unpayable as error:
-        if given.amount is None:
+        if is_needed:
             raise TrackerError(
-                f"There is no plan to take the amount from. {error.why} Give the amount, or pass"
-                " the --gaps, --season or --tournament with which `tracker payments` has a plan."
+                "There is no plan to take the amount from. " + error.why,
+                *(" Give the amount, or pass the ", Flag("gaps"), ", ", *_WHERE),
+                *(" with which ", Command("payments"), " has a plan."),
             ) from None
         return None
 
 
 def _amount(
-    scope: Scope, payer: str, payee: str, before: Plans | None, house: House, given: Paying
+    scope: Scope, payer: str, payee: str, given: Amount | None, before: Plans | None, house: House
 ) -> tuple[int, str]:
     """Work out the amount that is paid, and its unit."""
     due = {
@@ -102,13 +112,13 @@ def _amount(
         for each in plan
         if each[:2] == (payer, payee)
     }
-    if given.amount is None:
+    if given is None:
         if not due:
             raise _not_in_the_plan(payer, payee, before or {}, house)
         unit = _one_unit(list(due))
         return due[unit], unit
     parser = AmountParser()
-    amount = parser.positive("The amount", given.amount)
+    amount = parser.positive("The amount", given)
     parser.unit(scope.unit)
     for units in (list(due), *_units(scope, payer, payee)):
         fitting = []
@@ -141,7 +151,9 @@ def _one_unit(units: Sequence[str]) -> str:
     """Money comes before chips, which are rarely paid."""
     first, *others = [unit for unit in units if unit not in money.NOT_MONEY] or units
     if others:
-        raise TrackerError(f"This could be in {' or '.join(sorted(units))}; pass --unit.")
+        raise TrackerError(
+            f"This could be in {' or '.join(sorted(units))}; pass ", Flag("unit"), ".", field="unit"
+        )
     return first
 
 
@@ -150,11 +162,13 @@ def _not_in_the_plan(payer: str, payee: str, before: Plans, house: House) -> Tra
     instead = f"In it, {_debts(own, house)}." if own else f"{payer or house.name} owes nothing."
     return TrackerError(
         f"The plan has no payment from {payer or house.name} to {payee or house.name}. {instead}"
-        " Give the amount, or pass the --season or --tournament of the plan that you mean."
+        " Give the amount, or pass the ",
+        *_WHERE,
+        " of the plan that you mean.",
     )
 
 
-def _debts(debts: Sequence[tuple[Payment, str]], house: House) -> str:
+def _debts(debts: Sequence[tuple[Debt, str]], house: House) -> str:
     return names.some(
         f"{payer or house.name} pays {payee or house.name} {money.shown(amount, unit)}"
         for (payer, payee, amount), unit in debts
@@ -162,10 +176,10 @@ def _debts(debts: Sequence[tuple[Payment, str]], house: House) -> str:
 
 
 def _spread(
-    change: Change, scope: Scope, payment: Payment, unit: str, house: House, given: Paying
+    entry: Change, scope: Scope, payment: Debt, unit: str, house: House, *, gaps: bool
 ) -> list[Paid]:
     """Build a record for each tournament or season that the payment counts for."""
-    connection, selection = change.connection, scope.selection
+    connection, selection = entry.connection, scope.selection
     amounts: Counter[_Place] = Counter()
     if selection.tournament is not None:
         found = lookup.tournament(connection, selection.tournament)
@@ -174,12 +188,12 @@ def _spread(
         season = lookup.season_spellings(connection, selection.season)[0]
         amounts[_Place(None, season)] = payment.amount
     else:
-        amounts = _oldest_debts(scope, payment, unit, house, gaps=given.gaps)
+        amounts = _oldest_debts(scope, payment, unit, house, gaps=gaps)
     return [
         Paid(
             line=line,
             key=new_key(),
-            event=change.tournaments.named(tournament) if tournament else None,
+            event=entry.tournaments.named(tournament) if tournament else None,
             payer=payment.payer or None,
             payee=payment.payee or None,
             amount=amount,
@@ -192,7 +206,7 @@ def _spread(
 
 
 def _oldest_debts(
-    scope: Scope, payment: Payment, unit: str, house: House, *, gaps: bool
+    scope: Scope, payment: Debt, unit: str, house: House, *, gaps: bool
 ) -> Counter[_Place]:
     """Share out a payment for which no tournament or season is named."""
     connection = scope.connection
@@ -242,16 +256,15 @@ def _played(connection: Connection, scope: Scope, player: str, unit: str) -> Seq
 
 
 def _what_follows(
-    scope: Scope, given: Paying, payment: Payment, unit: str, before: Plans | None
+    scope: Scope, house: House, payment: Debt, unit: str, before: Plans | None, *, gaps: bool
 ) -> list[str]:
     if before is None or unit not in before:
-        return ["There is no plan to compare it with; `tracker payments` says why."]
+        return [Message("There is no plan to compare it with; ", Command("payments"), " says why.")]
     due = sum(each.amount for each in before[unit] if each[:2] == payment[:2])
     if payment.amount <= due:
         left = due - payment.amount
         return [f"Still to pay: {money.shown(left, unit)}."] if left else []
-    house = House.named(scope, given.house)
-    after = plans(scope, house, gaps=given.gaps).by_unit.get(unit, [])
+    after = plans(scope, house, gaps=gaps).by_unit.get(unit, [])
     over = money.shown(payment.amount - due, unit)
     told = f"That is {over} more than the plan says." if due else "That was not in the plan."
     new = [(each, unit) for each in after if each not in before[unit]]

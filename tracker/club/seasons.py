@@ -6,17 +6,17 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from tracker import money, names
+from tracker.club.corrections import points_words
+from tracker.club.season_list import trial
 from tracker.errors import TrackerError
 from tracker.imports.operations import Imported, run_command
 from tracker.league.payouts import checked_split, split_text
 from tracker.league.pool import UNPRICED, Prices
 from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
 from tracker.money import Amount
-from tracker.queries.corrections import points_words
-from tracker.queries.points import points
-from tracker.queries.seasons import trial
-from tracker.queries.selection import Scope, Selection
 from tracker.readers.typed_amounts import AmountParser
+from tracker.selection.scope import Scope, Selection
+from tracker.standings.points import points
 from tracker.store import lookup, schema, seasons
 from tracker.store.change import Change
 from tracker.store.database.opening import Store

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, select
 
 from tracker import names
 from tracker.errors import BadInput, Problem
+from tracker.imports.headline import headlines
+from tracker.imports.namesakes import namesake_notes
 from tracker.imports.request import Request
 from tracker.imports.run import REPEATS_NAMED, ImportRun
 from tracker.names import counted
+from tracker.operation import Imported as Imported
 from tracker.progress import Progress, unwatched
-from tracker.queries.headline import headlines
-from tracker.queries.namesakes import namesake_notes
-from tracker.queries.selection import Scope, Selection
 from tracker.readers.files import File, opened
 from tracker.readers.options import flag
 from tracker.readers.prefetch import prefetched
 from tracker.readers.workers import Workers
+from tracker.selection.scope import Scope, Selection
 from tracker.store.change import Change
 from tracker.store.database.opening import Store
 from tracker.store.kinds.hands import Hands
@@ -28,18 +29,6 @@ from tracker.store.schema import source_tournaments, sources
 _NAMED = 3
 # An import is large if its first so many files have this many bytes.
 _SIZED, _LARGE = 500, 200_000
-
-
-class Imported(NamedTuple):
-    """What an import did. `id` is None where nothing was stored."""
-
-    id: int | None
-    # Those that it added.
-    rounds: int
-    nights: int
-    headlines: list[str]
-    # What was passed over, assumed or doubted.
-    notes: list[str]
 
 
 def run_import(
@@ -149,8 +138,8 @@ def _notes(run: ImportRun) -> list[str]:
             f"{both}; each counts once, with PokerNow's names and unit if its file is here."
         )
     if any(each.kind in ("night", "match") and not each.partial for each in run.formats):
-        from tracker.queries.lookalikes import merge_hints
-        from tracker.queries.points import nights, twin_notes
+        from tracker.imports.lookalikes import merge_hints
+        from tracker.standings.points import nights, twin_notes
 
         notes += merge_hints(run.connection, rebuild.players.new)
         notes += twin_notes(nights(Scope(run.connection, Selection())))

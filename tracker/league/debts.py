@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tracker.league.payments import Payment, plan
+from tracker.league.payments import Debt, plan
 
 # The house where a player's name would stand. No player has this name.
 HOUSE = ""
@@ -18,17 +18,17 @@ Debts = dict[tuple[str, str], int]
 
 
 class Owed(NamedTuple):
-    payments: list[Payment]
+    payments: list[Debt]
     # Whether the plan was a shortest one when it was last drawn.
     is_fewest: bool
     # The payments that were made off the plan, or for more than it said.
-    unplanned: list[Payment]
+    unplanned: list[Debt]
 
 
 def still_owed(
     winnings: Mapping[str, int],
-    before: Iterable[Payment],
-    since: Iterable[Payment],
+    before: Iterable[Debt],
+    since: Iterable[Debt],
     former_names: Mapping[str, str] | None = None,
 ) -> Owed:
     """Give the plan that was drawn after the last night, less the payments made `since`, in order.
@@ -47,11 +47,11 @@ def still_owed(
     )
 
 
-def _renamed(payments: Iterable[Payment], names: Mapping[str, str]) -> list[Payment]:
-    return [Payment(names.get(a, a), names.get(b, b), amount) for a, b, amount in payments]
+def _renamed(payments: Iterable[Debt], names: Mapping[str, str]) -> list[Debt]:
+    return [Debt(names.get(a, a), names.get(b, b), amount) for a, b, amount in payments]
 
 
-def _still_owed(winnings: Mapping[str, int], before: list[Payment], since: list[Payment]) -> Owed:
+def _still_owed(winnings: Mapping[str, int], before: list[Debt], since: list[Debt]) -> Owed:
     balances = Counter(winnings)
     balances.subtract(balances_cleared(before))
     first, is_fewest = plan(balances)
@@ -87,11 +87,11 @@ def _shortened(debts: Debts, two: set[str]) -> tuple[Debts, bool]:
     return min(debts, mended, redrawn, key=len), is_fewest
 
 
-def _listed(debts: Debts) -> list[Payment]:
-    return sorted(Payment(payer, payee, amount) for (payer, payee), amount in debts.items())
+def _listed(debts: Debts) -> list[Debt]:
+    return sorted(Debt(payer, payee, amount) for (payer, payee), amount in debts.items())
 
 
-def balances_cleared(payments: Iterable[Payment]) -> Counter[str]:
+def balances_cleared(payments: Iterable[Debt]) -> Counter[str]:
     """Work out the balances that these payments would bring to zero."""
     balances: Counter[str] = Counter()
     for payer, payee, amount in payments:
@@ -119,7 +119,7 @@ class PaymentPart(NamedTuple):
     amount: int
 
 
-def oldest_first(payment: Payment, accounts: Sequence[OpenAccount]) -> list[PaymentPart]:
+def oldest_first(payment: Debt, accounts: Sequence[OpenAccount]) -> list[PaymentPart]:
     """Spread a payment over the payer's debts. `accounts` are oldest first.
 
     Seasons in which the payee is owed money come before the payer's other debts. Within a season,

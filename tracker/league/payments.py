@@ -16,14 +16,14 @@ SEARCHED = 15
 Balance = tuple[str, int]
 
 
-class Payment(NamedTuple):
+class Debt(NamedTuple):
     payer: str
     payee: str
     amount: int
 
 
 class Plan(NamedTuple):
-    payments: list[Payment]
+    payments: list[Debt]
     is_fewest: bool
 
 
@@ -94,13 +94,13 @@ def _holding_groups(sums: list[int], bits: list[int]) -> list[int]:
     return holding
 
 
-def _settled(group: list[Balance]) -> Iterator[Payment]:
+def _settled(group: list[Balance]) -> Iterator[Debt]:
     """Settle a group, largest first. Each payment clears one player, and the last clears two."""
     owing = sorted((-amount, player) for player, amount in group if amount < 0)
     owed = sorted((amount, player) for player, amount in group if amount > 0)
     while owing:
         (debt, payer), (credit, payee) = owing.pop(), owed.pop()
-        yield Payment(payer, payee, min(debt, credit))
+        yield Debt(payer, payee, min(debt, credit))
         if debt > credit:
             owing.append((debt - credit, payer))
         elif credit > debt:

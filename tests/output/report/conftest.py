@@ -12,4 +12,4 @@ def _compiled(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _templates_are_compiled_once(_compiled, monkeypatch):
     cached = partial(Environment, bytecode_cache=_compiled)
-    monkeypatch.setattr("tracker.output.report.page.Environment", cached)
+    monkeypatch.setattr("tracker.report.formats.page.Environment", cached)

@@ -8,11 +8,11 @@ import openpyxl
 import pytest
 
 from tests.play import EXAMPLES, duels, random_duels, sheet
+from tracker.deals import scan
 from tracker.league.scoring import UNCHOSEN
-from tracker.output.report import page
-from tracker.queries import scan
-from tracker.queries.report import gather
-from tracker.queries.selection import Selection
+from tracker.report.content import gather
+from tracker.report.formats import page
+from tracker.selection.scope import Selection
 
 KINDS = ["html", "md", "xlsx", "txt"]
 

@@ -6,8 +6,8 @@ from matplotlib.image import imread
 
 from tests.output.report.test_files import report
 from tests.play import EXAMPLES, sheet
-from tracker.output.report import picture
-from tracker.output.text import width
+from tracker.render.text import width
+from tracker.report.formats import picture
 
 CROWD = [f"{first} Anderson-Whitworth {n}" for n in range(30) for first in ("Carl", "田中太郎")]
 

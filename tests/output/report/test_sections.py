@@ -16,10 +16,10 @@ from tests.queries.test_anonymous import HANDS, LINE
 from tests.store.released.test_released import thaw
 from tracker import TrackerError
 from tracker.league.scoring import checked
-from tracker.output.report import page
-from tracker.queries.report import gather
-from tracker.queries.report.part import Choices
-from tracker.queries.selection import Selection
+from tracker.report.content import gather
+from tracker.report.content.part import Choices
+from tracker.report.formats import page
+from tracker.selection.scope import Selection
 
 TWO_CURRENCIES = """\
 Date,Event,Player,Place,Buy-in,Prize

@@ -1,0 +1,76 @@
+"""The list of operations. Naming one here puts it on the command line and in `Database`.
+
+It imports nothing, so that `--help` is quick and a command loads only its own code.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# By job, in the order of the help: each command, and its operation as `module.function`. A command
+# of two words is a subcommand. In Python, the call has the function's name.
+JOBS = {
+    "Store results": {
+        "import": "",
+        "record": "",
+        "settle": "",
+        "undo": "",
+        "imports": "",
+    },
+    "See who won": {
+        "standings": "",
+        "wins": "",
+        "winnings": "",
+        "results": "",
+        "versus": "",
+        "report": "",
+    },
+    "Run a season": {
+        "seasons": "",
+        "tournaments": "",
+        "players": "",
+        "adjust": "",
+        "corrections": "",
+    },
+    "Play matches": {
+        "match": "",
+        "matches": "",
+        "pairings": "",
+        "bracket": "",
+        "ratings": "",
+    },
+    "Handle money": {
+        "payments": "club.payments.payments",
+        "pay": "club.paying.pay",
+        "house": "club.house.house",
+        "payouts": "",
+        "deal": "",
+    },
+    "Study hands": {
+        "rounds": "",
+        "hands": "",
+        "show": "",
+        "stats": "",
+        "export": "",
+        "judge": "",
+        "equity": "",
+    },
+    "Keep the data": {
+        "check": "",
+        "db": "",
+    },
+}
+COMMANDS = {command: where for job in JOBS.values() for command, where in job.items()}
+
+# The operations that an option of a command stands for, as `payments --made` does.
+VARIANTS = [
+    "club.paid.payments_made",
+]
+
+# By the name of its call, each operation.
+CALLS = {where.rpartition(".")[2]: where for where in (*COMMANDS.values(), *VARIANTS) if where}
+
+
+def load(where: str) -> Any:
+    """Import what `module.name` stands for within the package."""
+    module, _, name = where.rpartition(".")
+    return getattr(import_module(f"tracker.{module}"), name)

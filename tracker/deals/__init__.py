@@ -1,0 +1,1 @@
+"""Deals, and what all rounds of cards share: win counts, winnings and playing order."""

@@ -1,0 +1,289 @@
+"""One pass over what was played for a unit, in playing order, as pages of NumPy arrays.
+
+A row that comes through the driver costs more than all that is then done with it. So the
+database joins each column of a page into one string, and NumPy reads that.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Text, and_, case, cast, exists, func, literal, or_, select, true
+
+from tracker.deals.contests import in_playing_order, night_labels
+from tracker.play.hand import SHOW, SHOWDOWN
+from tracker.selection.scope import Scope
+from tracker.store.actions import KINDS, STREETS
+from tracker.store.entries import Condition
+from tracker.store.paging import among_batches, batches
+from tracker.store.schema import hands, matches, plays, results, tournaments
+
+Ints = NDArray[np.int64]
+
+# Rounds, or lines of a ladder, that are held at once.
+PAGE = 20_000
+
+OPEN, LOSS, TIE, WIN = range(4)
+# No rank key, or no winnings.
+ABSENT = -(2**62)
+
+
+class Seats(NamedTuple):
+    """One for each player and contest, by contest."""
+
+    contest: Ints
+    player: Ints
+    # A round's outcome, or a night's place, which is 0 where there is none.
+    finish: Ints
+    winnings: Ints
+    big_blind: Ints
+
+    def only(self, chosen: Any) -> "Seats":
+        return Seats(*(column[chosen] for column in self))
+
+
+class Ranked(NamedTuple):
+    """A page's hands under one rule set, of those that the table saw and that have a rank key."""
+
+    rules: str
+    round_id: Ints
+    seat: Ints
+    player: Ints
+    rank_key: Ints
+
+
+class Page(NamedTuple):
+    is_nights: bool
+    # Winnings as they came. A step is a round, a night or one line of a ladder, and counts from 1.
+    step: Ints
+    player: Ints
+    winnings: Ints
+    # A long ladder's come with its last page.
+    seats: Seats
+    ranked: Sequence[Ranked] = ()
+    # The step of each round that is from a hand history, by its id.
+    recorded: Mapping[int, int] = {}
+
+
+NO_SEATS = Seats(*[np.zeros(0, np.int64)] * len(Seats._fields))
+
+
+def joined(parts: Sequence[Seats]) -> Seats:
+    return Seats(*map(np.concatenate, zip(NO_SEATS, *parts, strict=True)))
+
+
+def starts(*keys: Ints) -> Ints:
+    """Where each run of equal keys begins."""
+    is_new = np.zeros(len(keys[0]), bool)
+    is_new[:1] = True
+    for key in keys:
+        is_new[1:] |= key[1:] != key[:-1]
+    return np.flatnonzero(is_new)
+
+
+class Scan:
+    """Iterate over it once. With `cards`, pages have ranked hands and categories are counted."""
+
+    def __init__(self, scope: Scope, unit: str, *, cards: bool = False) -> None:
+        self.scope, self.unit, self.cards = scope, unit, cards
+        self.run = scope.connection.execute
+        self.steps = 0
+        # By rule set: rounds, and hands by category.
+        self.rounds: Counter[str | None] = Counter()
+        self.categories: dict[str, Counter[str]] = {}
+        # What a step is: a round, a night, a hand.
+        self.kinds: set[str] = set()
+        self._night_ids: list[int] = []
+
+    def __iter__(self) -> Iterator[Page]:
+        for kind, ids, rules, blinds in in_playing_order(self.scope, self.unit, PAGE):
+            self.kinds.add({"night": "night", "ladder": "hand"}.get(kind, "round"))
+            if kind == "night":
+                yield self._nights(ids)
+                continue
+            self.rounds.update(rules)
+            if kind == "ladder":
+                for round_id, its_rules in zip(ids, rules, strict=True):
+                    yield from self._ladder(round_id, its_rules)
+            elif kind == "recorded":
+                steps = {each: step for step, each in enumerate(ids, start=self.steps + 1)}
+                yield self._apart_from_ledgers(self._rounds(ids, rules, blinds, played=True), steps)
+            else:
+                yield self._rounds(ids, rules, blinds)
+
+    def labels(self) -> list[str]:
+        """What each step is called, where all are nights."""
+        return night_labels(self.scope, self._night_ids) if self.kinds == {"night"} else []
+
+    def _hands(
+        self, chosen: Condition, rules: str | None, *, played: bool = False
+    ) -> tuple[Ints, list[Ranked]]:
+        """Rows of round, seat, player, outcome and winnings, in no order."""
+        own = hands.c
+        outcome = case({"loss": LOSS, "win": WIN, "tie": TIE}, value=own.outcome, else_=OPEN)
+        columns = [own.round_id, own.seat, own.player_id, outcome]
+        columns += [func.coalesce(own.winnings, ABSENT)]
+        texts = []
+        if self.cards and rules:
+            seen = _shown_down() if played else true()
+            columns += [func.coalesce(case((seen, own.rank_key)), ABSENT)]
+            texts = [case((seen, own.category))]
+        # SQLite turns a number into text by itself, and faster.
+        is_strict = self.scope.connection.dialect.name != "sqlite"
+        texts[:0] = [cast(each, Text) if is_strict else each for each in columns]  # type: ignore[misc]
+        row = self.run(select(*(func.aggregate_strings(t, ",") for t in texts)).where(chosen)).one()
+        found = np.array([np.fromstring(t or "", np.int64, sep=",") for t in row[: len(columns)]])
+        if not (self.cards and rules and row[-1]):
+            return found[:5], []
+        self.categories.setdefault(rules, Counter()).update(row[-1].split(","))
+        shown = found[5] != ABSENT
+        return found[:5], [Ranked(rules, *(found[each][shown] for each in (0, 1, 2, 5)))]
+
+    def _rounds(
+        self,
+        ids: Sequence[int],
+        rules: Sequence[Any],
+        blinds: Sequence[int],
+        *,
+        played: bool = False,
+    ) -> Page:
+        every = np.array(ids)
+        parts = []
+        for name in (names := dict.fromkeys(rules)):
+            own = every if len(names) == 1 else every[[each == name for each in rules]]
+            batched = among_batches(hands.c.round_id, own.tolist())
+            parts += [self._hands(chosen, name, played=played) for chosen in batched]
+        round_id, _, player, outcome, winnings = np.concatenate([part[0] for part in parts], axis=1)
+        by_id = np.argsort(every)
+        position = by_id[np.searchsorted(every[by_id], round_id)]
+        step = self.steps + 1 + position
+        self.steps += len(ids)
+        seats = Seats(step, player, outcome, winnings, np.array(blinds)[position])
+        seats = seats.only(np.argsort(step, kind="stable"))
+        return _page(False, seats, seats, [each for part in parts for each in part[1]])
+
+    def _apart_from_ledgers(self, page: Page, steps: dict[int, int]) -> Page:
+        """Winnings that a ledger holds come with its night."""
+        near = plays.c.round_id.between(min(steps), max(steps))
+        covered = self.run(self.scope.in_ledgers.where(near))
+        own = ~np.isin(page.step, [steps.get(each, 0) for each in covered.scalars()])
+        return page._replace(
+            step=page.step[own],
+            player=page.player[own],
+            winnings=page.winnings[own],
+            recorded=steps,
+        )
+
+    def _ladder(self, round_id: int, rules: str) -> Iterator[Page]:
+        its, seat = hands.c.round_id == round_id, hands.c.seat
+        contest, seats = self.steps + 1, NO_SEATS
+        first = self.scope.connection.scalar(select(func.min(seat)).where(its))
+        while first is not None:
+            found, ranked = self._hands(its & seat.between(first, first + 2 * PAGE - 1), rules)
+            _, _, player, outcome, winnings = found[:, np.argsort(found[1])]
+            step = self.steps + 1 + np.arange(len(player))
+            self.steps += len(player)
+            lines = Seats(step, player, outcome, winnings, np.zeros_like(step))
+            as_one = lines._replace(contest=np.full_like(step, contest))
+            seats = _once_each(joined([seats, as_one]), np.maximum)
+            later = select(func.min(seat)).where(its, seat >= first + 2 * PAGE)
+            first = self.scope.connection.scalar(later)
+            yield _page(False, lines, seats if first is None else NO_SEATS, ranked)
+
+    def _nights(self, ids: Sequence[int]) -> Page:
+        own = results.c
+        step = {night_id: self.steps + at for at, night_id in enumerate(ids, start=1)}
+        self.steps += len(ids)
+        self._night_ids += ids
+        query = select(own.night_id, own.player_id, own.place, own.winnings)
+        rows = [
+            (step[night], player, place or -ABSENT, ABSENT if won is None else won, 0)
+            for some in batches(ids)
+            for night, player, place, won in self.run(
+                query.where(own.night_id.in_(some), own.unit == self.unit)
+            )
+        ]
+        # Of a player's re-entries the best place counts.
+        seats = _once_each(Seats(*np.array(rows, np.int64).T), np.minimum)
+        seats.finish[seats.finish == -ABSENT] = 0
+        return _page(True, seats, seats, ())
+
+
+def _shown_down() -> Condition:
+    """Select the played hands that the table saw. A history also has its owner's hidden cards.
+
+    A hand that won unopposed does not count, as its player may have shown only one card of it.
+    """
+    own, other = hands.c, hands.alias().c
+    rival = exists().where(other.round_id == own.round_id, other.seat != own.seat, ~other.folded)
+    actions = select(plays.c.actions).filter_by(round_id=own.round_id).correlate(hands)
+    told = func.coalesce(actions.scalar_subquery(), "")
+    showdown = f"[{STREETS.index(SHOWDOWN)},"
+    shows = told.contains(literal(showdown) + cast(own.seat, Text) + f",{KINDS.index(SHOW)}]")
+    # Where a file does not say who showed, the winner of a showdown must have.
+    had_to = and_(own.collected > 0, ~told.contains(showdown), rival)
+    # Rounds that a program stored through the ORM say nothing of folding, and hide nothing.
+    return and_(
+        own.rank_key.is_not(None), or_(own.folded.is_(None), ~own.folded & (shows | had_to))
+    )
+
+
+def match_page(scope: Scope, unit: str) -> Page:
+    """The matches that count as rounds in this unit. They have seats, but no winnings."""
+    own = matches.c
+    query = select(own.id, own.first_id, own.second_id, own.outcome).join(tournaments)
+    query = query.where(scope.matches, ~own.by_cards).order_by(own.id)
+    ends = {"first": (WIN, LOSS), "second": (LOSS, WIN), "draw": (TIE, TIE)}
+    rows = [
+        # Beyond every step of a scan.
+        (-ABSENT + match_id, player, end, ABSENT, 0)
+        for match_id, *pair, outcome in (
+            scope.connection.execute(query) if unit == scope.match_unit else ()
+        )
+        for player, end in zip(pair, ends[outcome], strict=True)
+    ]
+    seats = Seats(*np.array(rows, np.int64).reshape(-1, len(Seats._fields)).T)
+    return _page(False, seats, seats, ())
+
+
+def _page(is_nights: bool, lines: Seats, seats: Seats, ranked: Sequence[Ranked]) -> Page:
+    paid = lines.only(lines.winnings != ABSENT)
+    return Page(is_nights, paid.contest, paid.player, paid.winnings, seats, ranked)
+
+
+def _once_each(seats: Seats, best: np.ufunc) -> Seats:
+    """One seat for all that a player has in a contest."""
+    seats = seats.only(np.lexsort((seats.player, seats.contest)))
+    first = starts(seats.contest, seats.player)
+    is_known = seats.winnings != ABSENT
+    total = np.add.reduceat(np.where(is_known, seats.winnings, 0), first)
+    return seats.only(first)._replace(
+        finish=best.reduceat(seats.finish, first),
+        winnings=np.where(np.logical_or.reduceat(is_known, first), total, ABSENT),
+    )
+
+
+class Roster:
+    """Numbers some players from 0, in the order given. `lines` is that of `Anonymous`."""
+
+    def __init__(self, player_ids: Sequence[int], lines: Mapping[int, int] = {}) -> None:
+        self.ids = list(player_ids)
+        self._index = np.full(max([0, *self.ids, *lines]) + 2, -1, np.int64)
+        self._index[self.ids] = np.arange(len(self.ids))
+        self._index[list(lines)] = self._index[list(lines.values())]
+        self._folds = bool(lines)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def index(self, player_ids: Ints) -> Ints:
+        """-1 for those who are not on it."""
+        return self._index.take(player_ids, mode="clip")
+
+    def seated(self, seats: Seats) -> Seats:
+        """The seats of those who are on it, with their numbers in place of ids."""
+        index = self.index(seats.player)
+        seated = seats._replace(player=index).only(index >= 0)
+        return _once_each(seated, np.maximum) if self._folds and len(seated.player) else seated

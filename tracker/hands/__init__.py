@@ -1,0 +1,1 @@
+"""Played hands: finding them, showing one, playing style, equity and export."""

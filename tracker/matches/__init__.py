@@ -1,0 +1,1 @@
+"""Matches: playing them, cups, ratings and head to head."""

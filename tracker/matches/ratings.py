@@ -1,0 +1,173 @@
+"""Ratings, worked out from the selected matches and nights each time that they are asked for."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import false, select, true
+
+from tracker.deals.totals import by_name
+from tracker.league.ratings import SURE_DEVIATION, SURE_GAMES, Contest, Ratings
+from tracker.names import counted
+from tracker.render.table import Table, places
+from tracker.selection.scope import NIGHT_DATE, Scope
+from tracker.store import lookup
+from tracker.store.kinds.matches import FIRST, NAMED, SECOND
+from tracker.store.kinds.nights import FINAL
+from tracker.store.schema import (
+    MATCH_DATE,
+    matches,
+    nights,
+    players,
+    results,
+    sources,
+    tournaments,
+)
+
+_PLACES = {"first": (1, 2), "second": (2, 1), "draw": (1, 1)}
+
+
+class Rating(NamedTuple):
+    """One player's row."""
+
+    place: int
+    player: str
+    rating: Decimal
+    # None under Elo.
+    deviation: Decimal | None
+    # Matches and nights.
+    games: int
+    # Over the player's last day of play.
+    change: Decimal
+    # Whether the rating rests on little.
+    provisional: bool
+
+
+class Rated(NamedTuple):
+    ratings: Ratings
+    # The day that the deviations are widened to.
+    day: dt.date | None
+    undated: int
+
+
+class Step(NamedTuple):
+    """A player's rating after one match or night, which is the `number`th of the selection."""
+
+    number: int
+    date: dt.date | None
+    player: str
+    rating: float
+
+
+def contests(scope: Scope) -> list[Contest]:
+    """In playing order, with those that have no date last. Every player's count."""
+    run = scope.connection.execute
+    found: dict[tuple[dt.date, int, bool, int], Contest] = {}
+    columns = (matches.c.id, sources.c.lineage, MATCH_DATE, tournaments.c.name, matches.c.outcome)
+    played = NAMED.with_only_columns(*columns, FIRST.c.name, SECOND.c.name).where(scope.matches)
+    played = played.where(true() if scope.unit in (None, scope.match_unit) else false())
+    for match_id, file, date, tournament, outcome, *pair in run(played):
+        finish = dict(zip(pair, _PLACES[outcome], strict=True))
+        found[date or dt.date.max, file, False, match_id] = Contest(finish, date, tournament)
+    finishes: dict[int, dict[str, int]] = defaultdict(dict)
+    query = (
+        select(nights.c.id, sources.c.lineage, NIGHT_DATE, tournaments.c.name)
+        .add_columns(players.c.name, results.c.place)
+        .select_from(results.join(players).join(nights))
+        .join(tournaments, tournaments.c.id == nights.c.tournament_id)
+        .join(sources, sources.c.id == nights.c.source_id)
+        # Places that came from matches are rated as those matches.
+        .where(scope.nights, results.c.place.is_not(None), ~nights.c.key.startswith(FINAL))
+        .where(scope.of_unit(scope.result_unit))
+        .order_by(results.c.place.desc())
+    )
+    for night_id, file, date, tournament, player, place in run(query):
+        # Of a player's re-entries the best place comes last, and stays.
+        finishes[night_id][player] = place
+        key = (date or dt.date.max, file, True, night_id)
+        found[key] = Contest(finishes[night_id], date, tournament)
+    return [found[key] for key in sorted(found) if len(found[key].places) > 1]
+
+
+def rate(
+    scope: Scope, method: str = "glicko2", record: Callable[[Step], None] | None = None
+) -> Rated:
+    ratings, every = Ratings(method), contests(scope)
+    for number, contest in enumerate(every, 1):
+        ratings.add(contest)
+        if record:
+            for player in contest.places:
+                record(Step(number, contest.date, player, ratings.of(player).rating))
+    dates = [each.date for each in every if each.date]
+    return Rated(ratings, scope.until or max(dates, default=None), len(every) - len(dates))
+
+
+def _rounded(number: float, decimals: int) -> Decimal:
+    return round(Decimal(number), decimals) + 0
+
+
+def rows(scope: Scope, rated: Rated, decimals: int = 2) -> list[Rating]:
+    """From the top down. `--player` changes no place."""
+    ratings, day = rated.ratings, rated.day
+    # Sums in another order differ in their last digits.
+    level = {name: round(each.rating.rating, 6) for name, each in ratings.players.items()}
+    order = sorted(level, key=lambda name: (-level[name], by_name(name)))
+    wanted = scope.selection.player and lookup.player(scope.connection, scope.selection.player).name
+    has_deviation = ratings.method.has_deviation
+    return [
+        Rating(
+            place=place,
+            player=name,
+            rating=_rounded(level[name], decimals),
+            deviation=_rounded(ratings.of(name, day).deviation, decimals)
+            if has_deviation
+            else None,
+            games=ratings.players[name].games,
+            change=_rounded(ratings.players[name].change, decimals),
+            provisional=ratings.is_provisional(name, day),
+        )
+        for place, name in zip(places([level[name] for name in order]), order, strict=True)
+        if wanted in (None, name)
+    ]
+
+
+def table(
+    scope: Scope, method: str = "glicko2", *, for_people: bool = False, limit: int | None = None
+) -> Table:
+    return table_of(scope, rate(scope, method), for_people=for_people, limit=limit)
+
+
+def table_of(scope: Scope, rated: Rated, *, for_people: bool, limit: int | None = None) -> Table:
+    found = rows(scope, rated, 0 if for_people else 2)[:limit]
+    notes = scope.cautions()
+    if rated.undated and rated.day:
+        notes.append(f"Taken as the latest, for having no date: {counted(rated.undated, 'game')}.")
+    if not for_people:
+        return Table(Rating._fields, found, notes)
+    if any(each.provisional for each in found):
+        why = f"its deviation is over {SURE_DEVIATION}"
+        why = why if rated.ratings.method.has_deviation else f"fewer than {SURE_GAMES} games"
+        notes.append(f"? marks a rating that rests on little: {why}.")
+    marked = [(*each[:-1], "?" if each.provisional else None) for each in found]
+    return Table(Rating._fields, marked, notes)
+
+
+class Chance(NamedTuple):
+    # That the first wins a match, where a draw is half a win.
+    percent: Decimal
+    words: str
+
+
+def chance(scope: Scope, player: str, opponent: str) -> Chance | None:
+    """None unless both have a rating."""
+    ratings, day, _ = rate(scope)
+    if not {player, opponent} <= ratings.players.keys():
+        return None
+    percent = 100 * ratings.chance(player, opponent, day)
+    pair = " and ".join(f"{ratings.of(name).rating:.0f}" for name in (player, opponent))
+    is_unsure = any(ratings.is_provisional(name, day) for name in (player, opponent))
+    words = f"{player}'s chance to beat {opponent} is {percent:.0f}%, by ratings of {pair}"
+    words += ", which rest on little." if is_unsure else "."
+    return Chance(_rounded(percent, 1), words)

@@ -1,1 +1,0 @@
-"""The commands that write matches and their tournaments. Each is an import."""

@@ -1,1 +1,0 @@
-"""Questions put to the database, answered as plain rows and tables."""

@@ -1,0 +1,1 @@
+"""Rows as a table for people, as CSV, JSON or Markdown."""

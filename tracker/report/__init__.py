@@ -1,0 +1,1 @@
+"""The report: what it holds, and the files that show it."""

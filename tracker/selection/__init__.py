@@ -1,0 +1,1 @@
+"""The filters that queries share, and what they select in a database."""

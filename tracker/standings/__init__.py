@@ -1,0 +1,1 @@
+"""The table: points, places, running totals, and skill or luck."""

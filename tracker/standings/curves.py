@@ -1,0 +1,167 @@
+"""Running totals, thinned to what a chart can show while their peaks survive."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.deals.scan import Ints, Page, Roster, Scan, starts
+from tracker.deals.totals import Total, totals, units
+from tracker.hands.showdowns import LINES, has_histories, showdowns
+from tracker.selection.scope import Scope
+
+
+class Line(NamedTuple):
+    """One player's running total in hundredths, from 0 at step 0 or later to the last step."""
+
+    player: str
+    steps: Ints
+    totals: Ints
+
+    def thinned(self, spans: int) -> "Line":
+        points = np.array([np.zeros_like(self.steps), self.steps, self.totals])
+        _, steps, totals = _thinned(points, int(self.steps[-1]) // spans + 1)
+        return Line(self.player, steps, totals)
+
+
+class Chart(NamedTuple):
+    """Lines in the order of the standings."""
+
+    measure: str
+    # None for points.
+    unit: str | None
+    # What the horizontal axis counts, in the plural.
+    step: str
+    lines: list[Line]
+    # Where they are few, what each step is called.
+    labels: Sequence[str] = ()
+    # The expected winnings of those players for whom they differ.
+    expected: Sequence[Line] = ()
+    # Where every line starts, in hundredths.
+    start: int = 0
+
+
+class Curves:
+    """Takes gains page by page. What it keeps does not grow with them."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self._spans = min(256, max(16, 20_000 // max(1, len(roster))))
+        self._total = np.zeros(len(roster), np.int64)
+        self._step = np.zeros(len(roster), np.int64)
+        self._points = np.zeros((3, 0), np.int64)
+
+    def add(self, steps: Ints, player_ids: Ints, gains: Ints) -> None:
+        """Steps must rise, within a call and from one to the next."""
+        player = self.roster.index(player_ids)
+        order = np.argsort(player, kind="stable")[np.count_nonzero(player < 0) :]
+        if not len(order):
+            return
+        player, step, gain = player[order], steps[order], gains[order]
+        first = starts(player)
+        last = np.append(first[1:], len(player)) - 1
+        total = np.cumsum(gain)
+        carried = self._total[player[first]] - (total - gain)[first]
+        total += np.repeat(carried, last - first + 1)
+        # A total stays level while its player is away, and a first one starts from nothing.
+        before = np.roll(step, 1)
+        before[first] = self._step[player[first]]
+        back = np.flatnonzero((step - before > 1) | (before == 0))
+        level = np.array([player[back], step[back] - 1, (total - gain)[back]])
+        points = np.insert(np.array([player, step, total]), back, level, axis=1)
+        self._total[player[last]], self._step[player[last]] = total[last], step[last]
+        # Widths are powers of two, so that each wider span is made of whole narrower ones.
+        width = 1 << (int(step.max()) // self._spans).bit_length()
+        points = np.concatenate([self._points, _thinned(points, width)], axis=1)
+        self._points = _thinned(points[:, np.argsort(points[0], kind="stable")], width)
+
+    def lines(self, names: Sequence[str], steps: int) -> list[Line]:
+        """For the roster's players, by these names, who have any gain."""
+        player, step, total = self._points
+        first = starts(player)
+        found = []
+        for at, end in zip(first, [*first[1:], len(player)], strict=False):
+            xs, ys = step[at:end], total[at:end]
+            if xs[-1] < steps:
+                xs, ys = np.append(xs, steps), np.append(ys, ys[-1])
+            found.append(Line(names[player[at]], xs, ys))
+        return found
+
+
+def _thinned(points: Ints, width: int) -> Ints:
+    """Of each player's points in each span: the first, the lowest, the highest and the last."""
+    player, step, total = points
+    first = starts(player, step // width)
+    sizes = np.diff(first, append=len(step))
+    keep = np.zeros(len(step), bool)
+    keep[first] = keep[first + sizes - 1] = True
+    for extreme in (np.minimum, np.maximum):
+        at = np.flatnonzero(total == np.repeat(extreme.reduceat(total, first), sizes))
+        keep[at[np.searchsorted(at, first)]] = True
+    return points[:, keep]
+
+
+class PlayedCurves:
+    """Expected winnings, and what was won with a showdown and without. It takes a scan's pages."""
+
+    def __init__(self, scope: Scope, roster: Roster) -> None:
+        self.scope = scope
+        self._curves = {name: Curves(roster) for name in LINES}
+        self.roster = roster
+        # Those of the roster whose expected winnings differ.
+        self._lucky: set[int] = set()
+
+    def add(self, page: Page) -> None:
+        shown = {
+            (page.recorded[each.round_id], each.player_id): each.expected
+            for each in showdowns(self.scope, list(page.recorded))
+        }
+        expected, at_showdown = page.winnings.copy(), np.zeros(len(page.step), bool)
+        near = np.flatnonzero(np.isin(page.step, [step for step, _ in shown]))
+        keys = zip(page.step[near].tolist(), page.player[near].tolist(), strict=True)
+        for at, key in zip(near.tolist(), keys, strict=True):
+            if key in shown:
+                expected[at], at_showdown[at] = shown[key], True
+        self._lucky.update(self.roster.index(page.player[expected != page.winnings]).tolist())
+        played = page.winnings * bool(page.recorded)
+        gains = (expected, played * at_showdown, played * ~at_showdown)
+        for curves, gain in zip(self._curves.values(), gains, strict=True):
+            curves.add(page.step, page.player, gain)
+
+    def added_to(self, chart: Chart, names: Sequence[str], steps: int) -> Chart:
+        """A chart of one player gains all three lines, and one of several their expected ones."""
+        lines = {name: curves.lines(names, steps) for name, curves in self._curves.items()}
+        if len(chart.lines) == 1:
+            more = [own._replace(player=name.replace("_", "-")) for name, (own,) in lines.items()]
+            return chart._replace(lines=[*chart.lines, *more])
+        lucky = {names[at] for at in self._lucky if at >= 0}
+        return chart._replace(expected=[each for each in lines["expected"] if each.player in lucky])
+
+
+def step_name(scan: Scan) -> str:
+    return " and ".join(f"{kind}s" for kind in sorted(scan.kinds, reverse=True))
+
+
+def winnings_charts(scope: Scope, *, played: bool = False) -> list[Chart]:
+    """A chart for each unit, with the biggest winner first; with `played`, and `PlayedCurves`."""
+    paid = [each for each in totals(scope) if each.winnings is not None]
+    return [
+        _chart(scope, unit, [each for each in paid if each.unit == unit], played)
+        for unit in units(paid)
+    ]
+
+
+def _chart(scope: Scope, unit: str, players: list[Total], played: bool) -> Chart:
+    players.sort(key=lambda each: -(each.winnings or 0))
+    names = [each.player for each in players]
+    roster = Roster([each.player_id for each in players], scope.anonymous.lines)
+    scan, curves, beside = Scan(scope, unit), Curves(roster), None
+    if played and has_histories(scope, unit):
+        scope.work_out_all_ins(scope.rounds)
+        beside = PlayedCurves(scope, roster)
+    for page in scan:
+        curves.add(page.step, page.player, page.winnings)
+        if beside:
+            beside.add(page)
+    chart = Chart("winnings", unit, step_name(scan), curves.lines(names, scan.steps), scan.labels())
+    return beside.added_to(chart, names, scan.steps) if beside else chart

@@ -1,0 +1,201 @@
+"""League points, worked out from the results each time that they are asked for."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from tracker import names
+from tracker.league import maths
+from tracker.league.methods import LINEAR, RECORDED
+from tracker.league.nights import Finish, Night, decimals_of, scores, scoring_of
+from tracker.league.scoring import UNCHOSEN, Scoring
+from tracker.league.table import Adjustment, ScoredNight, totals
+from tracker.league.twins import twins
+from tracker.names import counted, some
+from tracker.selection.scope import NIGHT_DATE, Scope
+from tracker.store import schema, seasons
+from tracker.store.schema import players, results, sources, tournaments
+
+
+class Points(NamedTuple):
+    """A selection's nights in playing order, for every player whatever `--player` says."""
+
+    nights: list[Night]
+    # Those that earn points.
+    scored: list[ScoredNight]
+    tie_breaks: tuple[str, ...]
+    decimals: int
+    # The scoring in words; empty where no night earns points.
+    description: str
+    notes: list[str]
+    adjustments: Sequence[Adjustment] = ()
+
+    def shown(self, points: Decimal) -> Decimal:
+        return maths.rounded(points, self.decimals)
+
+    def totals(self) -> dict[str, Decimal]:
+        """Add up each player's points."""
+        return totals(self.scored, self.adjustments, self.decimals)
+
+
+def nights(scope: Scope) -> list[Night]:
+    """The selected nights in playing order, each with all of its results."""
+    run, table = scope.connection.execute, schema.nights
+    query = (
+        select(table.c.id, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
+        .add_columns(table.c.entrants, table.c.buy_in, table.c.scored, table.c.source_id)
+        .add_columns(table.c.house, table.c.fee)
+        .join_from(table, tournaments)
+        .where(scope.nights)
+        .order_by(NIGHT_DATE.nulls_last(), table.c.source_id, table.c.id)
+    )
+    finishes: dict[int, list[Finish]] = defaultdict(list)
+    found = [Night(row[0], row[1], finishes[row[0]], *row[2:]) for row in run(query)]
+    if not found:
+        return []
+    own = results.c
+    rows = (
+        select(own.night_id, players.c.name, own.place, own.paid, own.prize, own.winnings)
+        .add_columns(scope.result_unit, own.knockouts, own.points, own.incomplete)
+        .add_columns(own.bonus, own.awarded)
+        .select_from(results.join(players).join(table))
+        .join(tournaments, tournaments.c.id == table.c.tournament_id)
+        .where(scope.nights)
+        .order_by(own.id)
+    )
+    for night_id, *facts in run(rows):
+        finish = Finish(*facts)
+        # Points are stored as text.
+        finish.recorded, finish.bonus, finish.awarded = (
+            each and Decimal(each) for each in (finish.recorded, finish.bonus, finish.awarded)
+        )
+        finishes[night_id].append(finish)
+    return [night for night in found if any(scope.unit in (None, f.unit) for f in night.finishes)]
+
+
+def adjustments(scope: Scope) -> list[Adjustment]:
+    """Those of the selected seasons and days. One tournament has none."""
+    table = schema.adjustments
+    query = select(table, players.c.name, sources.c.change_id).select_from(
+        table.join(players).join(sources)
+    )
+    return [
+        Adjustment(
+            player_id=row.player_id,
+            player=row.name,
+            points=Decimal(row.points),
+            why=row.why,
+            season=row.season,
+            date=row.date,
+            import_id=row.change_id,
+        )
+        for row in scope.connection.execute(query.order_by(table.c.id))
+        if scope.holds(None, row.season, row.date)
+    ]
+
+
+def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
+    """Each night is scored as `asked`, else as its season has saved, else by default."""
+    every = nights(scope)
+    saved = seasons.saved(scope.connection)
+    choices = {season: asked.over(saved.get(season, UNCHOSEN)) for season in map(_season, every)}
+    scored = _scored(every, choices, scope.unit, is_one_pool=bool(asked.best))
+    passed_over = [
+        night.label
+        for night in every
+        if night.has_places and not night.has_recorded
+        if choices[_season(night)].scoring == RECORDED
+    ]
+    notes = []
+    if passed_over:
+        notes.append(
+            f"No points are recorded for {some(passed_over, 3)}, so places there earn nothing;"
+            " see --scoring."
+        )
+    if not scored:
+        if asked != UNCHOSEN and not notes:
+            notes.append(f"The scoring options change nothing. {why_no_points(every)}")
+        return Points(every, [], (), 2, "", notes)
+    notes += _mixtures(scored, choices)
+    orders = {each.scoring.order for each in scored}
+    if len(orders) > 1:
+        notes.append("These seasons break ties differently, so the default order applies.")
+    ties = Scoring(tie_breaks=orders.pop()) if len(orders) == 1 else UNCHOSEN
+    recorded = (each.night for each in scored if each.scoring.scoring == RECORDED)
+    description = f"Points: {_ways(scored)}. {ties.tie_break_words()}"
+    adjusted = adjustments(scope)
+    decimals = decimals_of(recorded)
+    return Points(every, scored, ties.order, decimals, description, notes, adjusted)
+
+
+def _season(night: Night) -> str:
+    return names.fold(night.season or "")
+
+
+def _scored(
+    every: list[Night], choices: dict[str, Scoring], unit: str | None, *, is_one_pool: bool
+) -> list[ScoredNight]:
+    """Score the nights that earn points. Best nights are chosen by season, or from one pool."""
+    scored = []
+    for night in every:
+        if scoring := scoring_of(night, choices[_season(night)]):
+            earned = scores(night, scoring)
+            earned = {name: own for name, own in earned.items() if unit in (None, own.finish.unit)}
+            pool = None if is_one_pool else _season(night) or None
+            scored.append(ScoredNight(night, scoring, earned, pool))
+    return scored
+
+
+def twin_notes(every: Sequence[Night]) -> list[str]:
+    """A warning of nights that seem to be counted twice."""
+    if not (pairs := twins(every)):
+        return []
+    which = some([f"{one.label} and {other.label}" for one, other in pairs], 2)
+    return [
+        f"{counted(len(pairs), 'night')} may be counted twice, as two files or tabs have the same"
+        f" results: {which}. If they are the same, `tracker undo` an import and leave"
+        " one out. Two sheets hold a night once if they give it the same date and event, so leave"
+        " out a column that only one has, with --column event= or --column date=."
+    ]
+
+
+def why_no_points(every: Sequence[Night]) -> str:
+    if any(night.has_places and not night.scored for night in every):
+        return "These results earn points only under a --scoring, such as linear."
+    return "No night here has places or points to score."
+
+
+def _ways(scored: list[ScoredNight]) -> str:
+    by_way = defaultdict(list)
+    for each in scored:
+        by_way[each.scoring.words()].append(each.night)
+    if len(by_way) == 1:
+        return next(iter(by_way))
+    return "; but ".join(f"on {counted(len(own), 'night')} {way}" for way, own in by_way.items())
+
+
+def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[str]:
+    """Warnings that points of more than one kind are being added."""
+    notes = []
+    chosen = [choices[_season(each.night)] for each in scored]
+    defaults: dict[str | None, list[str]] = {RECORDED: [], LINEAR: []}
+    for each, choice in zip(scored, chosen, strict=True):
+        if choice.scoring is None:
+            defaults[each.scoring.scoring].append(each.night.label)
+    if all(defaults.values()):
+        notes.append(
+            f"This adds recorded points ({counted(len(defaults[RECORDED]), 'night')}) to linear"
+            f" ones for {some(defaults[LINEAR], 3)}, where none are recorded. For one scale, pass"
+            " --scoring or save it with `tracker seasons set`."
+        )
+    if len({each._replace(tie_breaks=None) for each in chosen}) > 1:
+        notes.append(
+            "These nights are not all under one saved scoring; each is scored as its own season"
+            " says. See --season."
+        )
+    elif len({each.pool for each in scored if each.scoring.best}) > 1:
+        notes.append("The best nights are chosen within each season. See --season.")
+    return notes

@@ -1,0 +1,93 @@
+"""Running totals of winnings, in playing order. They stream."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, Text, case, cast, literal, null, select, union_all
+
+from tracker.deals.streams import WHEN, in_pages
+from tracker.deals.totals import cautions
+from tracker.hands.showdowns import LINES, has_histories, line_cautions, showdowns
+from tracker.render.table import Cell, Table, amount
+from tracker.selection.scope import NIGHT_DATE, Scope
+from tracker.store.schema import hands, nights, players, results, rounds, tournaments
+
+_amount = lru_cache(maxsize=4096)(amount)
+
+
+class Running(NamedTuple):
+    """One hand or result, with its player's totals so far in its unit."""
+
+    player: str
+    winnings: Decimal
+    unit: str
+    tournament: str
+    round: int | None
+    cumulative: Decimal
+    time: str | None
+    # None where the selection has no hand history. The last two add up only such hands.
+    cumulative_expected: Decimal | None
+    cumulative_showdown: Decimal | None
+    cumulative_non_showdown: Decimal | None
+
+
+def cumulative(scope: Scope, limit: int | None = None) -> Table:
+    """A ladder has a row for each of its lines."""
+    pages = in_pages(scope, _in_playing_order(scope).limit(limit))
+    if not has_histories(scope, scope.unit):
+        return Table(Running._fields, _totals(scope, pages, False), cautions(scope))
+    if limit is None:
+        scope.work_out_all_ins(scope.rounds)
+    return Table(Running._fields, _totals(scope, pages, True), line_cautions(scope))
+
+
+def _totals(scope: Scope, pages: Iterator[Sequence[Any]], lines: bool) -> Iterator[Sequence[Cell]]:
+    total: dict[tuple[str, str], int] = {}
+    beside: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    more: Sequence[Cell] = (None,) * len(LINES)
+    for page in pages:
+        ids = list({row.contest for row in page if row.recorded}) if lines else []
+        expected = {(each.round_id, each.seat): each.expected for each in showdowns(scope, ids)}
+        for player, won, unit, tournament, number, time, contest, seat, recorded in page:
+            total[player, unit] = so_far = total.get((player, unit), 0) + won
+            if lines:
+                due = expected.get((contest, seat)) if recorded else None
+                own = beside[player, unit]
+                own[0] += won if due is None else due
+                own[1 if due is not None else 2] += won if recorded else 0
+                more = list(map(_amount, own))
+            yield player, _amount(won), unit, tournament, number, _amount(so_far), time, *more
+
+
+def _in_playing_order(scope: Scope) -> Select[*tuple[Any, ...]]:
+    own = results.c
+    dealt = (
+        select(players.c.name.label("player"), hands.c.winnings, rounds.c.unit)
+        .add_columns(tournaments.c.name.label("tournament"), rounds.c.number, WHEN.label("time"))
+        .add_columns(rounds.c.source_id, rounds.c.line, rounds.c.id.label("contest"), hands.c.seat)
+        .add_columns(case((rounds.c.kind == "recorded", 1), else_=0).label("recorded"))
+        .select_from(hands.join(rounds).join(tournaments).join(players))
+        .where(scope.rounds, scope.of_unit(rounds.c.unit), scope.of_player(hands.c.player_id))
+        .where(hands.c.winnings.is_not(None), rounds.c.id.not_in(scope.in_ledgers))
+    )
+    finished = (
+        select(players.c.name, own.winnings, own.unit, tournaments.c.name)
+        .add_columns(cast(null(), rounds.c.number.type), cast(NIGHT_DATE, Text))
+        .add_columns(own.source_id, literal(0), own.night_id, own.id, literal(0))
+        .select_from(results.join(nights).join(players))
+        .join(tournaments, tournaments.c.id == own.tournament_id)
+        .where(scope.nights, scope.of_unit(own.unit), scope.of_player(own.player_id))
+        .where(own.winnings.is_not(None))
+    )
+    both = union_all(dealt, finished).subquery().c
+    order = (
+        both.time.nulls_last(),
+        both.source_id.nulls_last(),
+        both.line,
+        both.contest,
+        both.seat,
+    )
+    return select(*list(both)[:6], both.contest, both.seat, both.recorded).order_by(*order)

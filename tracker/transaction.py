@@ -1,0 +1,123 @@
+"""Running an operation: one transaction, which is all that it sees of the database."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from sqlalchemy import Connection
+
+from tracker.operation import Access, Imported, Operation
+from tracker.progress import Progress, unwatched
+from tracker.selection.filters import selection_of
+from tracker.selection.scope import Scope, Watch
+from tracker.store.all_ins import AllIns
+from tracker.store.database.opening import Store
+
+if TYPE_CHECKING:
+    from tracker.store.change import Change
+    from tracker.store.journal import Source
+
+R = TypeVar("R")
+
+
+class Transaction:
+    """It begins when `connection` is first used, so an operation may instead manage its own."""
+
+    def __init__(
+        self,
+        store: Store,
+        begin: Callable[[], AbstractContextManager[Connection]],
+        stack: ExitStack,
+        watch: Watch,
+        *,
+        for_people: bool,
+    ) -> None:
+        self.store, self._begin, self._stack, self._watch = store, begin, stack, watch
+        # Whether people will read the answer. They get one line for a room's anonymous seats.
+        self.for_people = for_people
+
+    @cached_property
+    def connection(self) -> Connection:
+        # Equity that a query had to work out is kept once its transaction is over, even at Ctrl-C.
+        self._stack.callback(self._keep_equity)
+        return self._stack.enter_context(self._begin())
+
+    @cached_property
+    def _all_ins(self) -> AllIns:
+        return AllIns(self.connection)
+
+    def _keep_equity(self) -> None:
+        if "_all_ins" in vars(self):
+            self._all_ins.keep(self.store)
+
+    def scope(self, filters: Mapping[str, Any] | None = None, **more: Any) -> Scope:
+        """Look up the filters among an operation's keywords."""
+        selection = selection_of({**(filters or {}), **more})
+        scope = Scope(self.connection, selection, self._watch, folds=self.for_people)
+        scope.all_ins = self._all_ins
+        return scope
+
+    @contextmanager
+    def working(self, what: str) -> Iterator[Progress]:
+        """Show the progress of long work, also to those who wait for the write lock."""
+        with self._watch(what) as progress:
+            yield self.store.beating(progress)
+
+    def change(self, label: str) -> "Change":
+        """Begin a change, which `tracker imports` will list under this label."""
+        from tracker.store.change import Change
+
+        return Change(self.connection, label)
+
+    def commit(
+        self,
+        change: "Change",
+        command: str,
+        records: Iterable[Any],
+        replaces: "Source | None" = None,
+    ) -> Imported:
+        """Put a command's records in the journal and rebuild. What is read after this shows them."""
+        change.add_typed(command, records, replaces)
+        change.finish()
+        added = change.rebuild.counts["added"]
+        return Imported(change.id, added["round"], added["night"], [], change.notes)
+
+
+def _unwatched(work: str) -> AbstractContextManager[Progress]:
+    return nullcontext(unwatched)
+
+
+@contextmanager
+def running(
+    store: Store,
+    operation: Operation[..., R],
+    given: Mapping[str, Any],
+    watch: Watch = _unwatched,
+    *,
+    for_people: bool = False,
+) -> Iterator[R]:
+    """Run an operation on values that are given by name.
+
+    Its answer may be a stream, so the transaction lasts as long as the block. A change is stored
+    only if the block ends well.
+    """
+    arguments, options = operation.prepared(given)
+    begin = {
+        Access.READ: store.reading,
+        Access.WRITE: store.writing,
+        Access.CREATE: lambda: store.writing(create=True),
+        Access.UNDO: store.undoing,
+    }[operation.access]
+    # A slip in a first command must not leave an empty database behind.
+    is_first = operation.access is Access.CREATE and not store.backend.exists()
+    if is_first:
+        with ExitStack() as stack:
+            operation(
+                Transaction(store, store.rehearsing, stack, watch, for_people=False),
+                *arguments,
+                **options,
+            )
+    with ExitStack() as stack:
+        tx = Transaction(store, begin, stack, watch, for_people=for_people)
+        yield operation(tx, *arguments, **options)
