@@ -258,8 +258,9 @@ class Journal:
         self.run("INSERT INTO blocks VALUES (:id, :packed)", id=self.last_block, packed=packed)
         self.connection.execute(
             sa.text(
-                "INSERT INTO records (id, source_id, line, kind, key, digest, block_id, position, size)"
-                f" VALUES (:id, {self.source.id}, :line, :kind, :key, 0, {self.last_block}, :at, :size)"
+                f"""INSERT INTO records
+                (id, source_id, line, kind, key, digest, block_id, position, size) VALUES
+                (:id, {self.source.id}, :line, :kind, :key, 0, {self.last_block}, :at, :size)"""
             ),
             [
                 dict(zip(("id", "line", "kind", "key", "size"), each, strict=False), at=at)
@@ -350,7 +351,7 @@ class Journal:
         """Note whether a file's deals are settled, and whether the ORM has changed their terms."""
         source, is_duel = self.source, self.source.format == "duels"
         terms = self.rows(
-            f"""SELECT DISTINCT r.settled, r.unit, r.rules, t.key, {"h.stake" if is_duel else 0} AS stake
+            f"""SELECT DISTINCT r.settled, r.unit, r.rules, t.key, {"h.stake" if is_duel else 0}
             FROM rounds r JOIN tournaments t ON t.id = r.tournament_id
             JOIN hands h ON h.round_id = r.id WHERE r.source_id = :s""",
             s=source.id,
@@ -358,7 +359,8 @@ class Journal:
         stake = self.options.get("stake", 100) if is_duel else 0
         usual = self.options.get("unit", "chips"), source.rules, source.event_key, stake
         odd = """SELECT 1 FROM rounds r WHERE r.source_id = :s AND (r.kind = 'duel'
-            AND (SELECT count(*) FROM hands h WHERE h.round_id = r.id) <> 2 OR NOT r.settled AND EXISTS
+            AND (SELECT count(*) FROM hands h WHERE h.round_id = r.id) <> 2
+            OR NOT r.settled AND EXISTS
             (SELECT 1 FROM hands h WHERE h.round_id = r.id AND h.outcome IS NOT NULL)) LIMIT 1"""
         is_edited = len(terms) > 1 or any(tuple(row[1:]) != usual for row in terms)
         self.run(
@@ -482,8 +484,9 @@ class Journal:
             WHERE r.night_id {} ORDER BY r.id"""
         for r in self.between(sql, run):
             results[r.night_id].append(
-                [r.line, self.spelt(r.player_id, r.name, r.account), r.unit, r.place, r.paid, r.prize,
-                 r.winnings, r.knockouts, r.points, bool(r.incomplete), r.bonus, r.awarded, r.account]
+                [r.line, self.spelt(r.player_id, r.name, r.account), r.unit, r.place, r.paid,
+                 r.prize, r.winnings, r.knockouts, r.points, bool(r.incomplete), r.bonus,
+                 r.awarded, r.account]
             )  # fmt: skip
         for row in self.between("SELECT * FROM nights WHERE id {}", run):
             start = [row.line, self.event(row.tournament_id, row.date), row.key, results[row.id]]
@@ -492,7 +495,8 @@ class Journal:
 
     def matches(self, run: Any) -> Iterator[tuple[int, int, Any]]:
         sql = """SELECT m.*, a.name AS one, b.name AS other FROM old_matches m
-            JOIN players a ON a.id = m.first_id JOIN players b ON b.id = m.second_id WHERE m.id {}"""
+            JOIN players a ON a.id = m.first_id JOIN players b ON b.id = m.second_id
+            WHERE m.id {}"""
         for row in self.between(sql, run):
             event = self.event(row.tournament_id)
             is_of_a_day = re.fullmatch(r"night\t([0-9-]+)\t\1", event[0])
@@ -564,7 +568,8 @@ class Journal:
             " VALUES (0, '2000-01-01 00:00:00', 'before the journal', '{}', 0)"
         )
         self.run(
-            "INSERT INTO sources (id, change_id, name, digest, format, options, bad_lines, lineage, reading)"
+            "INSERT INTO sources"
+            " (id, change_id, name, digest, format, options, bad_lines, lineage, reading)"
             " VALUES (:s, 0, 'before the journal', '', 'upgrade', '{}', 0, :s, 2)",
             s=source_id,
         )

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Literal
@@ -68,16 +68,16 @@ class Options:
                 values[name] = restore(values[name])
         return Options(**values)
 
-    def flags(self) -> str:
+    def flags(self, quote: Callable[[str], str] = str) -> str:
         """Spell the options as they would be typed."""
         typed: list[str] = []
         for name, value in self.given.items():
             if name == "columns":
-                typed += (f"--column {column}={header}" for column, header in value.items())
+                typed += ("--column " + quote(f"{own}={header}") for own, header in value.items())
                 continue
             shown = money.decimal(value) if name == "stake" else value
             shown = ",".join(value) if name == "players" else shown
-            typed.append(flag(name) if value is True else f"{flag(name)} {shown}")
+            typed.append(flag(name) if value is True else f"{flag(name)} {quote(str(shown))}")
         return " ".join(typed)
 
 

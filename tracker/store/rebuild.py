@@ -24,7 +24,14 @@ from tracker.store.kinds.edits import RenameRecords, TournamentEdits
 from tracker.store.kinds.games import Games
 from tracker.store.paging import PAGE, batches
 from tracker.store.players import Players
-from tracker.store.schema import players, records, source_players, source_tournaments, tournaments
+from tracker.store.schema import (
+    players,
+    records,
+    source_players,
+    source_tournaments,
+    sources,
+    tournaments,
+)
 from tracker.store.tournaments import Link, Tournaments, renumber
 
 K = TypeVar("K", bound=Kind[Any])
@@ -116,7 +123,9 @@ class Rebuild:
 
     def mark_everything(self) -> None:
         """Mark every record, and doubt every player and tournament."""
-        self._mark_where()
+        # A night that went long ago has not just been succeeded, so its payments must not move.
+        is_gone = select(sources.c.id).where(sources.c.replaced_by.is_not(None))
+        self._mark_where((records.c.kind != "night") | records.c.source_id.not_in(is_gone))
         self.tournaments.unlink()
         self.tournaments.touched.update(self.connection.scalars(select(tournaments.c.id)))
         self.stale |= self.tournaments.touched

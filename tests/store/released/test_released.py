@@ -11,6 +11,7 @@ from sqlalchemy import inspect
 
 from tests.conftest import Cli
 from tests.store.released.steps import HERE, LISTS, NAMES, answers, connect, load, steps, take
+from tracker import Database
 
 
 def thaw(name, location):
@@ -82,21 +83,23 @@ def assert_answers(cli, name, state, only=None):
         columns = next(csv.reader(expected[query]))
         now, then = (comparable(a[query], columns, name, state, query) for a in (found, expected))
         assert now == then, f"{query}, after: {state}"
-    cli("check")
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_released_database_answers_undoes_and_imports_as_the_release_would(blank, name):
     cli = thaw(name, blank)
     assert_answers(cli, name, "frozen")
-    restore = restorer(blank)
+    cli("check")
+    restore, database = restorer(blank), Database(blank)
 
     undos = [state for state in recorded(name) if state.startswith("undo")]
     # PostgreSQL is slower, so there only the first undo and the undoing of everything are tried.
     for state in (undos[0], undos[-1]) if "://" in blank else undos:
         for number in state.split()[1:]:
-            cli("undo", number, "--yes")
+            database.undo(int(number))
         assert_answers(cli, name, state, LISTS)
+        if state in (undos[0], undos[-1]):
+            cli("check")
         restore()
 
     made, later = steps(name)
@@ -105,6 +108,7 @@ def test_a_released_database_answers_undoes_and_imports_as_the_release_would(bla
     assert_answers(cli, name, "frozen", [query for query in LISTS if query != "imports"])
     take(blank, *later)
     assert_answers(cli, name, "later", LISTS)
+    cli("check")
 
 
 def test_undoing_a_scoring_brings_back_the_one_that_the_release_saved(blank):

@@ -204,6 +204,9 @@ def _homes(claims: Sequence[Claim]) -> dict[tuple[int, str], str]:
         return claim
 
     for pair in same_games(claims):
+        # An upgraded database's records already name the tournaments that it had.
+        if all(claim.source.is_older_than_journal for claim in pair):
+            continue
         early, late = sorted(map(root, pair), key=lambda claim: (claim.source.lineage, claim.id))
         first[late.id] = early
     return {(claim.source.id, claim.record.key): root(claim).record.key for claim in claims}
