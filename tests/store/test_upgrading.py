@@ -11,12 +11,13 @@ import pytest
 from alembic.command import downgrade
 from alembic.config import Config
 from alembic.util import CommandError
+from sqlalchemy import inspect
 
 from tests.conftest import Cli
 from tests.deals import DUELS, FIVE_DUELS, LADDER, phh, sheet, text
 from tracker.store.database import sqlite_file as sqlite_files
-from tracker.store.database.opening import BLANK, Store
-from tracker.store.database.upgrading import blank_sql, upgrade
+from tracker.store.database.opening import Store
+from tracker.store.database.upgrading import upgrade
 from tracker.store.schema import REVISIONS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -102,8 +103,34 @@ def test_a_downgrade_is_refused_in_a_sentence_that_points_to_the_backup(sqlite_c
     assert sqlite_cli.sql("SELECT * FROM alembic_version") == [(REVISIONS[-1],)]
 
 
-def test_a_new_file_gets_the_tables_that_the_migrations_make():
-    assert BLANK.read_text("utf-8") == blank_sql(), "run the command in its first line"
+def schema_of(location):
+    """All that SQLite holds of a schema, but for the order of a table's columns and constraints."""
+    with Store(location).reading() as connection:
+        found, inspector = {}, inspect(connection)
+        for kind, name, sql in connection.exec_driver_sql(
+            "SELECT type, name, sql FROM sqlite_master"
+        ):
+            if kind != "table":
+                found[name] = sql and " ".join(sql.split())
+                continue
+            columns = connection.exec_driver_sql(f"PRAGMA table_info({name})")
+            keys = connection.exec_driver_sql(f"PRAGMA foreign_key_list({name})")
+            found[name] = (
+                sorted(row[1:] for row in columns),
+                sorted((row[2:] for row in keys), key=str),
+                sorted(each["sqltext"] for each in inspector.get_check_constraints(name)),
+                sorted(each["column_names"] for each in inspector.get_unique_constraints(name)),
+                ["WITHOUT ROWID" in sql, "AUTOINCREMENT" in sql],
+            )
+        return found
+
+
+def test_a_new_file_gets_the_tables_and_views_that_the_migrations_make(sqlite_file):
+    Path("migrated.db").touch()
+    upgrade(Store("migrated.db"))
+    new, migrated = schema_of(sqlite_file), schema_of("migrated.db")
+    assert {"hands", "hand_details", "ix_records_kind"} <= new.keys() == migrated.keys()
+    assert {name: (new[name], old) for name, old in migrated.items() if new[name] != old} == {}
 
 
 def test_a_newer_database_is_refused(cli, write):

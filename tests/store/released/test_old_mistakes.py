@@ -27,7 +27,7 @@ def still_owed_for(date):
     return count
 
 
-# By words of its note: what shows a mistake, and that figure before and after, from the steps' files.
+# By words of its note: a figure that shows the mistake, as it is and as the files would have it.
 MISTAKES = {
     "counted-twice": {
         "a.csv": (won("Ada"), ["21"], ["11"]),
