@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tracker.errors import TrackerError, quoted
 from tracker.league import methods
 from tracker.league.tiebreaks import TIE_BREAKS
+from tracker.messages import Flag, Part
 from tracker.names import counted
 
 # As `best`: every night counts, whatever the season has saved.
@@ -67,24 +68,24 @@ def checked(
     tie_breaks: Sequence[str] | None = None,
 ) -> Scoring:
     return Scoring(
-        _option("--scoring", methods.spelled, scoring),
-        _option("--best", _best, best),
-        _option("--knockout", _bonus, knockout),
-        _option("--attendance", _bonus, attendance),
-        _option("--tie-breaks", _tie_breaks, tie_breaks),
+        _option(Flag("scoring"), methods.spelled, scoring),
+        _option(Flag("best"), _best, best),
+        _option(Flag("knockout"), _bonus, knockout),
+        _option(Flag("attendance"), _bonus, attendance),
+        _option(Flag("tie_breaks"), _tie_breaks, tie_breaks),
     )
 
 
-def checked_points(flag: str, given: Decimal | int | str) -> Decimal:
+def checked_points(flag: Part, given: Decimal | int | str) -> Decimal:
     points: Decimal = _option(flag, _bonus, given)
     return points
 
 
-def _option(flag: str, check: Callable[[Any], Any], given: object) -> Any:
+def _option(flag: Part, check: Callable[[Any], Any], given: object) -> Any:
     try:
         return None if given is None else check(given)
     except TrackerError as error:
-        raise TrackerError(f"{flag}: {error}") from None
+        raise TrackerError(flag, ": ", error.message) from None
 
 
 def _best(given: int | str) -> int:
@@ -102,7 +103,8 @@ def _bonus(given: Decimal | int | str) -> Decimal:
 
 
 def _tie_breaks(given: Sequence[str]) -> tuple[str, ...]:
-    typed = given.split(",") if isinstance(given, str) else given
+    lists = [given] if isinstance(given, str) else given
+    typed = [name for names in lists for name in names.split(",")]
     chosen = [re.sub("[ _]", "-", each.strip().lower()) for each in typed]
     if chosen == ["none"]:
         return ()
