@@ -250,3 +250,8 @@ def test_scores_under_unknown_headers_of_players_are_named_as_a_list(sqlite_cli,
     assert "--column first=HEADER --column second=" in sqlite_cli("import", "list.csv", code=1).err
     sqlite_cli("import", "list.csv", "--column", "first=Red", "--column", "second=Blue")
     assert wins(sqlite_cli) == {"Bo": 1}
+
+
+def test_a_table_of_four_players_is_not_advised_as_a_list_of_matches(sqlite_cli, write):
+    text = "Date,Player 1,Player 2,Player 3,Player 4,Winner\n2026-03-06,Al,Bo,Cy,Di,Al\n"
+    assert "loser=" not in sqlite_cli("import", write("list.csv", text), code=1).err

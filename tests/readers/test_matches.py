@@ -214,6 +214,8 @@ def test_a_time_or_a_round_is_in_the_key_only_where_the_list_gives_it():
             ("Status", "Played", f"0,0,{word}")
             for word in ("Postponed", "SCHEDULED", "Not started", "Pending", "Cancelled (snow)")
         ),
+        ("Status", "Final", "0,0,Not yet played"),
+        ("Status", "FINISHED", "1,0,STATUS_IN_PLAY"),
         ("Match status", "FT", "3,0,Walkover"),
         ("State", "", "1,0,Abandoned"),
         ("Played?", "yes", "0,0,no"),
@@ -250,6 +252,7 @@ def test_noughts_are_a_draw_outside_chess():
         ),
         "Home,Away,Home score,Away score / Pim,Orla,1 (3),1 (4)",
         "Home,Away,Home score,Away score,Home pens,Away pens / Pim,Orla,1,1,3,4",
+        "Home,Away,Score / Pim,Orla,(3) 1-1 (4)",
         "Home,Away,Score,Penalties / Pim,Orla,1-1,3-4",
         "Home,Away,Score,Result,Shoot-out winner / Pim,Orla,1-1,Draw,Orla",
         "Winner,Loser,Score / Orla,Pim,1-1 (4-3)",
@@ -281,6 +284,7 @@ def test_figures_that_decided_matches_have_too_are_no_shoot_out(text):
             ["Orla>Pim 2-1", "Wyn>Yara"],
         ),
         ('P1,P2,Score / Orla,Pim,"6-7(5), 6-0, [8-10]"', ["Pim>Orla 2-1"]),
+        ("P1,P2,Score / Orla,Pim,6/4 7/6(2)", ["Orla>Pim 2-0"]),
         ("P1,P2,Winner,Score / Orla,Pim,Pim,7-6 (7-3) 6-2", ["Pim>Orla 2-0"]),
         (
             "P1,P2,Set 1,Set 2,Set 3 / Orla,Pim,11-5,9-11,8-11 / A,B,11-1,11-2,",
@@ -296,6 +300,9 @@ def test_a_match_in_sets_is_scored_by_the_sets_won(text, expected):
     ("text", "cause"),
     [
         ("P1,P2,Score / Ann,Bo,6-4 2-1 ret.", "does not say who won"),
+        ("P1,P2,Score,Notes / Ann,Bo,1-1,Bo won on penalties", "does not say who won"),
+        ("Home,Away,Score,Home ET,Away ET / Ann,Bo,1-1,2,1", "does not say who won"),
+        ("P1,P2,Score,Status / Ann,Bo,0-0,Unconfirmed", "may be a draw or not played"),
         ("P1,P2,Score / Ann,Bo,1-1 (pens)", "does not say who won"),
         ("P1,P2,Score / Ann,Bo,2-2 (2-1)", "a shoot-out or the score at half time"),
         ("P1,P2,Score,Status / Ann,Bo,0-0,Moved", "may be a draw or not played"),

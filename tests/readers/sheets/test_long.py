@@ -281,6 +281,7 @@ def test_names_without_one_result_are_refused():
         "Date,Player,Type,Amount\n2026-03-06,Orla,Credit,25\n2026-03-06,Pim,Debit,25\n",
         "Date,Player,Net,Dr/Cr\n2026-03-06,Orla,45,CR\n2026-03-06,Orla,20,DR\n2026-03-06,Pim,25,DR\n",
         "Date,Player,Type,Amount\n2026-03-06,Orla,Credit,25\n2026-03-06,Pim,Debit,-25\n",
+        "Date,Player,Type,Amount\n2026-03-06,Orla,C,25\n2026-03-06,Pim,D,25\n",
         # These are bank cards.
         "Date,Player,Net,Paid by\n2026-03-06,Orla,25,Debit\n2026-03-06,Pim,-25,Credit\n",
     ],

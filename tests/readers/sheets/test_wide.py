@@ -170,3 +170,8 @@ def test_a_summary_over_nights_is_named_as_the_lines_to_take_out():
 def test_totals_over_bad_cells_leave_those_cells_to_be_named():
     found = read("Player,2026-01-09,2026-01-16,Total\nWren,15,5O,65\nOtis,-15,-5O,-65\n")
     assert [bad.line for bad in found.bad] == [2, 3]
+
+
+def test_the_sides_of_a_match_are_no_players():
+    with pytest.raises(Unreadable, match="'Home', 'Away' would be the players"):
+        read("Date,Away,Home score,Away score\n2026-03-16,Pim,3,1\n")

@@ -54,6 +54,7 @@ _PATTERN_BY_FIELD = {
 # These may say that a match was not played, among much else.
 _COMMENT = re.compile("notes?|comments?|remarks?|info|type|walkover|wo|forfeit(?:ed)?|void")
 _COUNTER = re.compile("(?:match|game)?(?:no|nr|num|number|id)|match|game|leg")
+_EXTRA_TIME = re.compile(f"(?:home|away|{_PERSON})?(?:a?et|ot|extratime|overtime){_POINTS}?[12ab]?")
 _SET = re.compile("(?:set|game|g|s|satz)(?:score)?[1-9]|(?:st|nd|rd|th)set[1-9]")
 # A third at the table makes it no match.
 _THIRD = re.compile(f"{_PERSON}(?:name)?(?:3|c|three)|third(?:place)?|rd(?:place)?3|runnerup")
@@ -80,8 +81,9 @@ class ListHeader(NamedTuple):
     is_one_sided: bool = False
     is_chess: bool = False
     is_doubles: bool = False
-    # The columns that each hold one set's score, and those that hold comments.
+    # The columns that hold the scores of sets, those of extra time, and comments.
     sets: Sequence[int] = ()
+    extra_time: Sequence[int] = ()
     comments: Sequence[int] = ()
     # The column that numbers the matches.
     counter: int | None = None
@@ -119,6 +121,8 @@ def advice(head: str) -> str | None:
         for at, row in enumerate(sample[:5]):
             below = [each for each in sample[at + 1 :] if len(each.cells) == len(row.cells)]
             named = [text for c, text in enumerate(row.cells) if text and _holds_names(below, c)]
+            if any(_THIRD.fullmatch(columns.squashed(text[:60])) for text in named):
+                return None
             if len(named) > 1 and len(below) * 2 >= len(sample) - at:
                 there = some(map(quoted, filter(None, row.cells)), 12)
                 return f"The headers are {there}. For a list of matches, pass {_options(named)}"
@@ -130,7 +134,7 @@ def _options(named: list[str]) -> str:
     if len(named) == 2 and len(won) == 1:
         lost = named[1 - named.index(won[0])]
         return f"{columns.option('winner', won[0])} {columns.option('loser', lost)}"
-    return "--column winner=HEADER --column loser=HEADER, or name first, second and score so"
+    return "--column winner=HEADER --column loser=HEADER, or else first=, second= and score="
 
 
 def _holds_names(rows: Sequence[Row], column: int) -> bool:
@@ -280,6 +284,7 @@ class _Columns:
             is_one_sided=sides == _OPPONENT,
             is_chess=sides == _COLOURS,
             sets=() if has_score else self._holding(_is_score, self._matching(_SET)),
+            extra_time=self._matching(_EXTRA_TIME),
             comments=() if "status" in self.chosen else self._matching(_COMMENT),
             counter=next(iter(self._holding(str.isdecimal, numbers)), None),
         )

@@ -24,8 +24,9 @@ _AS_TIME = re.compile(r"(\d{1,3}):(\d\d):00(?: ?([ap])m)?")
 # The parts of a longer score: `6-4 7-6(5)`, `1-1 (4-3 pens)`, `1 (4) - 1 (3)`, `3-6 2-1 ret`.
 _PAIR = r"(\d{1,3}) ?[-:] ?(\d{1,3})"
 _BRACKETED = re.compile(r"\([^()]*\)")
-_EACH_BRACKETED = re.compile(r"(\d+) ?\((\d+)\) ?[-:] ?(?:(\d+) ?\((\d+)\)|\((\d+)\) ?(\d+))")
-_OWN_SHOOTOUT = re.compile(r"(\d+) ?\((\d+)\)")
+_OWN_SHOOTOUT = re.compile(r"(\d+) ?\((\d+)\)|\((\d+)\) ?(\d+)")
+_SLASHED_SETS = re.compile(r"\d+/\d+\S* \d+/\d+.*")
+_SAYS_DECIDED = re.compile(r"\b(?:penalties|pens|shoot-?out|tie-?break|won (?:in|after|on))")
 _SHOOTOUT = re.compile(r"(?<![a-z])(?:on )?(?:penalties|pens?|pks?|pso|p|so|shoot-?out|i\.? ?e)\b")
 _EXTRA_TIME = re.compile(r"(?<![a-z])(?:a\.?e\.?t|e\.?t|ot|n\.? ?v|after extra time|ft|ht)\b")
 _RETIRED = re.compile(r"(?<![a-z])(?:ret(?:'?d|ired)?|rtd|def(?:ault(?:ed)?)?|dq|dsq|inj)\b")
@@ -37,11 +38,11 @@ _OWN_RESULTS: dict[str, Outcome] = {
 }
 _FORFEIT = (
     r"bye|w/o|w\.?o\.?|walk[ -]?over|(?:double )?(?:forfeit(?:ed)?|default)|ff|kampflos|no[ -]?show"
-    r"|awarded|void(?:ed)?|annulled|cancell?ed|abandoned|abd|canc|not played|unplayed"
+    r"|awarded|void(?:ed)?|annulled|cancell?ed|abandoned|abd|canc|not (?:yet )?played|unplayed"
 )
 _TO_COME = (
     r"postponed|ppd?|pst|p-p|tb[adc]|(?:re)?scheduled|upcoming|not started|adjourned|suspended"
-    r"|in progress|ongoing|unfinished|to be played"
+    r"|in progress|in play|ongoing|unfinished|to be played"
 )
 # Chess writes a forfeit as `+/-`, `1F-0F` or `1-0 ff`, and a game that is not over as `*`.
 _UNPLAYED = re.compile(
@@ -52,8 +53,9 @@ _SAYS_FORFEIT = re.compile(rf"(?:(?:home|away|won|win|match|game|by) )*(?:{_FORF
 _SAYS_TO_COME = re.compile(rf"(?:(?:match|game) )?(?:{_TO_COME})(?!\w).*")
 # These say that a match is not over only in a column of statuses.
 _OPEN = {"pending", "open", "live", "planned", "fixture", "future", "timed", "ns", "incomplete"}
-_OPEN |= {"0", "no", "n", "false", "awd", "deleted", "rejected"}
+_OPEN |= {"0", "no", "n", "false", "awd", "deleted", "rejected", "paused"}
 _OVER = re.compile(
+    r"(?!not |un|in|to be |.*yet)"
     r".*(?:played|final|finished|complete|done|confirmed|approved|verified|ended|full.?time|draw).*"
     r"|ft|aet|pen|ok|closed|official|normal|result|1|y|yes|x|true|✓|✔|✅"
 )
@@ -126,8 +128,10 @@ def _scoreline(text: str) -> Scoreline | None:
     if time := _AS_TIME.fullmatch(text):
         hours = int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1])
         return Scoreline((Decimal(hours), Decimal(int(time[2]))))
-    if each := _EACH_BRACKETED.fullmatch(text):
-        text = f"{each[1]}-{each[3] or each[6]} {each[2]}-{each[4] or each[5]} pens"
+    if line := _with_own_shootouts(re.split(" ?[-:] ?", text)):
+        return line
+    if _SLASHED_SETS.fullmatch(text):
+        text = text.replace("/", "-")
     text, retired = _RETIRED.subn("", _EXTRA_TIME.sub("", text))
     text, shootouts = _SHOOTOUT.subn("", text)
     if re.sub(rf"{_PAIR}|\(\d+\)|[][() ,;.]", "", text):
@@ -135,6 +139,16 @@ def _scoreline(text: str) -> Scoreline | None:
     if retired:
         return Scoreline(None)
     return _from_pairs(_pairs(text), _pairs(_BRACKETED.sub(" ", text)), bool(shootouts))
+
+
+def _with_own_shootouts(texts: Sequence[str]) -> Scoreline | None:
+    """Parse two scores that each have their part of a shoot-out beside them, as `1 (4)`."""
+    found = [match for text in texts if (match := _OWN_SHOOTOUT.fullmatch(text))]
+    if not len(found) == len(texts) == 2:
+        return None
+    one, other = (Decimal(match[1] or match[4]) for match in found)
+    scored, conceded = (Decimal(match[2] or match[3]) for match in found)
+    return Scoreline((one, other), (scored, conceded))
 
 
 def _pairs(text: str) -> list[Score]:
@@ -172,14 +186,17 @@ def _two_cells(one: str, other: str) -> Scoreline | None:
     """Parse a score that has a cell for each player: `3` and `2`, or `1 (4)` and `1 (3)`."""
     if cells.is_blank(one) and cells.is_blank(other):
         return None
-    if _OWN_SHOOTOUT.fullmatch(one) and _OWN_SHOOTOUT.fullmatch(other):
-        return _scoreline(f"{one}-{other}")
-    return Scoreline((_points(one), _points(other)))
+    return _with_own_shootouts((one, other)) or Scoreline((_points(one), _points(other)))
 
 
 @lru_cache(maxsize=1 << 12)
 def is_unplayed(text: str) -> bool:
     return _UNPLAYED.fullmatch(cells.plain(text)) is not None
+
+
+def _status(text: str) -> str:
+    """Spell a status as people do, where a program wrote `STATUS_NOT_STARTED`."""
+    return cells.plain(text).replace("_", " ").removeprefix("status ")
 
 
 def _is_ticked(text: str) -> bool:
@@ -274,7 +291,7 @@ class Judge:
         return self._agreed(line, said, first, second)
 
     def _check_status(self, row: Row) -> None:
-        status = cells.plain(self._header.cell(row, "status"))
+        status = _status(self._header.cell(row, "status"))
         if status in _OPEN or _SAYS_TO_COME.fullmatch(status) or _SAYS_FORFEIT.fullmatch(status):
             raise NotPlayed
         for column in self._header.comments:
@@ -290,7 +307,7 @@ class Judge:
         if self._is_chess or any(map(_SAYS_TO_COME.fullmatch, comments)):
             raise NotPlayed
         status = self._header.cell(row, "status")
-        if not (cells.is_blank(status) or _OVER.fullmatch(cells.plain(status))):
+        if not (cells.is_blank(status) or _OVER.fullmatch(_status(status))):
             raise TrackerError(
                 f"0-0 with the status {quoted(status)} may be a draw or not played;"
                 " write Played or Not played"
@@ -331,12 +348,22 @@ class Judge:
             line = Scoreline(line.points, shootout.points) if shootout else Scoreline(None)
         if line.may_be_half_time:
             line = self._without_half_time(line, said)
+        if said != "draw" and self._was_decided_later(row, line):
+            line = Scoreline(None)
         if line.outcome != "draw":
             # The row's `Draw` is the result before the shoot-out.
             return self._agreed(line, None if said == "draw" else said, *players)[0]
         # A list of winners and losers has no other way to write a draw.
         is_draw = self._header.first_wins and not line.is_in_sets
         return "draw" if said is None or is_draw else said
+
+    def _was_decided_later(self, row: Row, line: Scoreline) -> bool:
+        """Tell whether a comment, or the score in extra time, gives a level match a winner."""
+        if line.outcome != "draw":
+            return False
+        texts = [self._header.cell(row, "status"), *map(row.cell, self._header.comments)]
+        goals = re.findall(r"\d+", " ".join(map(row.cell, self._header.extra_time)))
+        return len(set(goals)) > 1 or any(_SAYS_DECIDED.search(cells.plain(t)) for t in texts)
 
     def _without_half_time(self, line: Scoreline, said: Outcome | None) -> Scoreline:
         if said is None and line.outcome != "draw" and not self._has_half_times:

@@ -449,7 +449,7 @@ def _is_header(name: str) -> bool:
     if found and found.sure and columns.kind(found.field) in columns.MEASURES:
         # Ko, Kos, Cave and Rang are names too.
         return len(columns.squashed(name)) > 4 or cells.plain(name) in ("net", "p/l", "p&l", "pnl")
-    known = _BOOKKEEPING if len(words) > 1 else _ACCOUNTS
+    known = _BOOKKEEPING if len(words) > 1 else _ACCOUNTS | {"home", "away"}
     return bool(words) and set(words) <= known and " ".join(words) not in _NICKNAMES
 
 

@@ -32,8 +32,8 @@ _HEADER_BY_FIELD = {
     "loss": "Loss",
     "rake": "Rake",
 }
-_FIELD_BY_SIDE = dict.fromkeys(("credit", "cr", "haben"), "prize")
-_FIELD_BY_SIDE |= dict.fromkeys(("debit", "dr", "soll"), "loss")
+_FIELD_BY_SIDE = dict.fromkeys(("credit", "cr", "c", "haben"), "prize")
+_FIELD_BY_SIDE |= dict.fromkeys(("debit", "dr", "d", "soll"), "loss")
 _SYNONYMS = {"w": "won", "l": "lost", "deposit": "in", "withdrawal": "out", "sell": "out"}
 
 _MONTH_BY_NUMBER = {str(number): name for number, name in enumerate(MONTHS, 1)}
