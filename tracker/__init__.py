@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tracker.club.paid import Payment, Transfer
     from tracker.club.prizes import Share, deal, payouts
     from tracker.database import Database
+    from tracker.deals.running import Running
     from tracker.errors import BadInput, TrackerError
     from tracker.hands.equity import Equity, equity
     from tracker.hands.hands import ListedHand
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     from tracker.operation import Done, Imported
     from tracker.rules import evaluate
     from tracker.rules.ruleset import Ranking
-    from tracker.standings.running import Running
     from tracker.standings.standings import Standing
     from tracker.store.check import Findings
     from tracker.store.models import Hand, Player, Round, Tournament
@@ -103,7 +103,7 @@ _MODULES = {
     "club.paid": ("Payment", "Transfer"),
     "club.prizes": ("Share", "deal", "payouts"),
     "matches.ratings": ("Rating",),
-    "standings.running": ("Running",),
+    "deals.running": ("Running",),
     "standings.standings": ("Standing",),
     "hands.stats": ("Frequency", "Style"),
     "rules": ("evaluate",),

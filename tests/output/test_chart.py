@@ -8,8 +8,7 @@ import pytest
 
 from tests.play import duels, sheet
 from tracker.cli.main import app
-from tracker.standings.curves import Line
-from tracker.standings.sparkline import marks_for, sparkline
+from tracker.render.lines import Line, marks_for, sparkline
 
 
 def texts(file):

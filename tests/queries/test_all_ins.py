@@ -8,8 +8,8 @@ import pytest
 from tests.deals import DUELS
 from tests.play.tables import hand, history
 from tracker import Database
+from tracker.deals.curves import winnings_charts
 from tracker.selection.scope import Selection, reading
-from tracker.standings.curves import winnings_charts
 
 # Aces lose to queens on 6 rivers of 44, so they are due 76 of a pot of 88.
 ALL_IN = "p2 cc, p1 cc, d db Kd9s4h, p1 cc, p2 cc, d db Jc, p1 cbr 42, p2 cc, d db Td"

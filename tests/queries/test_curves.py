@@ -6,8 +6,8 @@ import pytest
 
 from tests.play import EXAMPLES, random_duels, random_ladder, sheet
 from tracker.deals import scan
+from tracker.deals.curves import Curves, winnings_charts
 from tracker.selection.scope import Selection
-from tracker.standings.curves import Curves, winnings_charts
 
 
 def test_thinning_keeps_the_ends_and_a_peak_of_one_step():

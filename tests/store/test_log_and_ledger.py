@@ -4,8 +4,8 @@ from itertools import permutations
 import pytest
 
 from tests.rooms import START, STEAL, STEAL_EVENTS, download, json_hand, log, log_hand
+from tracker.deals.curves import winnings_charts
 from tracker.selection.scope import Scope, Selection
-from tracker.standings.curves import winnings_charts
 
 GAME = "pglAAAAAAAAAAAAAAAAAAAAAA"
 LOG, LEDGER = f"poker_now_log_{GAME}.csv", f"ledger_{GAME}.csv"

@@ -23,7 +23,7 @@ from tracker.render.table import Table
 from tracker.selection.scope import Scope
 
 if TYPE_CHECKING:
-    from tracker.standings.running import Running
+    from tracker.deals.running import Running
     from tracker.standings.standings import Order, Standing
 
 
@@ -61,7 +61,7 @@ class Results(Base):
         self, *, limit: int | None = None, **filters: Unpack[HandFilters]
     ) -> list[Running]:
         """Running totals of winnings, in playing order."""
-        from tracker.standings.running import Running, cumulative
+        from tracker.deals.running import Running, cumulative
 
         return self._rows(Running, lambda scope: cumulative(scope, most(limit)), selection(filters))
 

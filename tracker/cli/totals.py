@@ -72,7 +72,7 @@ def winnings(
         _plot(query, plot)
     query.fold_for(format)
     if cumulative and (plot is None or format != "table"):
-        from tracker.standings import running
+        from tracker.deals import running
 
         spare = ["time", "cumulative_non_showdown", "cumulative_showdown", "round", "tournament"]
         query.show_list(running.cumulative, format, limit, spare)
@@ -83,8 +83,8 @@ def winnings(
 
 
 def _trends(query: Query) -> None:
-    from tracker.standings.curves import winnings_charts
-    from tracker.standings.sparkline import marks_for, trends
+    from tracker.deals.curves import winnings_charts
+    from tracker.render.lines import marks_for, trends
 
     with query.scope() as scope:
         charts = winnings_charts(scope)
@@ -96,9 +96,9 @@ def _trends(query: Query) -> None:
 def _plot(query: Query, file: Path) -> None:
     from tracker.atomic import replacing
     from tracker.cli.report import checked_kind
-    from tracker.hands.showdowns import line_cautions
-    from tracker.standings.chart import save
-    from tracker.standings.curves import winnings_charts
+    from tracker.deals.curves import winnings_charts
+    from tracker.deals.running import line_cautions
+    from tracker.render.chart import save
     from tracker.store.database.backup import checked_output
 
     file = checked_output(query.store, file)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, FromClause, and_, case, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, FromClause, and_, case, exists, func, or_, select
 
+from tracker.deals.running import at_showdown
 from tracker.deals.streams import ORDER
 from tracker.deals.totals import money_first
 from tracker.errors import TrackerError, quoted, unknown
@@ -88,13 +89,6 @@ class Search:
 
 
 EVERY = Search()
-
-
-def at_showdown(hand: FromClause) -> Condition:
-    """Whether a hand and another were still in at the end. A dealt hand always is."""
-    other = hands.alias()
-    rival = (other.c.round_id == hand.c.round_id, other.c.seat != hand.c.seat)
-    return hand.c.folded.is_not(true()) & exists().where(*rival, other.c.folded.is_not(true()))
 
 
 def holds(cards: ColumnElement[str], written: str) -> Condition:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Literal, NamedTuple, get_args
 
+from tracker.deals.running import has_histories
 from tracker.deals.totals import Total, totals, units
 from tracker.errors import TrackerError, unknown
-from tracker.hands.showdowns import has_histories
 from tracker.league.figures import NO_FIGURES, Figures, figures
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import ScoredNight

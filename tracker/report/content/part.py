@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker import money
+from tracker.deals.curves import Curves, PlayedCurves, step_name
+from tracker.deals.running import AS_THEY_FELL, has_histories, line_cautions
 from tracker.deals.scan import Roster, Scan, match_page
-from tracker.hands.showdowns import AS_THEY_FELL, has_histories, line_cautions
 from tracker.hands.stats import Style, stats
 from tracker.matches import matches
 from tracker.matches.meetings import Meetings
 from tracker.matches.versus import Meeting
+from tracker.render.lines import Chart
 from tracker.report.content.cards import Dealt, Strongest, dealt
 from tracker.report.content.dues import Dues, dues
 from tracker.report.content.events import Event, events
@@ -19,7 +21,6 @@ from tracker.report.content.profiles import Profile, by_player
 from tracker.report.content.progress import moves, points_chart
 from tracker.selection.scope import LEFT_OUT, Scope, incomplete_note
 from tracker.standings import luck
-from tracker.standings.curves import Chart, Curves, PlayedCurves, step_name
 from tracker.standings.points import Points, twin_notes
 from tracker.standings.standings import Standings
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
+from tracker.render.lines import Line
 from tracker.report.content.cards import Held
 from tracker.report.content.events import Event, Result
-from tracker.standings.curves import Line
 from tracker.standings.standings import Standing
 
 Played = tuple[Event, Result]

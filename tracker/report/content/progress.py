@@ -5,9 +5,10 @@ from decimal import Decimal
 
 import numpy as np
 
+from tracker.deals.curves import Curves
 from tracker.deals.scan import Roster
 from tracker.league.table import dropped
-from tracker.standings.curves import Chart, Curves
+from tracker.render.lines import Chart
 from tracker.standings.points import Points
 
 

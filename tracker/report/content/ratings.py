@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.deals.curves import Curves
 from tracker.deals.scan import Roster
 from tracker.league.ratings.glicko import Rating as Strength
 from tracker.matches import ratings
+from tracker.render.lines import Chart
 from tracker.render.table import Table
 from tracker.selection.scope import Scope
-from tracker.standings.curves import Chart, Curves
 
 # The lines of the chart.
 _DRAWN = 40

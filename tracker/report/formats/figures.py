@@ -9,14 +9,14 @@ from markupsafe import Markup
 from tracker import money
 from tracker.league.luck import Interval
 from tracker.matches.meetings import Record
+from tracker.render import chart as drawing
 from tracker.render.formats import ShownColumn
+from tracker.render.lines import Chart, Line
 from tracker.report.content import Report
 from tracker.report.content.part import CROSSED, Part
 from tracker.report.content.profiles import Profile
 from tracker.report.formats.sentences import signed
-from tracker.standings import chart as drawing
 from tracker.standings import luck
-from tracker.standings.curves import Chart, Line
 from tracker.standings.standings import Standing
 
 # The dropped nights that a player's section names.

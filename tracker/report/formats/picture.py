@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from tracker import money
+from tracker.render.chart import INK, MUTED, RULE, fonts_for, own_settings
 from tracker.render.shortening import cut, shortened
 from tracker.render.text import in_order, printable, width
 from tracker.report.content import Report
 from tracker.report.content.part import Part
 from tracker.report.formats import figures, sentences
-from tracker.standings.chart import INK, MUTED, RULE, fonts_for, own_settings
 
 # Sizes are in points, of which a phone shows about 360 across. Each is three pixels.
 _WIDTH, _SCALE, _MARGIN, _ROW = 360, 3, 14, 30

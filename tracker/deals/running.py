@@ -6,14 +6,34 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Text, case, cast, literal, null, select, union_all
+from sqlalchemy import (
+    FromClause,
+    Select,
+    Text,
+    case,
+    cast,
+    exists,
+    false,
+    func,
+    literal,
+    null,
+    select,
+    true,
+    union_all,
+)
 
 from tracker.deals.streams import WHEN, in_pages
 from tracker.deals.totals import cautions
-from tracker.hands.showdowns import LINES, has_histories, line_cautions, showdowns
+from tracker.names import counted
 from tracker.render.table import Cell, Table, amount
 from tracker.selection.scope import NIGHT_DATE, Scope
+from tracker.store.entries import Condition
+from tracker.store.paging import among, batches
 from tracker.store.schema import hands, nights, players, results, rounds, tournaments
+
+# The running totals beside the winnings.
+LINES = ("expected", "showdown", "non_showdown")
+AS_THEY_FELL = "Luck is not taken out of"
 
 _amount = lru_cache(maxsize=4096)(amount)
 
@@ -91,3 +111,52 @@ def _in_playing_order(scope: Scope) -> Select[*tuple[Any, ...]]:
         both.seat,
     )
     return select(*list(both)[:6], both.contest, both.seat, both.recorded).order_by(*order)
+
+
+class Showdown(NamedTuple):
+    round_id: int
+    seat: int
+    player_id: int
+    winnings: int
+    expected: int
+
+
+def has_histories(scope: Scope, unit: str | None) -> bool:
+    """Whether any selected round is from a hand history."""
+    # Only those have a key, which has an index.
+    query = select(rounds.c.id).join(tournaments).where(rounds.c.key.is_not(None), scope.rounds)
+    query = query.where(rounds.c.kind == "recorded", rounds.c.unit == unit if unit else true())
+    return scope.connection.scalar(query.limit(1)) is not None
+
+
+def line_cautions(scope: Scope) -> list[str]:
+    """What running totals leave out, and what their three other lines do."""
+    covered = select(func.count(rounds.c.id.distinct())).join_from(rounds, hands).join(tournaments)
+    covered = covered.where(rounds.c.id.in_(scope.in_ledgers), scope.rounds)
+    covered = covered.where(scope.of_unit(rounds.c.unit), scope.of_player(hands.c.player_id))
+    notes = cautions(scope, AS_THEY_FELL)
+    if count := scope.connection.scalar(covered):
+        notes.append(
+            f"{AS_THEY_FELL} {counted(count, 'hand')} whose money is taken from a ledger."
+            " With --game or --stakes, the hands count in the ledger's place."
+        )
+    return notes
+
+
+def showdowns(scope: Scope, round_ids: Sequence[int]) -> list[Showdown]:
+    """The selected players' hands at the showdowns of these rounds. Deals have none."""
+    own, found = hands.c, []
+    query = select(own.round_id, own.seat, own.player_id, own.winnings)
+    query = query.where(own.folded == false(), scope.of_player(own.player_id), at_showdown(hands))
+    for ids in batches(round_ids):
+        rows = scope.connection.execute(query.where(among(own.round_id, ids))).all()
+        expected = scope.all_ins.expected(list({row.round_id for row in rows}))
+        found += [Showdown(*row, expected.get((row[0], row[1]), row[3])) for row in rows]
+    return found
+
+
+def at_showdown(hand: FromClause) -> Condition:
+    """Whether a hand and another were still in at the end. A dealt hand always is."""
+    other = hands.alias()
+    rival = (other.c.round_id == hand.c.round_id, other.c.seat != hand.c.seat)
+    return hand.c.folded.is_not(true()) & exists().where(*rival, other.c.folded.is_not(true()))

@@ -17,9 +17,9 @@ from matplotlib.ticker import MaxNLocator
 
 from tracker import money
 from tracker.names import some
+from tracker.render.lines import Chart, Line
 from tracker.render.shortening import shortened
 from tracker.render.text import in_order, printable, width
-from tracker.standings.curves import Chart, Line
 
 # The report's style sheet has each of these as a variable, with another shade for dark mode.
 COLOURS = ("#0b7a53", "#c2410c", "#2563b8", "#a3308f", "#8a6a00", "#0e7490", "#be2440", "#5b4bc4")

@@ -1,44 +1,14 @@
 """Running totals, thinned to what a chart can show while their peaks survive."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from tracker.deals.scan import Ints, Page, Roster, Scan, starts
+from tracker.deals.running import LINES, has_histories, showdowns
+from tracker.deals.scan import Ints, Page, Roster, Scan
 from tracker.deals.totals import Total, totals, units
-from tracker.hands.showdowns import LINES, has_histories, showdowns
+from tracker.render.lines import Chart, Line, starts, thin
 from tracker.selection.scope import Scope
-
-
-class Line(NamedTuple):
-    """One player's running total in hundredths, from 0 at step 0 or later to the last step."""
-
-    player: str
-    steps: Ints
-    totals: Ints
-
-    def thinned(self, spans: int) -> "Line":
-        points = np.array([np.zeros_like(self.steps), self.steps, self.totals])
-        _, steps, totals = _thinned(points, int(self.steps[-1]) // spans + 1)
-        return Line(self.player, steps, totals)
-
-
-class Chart(NamedTuple):
-    """Lines in the order of the standings."""
-
-    measure: str
-    # None for points.
-    unit: str | None
-    # What the horizontal axis counts, in the plural.
-    step: str
-    lines: list[Line]
-    # Where they are few, what each step is called.
-    labels: Sequence[str] = ()
-    # The expected winnings of those players for whom they differ.
-    expected: Sequence[Line] = ()
-    # Where every line starts, in hundredths.
-    start: int = 0
 
 
 class Curves:
@@ -72,8 +42,8 @@ class Curves:
         self._total[player[last]], self._step[player[last]] = total[last], step[last]
         # Widths are powers of two, so that each wider span is made of whole narrower ones.
         width = 1 << (int(step.max()) // self._spans).bit_length()
-        points = np.concatenate([self._points, _thinned(points, width)], axis=1)
-        self._points = _thinned(points[:, np.argsort(points[0], kind="stable")], width)
+        points = np.concatenate([self._points, thin(points, width)], axis=1)
+        self._points = thin(points[:, np.argsort(points[0], kind="stable")], width)
 
     def lines(self, names: Sequence[str], steps: int) -> list[Line]:
         """For the roster's players, by these names, who have any gain."""
@@ -86,19 +56,6 @@ class Curves:
                 xs, ys = np.append(xs, steps), np.append(ys, ys[-1])
             found.append(Line(names[player[at]], xs, ys))
         return found
-
-
-def _thinned(points: Ints, width: int) -> Ints:
-    """Of each player's points in each span: the first, the lowest, the highest and the last."""
-    player, step, total = points
-    first = starts(player, step // width)
-    sizes = np.diff(first, append=len(step))
-    keep = np.zeros(len(step), bool)
-    keep[first] = keep[first + sizes - 1] = True
-    for extreme in (np.minimum, np.maximum):
-        at = np.flatnonzero(total == np.repeat(extreme.reduceat(total, first), sizes))
-        keep[at[np.searchsorted(at, first)]] = True
-    return points[:, keep]
 
 
 class PlayedCurves:
