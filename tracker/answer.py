@@ -37,6 +37,8 @@ class Answer(Generic[Row]):
     hidden: Collection[str] = ()
     # Reshapes the table for people, where they are shown more than some of its columns.
     for_people: Callable[[Table], Table] | None = None
+    # Reshapes it for CSV and JSON, where a field holds more than one value.
+    for_programs: Callable[[Table], Table] | None = None
 
     def __iter__(self) -> Iterator[Row]:
         if isinstance(self.rows, Paged):
@@ -60,4 +62,5 @@ class Answer(Generic[Row]):
         hidden = [c.name for field, c in columns.items() if c.detail or field in self.hidden]
         styles = {column.name: column for column in columns.values()}
         table = Table(list(styles), rows, self.notes, hidden, styles)
-        return self.for_people(table) if for_people and self.for_people else table
+        reshape = self.for_people if for_people else self.for_programs
+        return reshape(table) if reshape else table

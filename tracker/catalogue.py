@@ -66,8 +66,12 @@ VARIANTS = [
     "club.paid.payments_made",
 ]
 
-# By the name of its call, each operation.
-CALLS = {where.rpartition(".")[2]: where for where in (*COMMANDS.values(), *VARIANTS) if where}
+# The commands that need no database. In Python they are functions of `tracker` itself.
+CALCULATORS = ("payouts", "deal", "judge", "equity")
+
+# By the name of its call, each operation of `Database`.
+_STORED = [where for command, where in COMMANDS.items() if command not in CALCULATORS]
+CALLS = {where.rpartition(".")[2]: where for where in (*_STORED, *VARIANTS) if where}
 
 
 def load(where: str) -> Any:

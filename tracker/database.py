@@ -53,7 +53,9 @@ class Database(_NotYetOperations):
         self._progress = progress
 
     def _run(self, operation: Operation[..., Any], given: dict[str, Any]) -> Any:
-        with running(self._store, operation, given, lambda _: nullcontext(self._progress)) as found:
+        with running(
+            self._store, operation, given, lambda _: nullcontext(self._progress), tell=self._notify
+        ) as found:
             if not isinstance(found, Answer):
                 return found
             rows = list(found)

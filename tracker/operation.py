@@ -55,7 +55,8 @@ class Option:
     # Checks what any front gives, as text or already typed, and returns what the function takes.
     # It is given each item of a list.
     parse: Callable[[Any], Any] | None = None
-    # Its flags on the command line, where they are not just its name.
+    # Its flags on the command line, where they are not just its name. A positional parameter
+    # that has flags is an option there.
     flags: Sequence[str] = ()
     # Words that a shell or a form offers for it, though others may be given.
     offer: Sequence[str] = ()
@@ -144,9 +145,21 @@ class Operation(Generic[P, R]):
 
     @cached_property
     def gives_rows(self) -> bool:
-        """Whether it returns an `Answer`, which can be shown in every format."""
+        """Whether it returns rows, which can be shown in every format."""
         returned = get_type_hints(self.function)["return"]
-        return any(get_origin(kind) is Answer for kind in (returned, *get_args(returned)))
+        kinds = (returned, *get_args(returned))
+        return self._listed_row is not None or any(get_origin(kind) is Answer for kind in kinds)
+
+    @cached_property
+    def _listed_row(self) -> Any:
+        """The row type of a calculator, which has no notes and so returns a plain list."""
+        returned = get_type_hints(self.function)["return"]
+        row = get_args(returned)[0] if get_origin(returned) is list else None
+        return row if hasattr(row, "_fields") else None
+
+    def as_answer(self, found: Any) -> Answer[Any]:
+        """Give the rows that it returned as an `Answer`."""
+        return found if isinstance(found, Answer) else Answer(self._listed_row, found)
 
     def bind(self, arguments: Sequence[Any], options: Mapping[str, Any]) -> dict[str, Any]:
         """Name the arguments of a call from Python. One that is not taken is a `TypeError`."""

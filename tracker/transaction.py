@@ -32,10 +32,13 @@ class Transaction:
         watch: Watch,
         *,
         for_people: bool,
+        tell: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.store, self._begin, self._stack, self._watch = store, begin, stack, watch
         # Whether people will read the answer. They get one line for a room's anonymous seats.
         self.for_people = for_people
+        # Takes the notes of an operation that writes a file, and so has no answer to carry them.
+        self.tell = tell
 
     @cached_property
     def connection(self) -> Connection:
@@ -77,7 +80,7 @@ class Transaction:
         records: Iterable[Any],
         replaces: "Source | None" = None,
     ) -> Imported:
-        """Put a command's records in the journal and rebuild. What is read after this shows them."""
+        """Put a command's records in the journal and rebuild. Later reads show them."""
         change.add_typed(command, records, replaces)
         change.finish()
         added = change.rebuild.counts["added"]
@@ -96,6 +99,7 @@ def running(
     watch: Watch = _unwatched,
     *,
     for_people: bool = False,
+    tell: Callable[[str], None] = lambda _: None,
 ) -> Iterator[R]:
     """Run an operation on values that are given by name.
 
@@ -119,5 +123,5 @@ def running(
                 **options,
             )
     with ExitStack() as stack:
-        tx = Transaction(store, begin, stack, watch, for_people=for_people)
+        tx = Transaction(store, begin, stack, watch, for_people=for_people, tell=tell)
         yield operation(tx, *arguments, **options)

@@ -1,4 +1,4 @@
-"""Making a command from an operation: its arguments, its options, and the printing of its answer."""
+"""Making a command from an operation: its arguments and options, and printing its answer."""
 
 import inspect
 import sys
@@ -27,6 +27,8 @@ _FORMAT = Parameter(
     *(str, ("table", "csv", "json", "markdown"), "table", False, False),
 )
 _DB = Parameter("db", Option("The database.", "PATH_OR_URL"), str, (), None, False, False)
+# Every command takes it, so that a script can always pass it.
+_UNUSED_DB = _DB._replace(option=Option(""))
 
 
 class Invocation:
@@ -47,7 +49,7 @@ class Invocation:
 
     @contextmanager
     def running(self, operation: Operation[..., R], **changes: Any) -> Iterator[R]:
-        """Run an operation on what was typed, with any `changes`. What it does not take is refused."""
+        """Run an operation on what was typed, with any `changes`. Refuse what it lacks."""
         given = {name: value for name, value in (self.given | changes).items() if value is not None}
         for name in given.keys() - operation.parameters.keys():
             raise UsageError("it does not go with the other options", field=name)
@@ -59,7 +61,9 @@ class Invocation:
         from tracker.transaction import running
 
         store = Store(self.context.obj, tell)
-        with running(store, operation, given, progress_bar, for_people=self.for_people) as found:
+        with running(
+            store, operation, given, progress_bar, tell=tell, for_people=self.for_people
+        ) as found:
             yield found
 
     def result(self, operation: Operation[..., R], **changes: Any) -> R:
@@ -83,7 +87,8 @@ class Invocation:
         on_screen = self.format == "table" and sys.stdout.isatty() and (limit or 0) <= _MOST_FITTED
         is_cut = on_screen and limit is None and "offset" in query.parameters
         changes = changes | ({"limit": SCREENFUL + 1} if is_cut else {})
-        with self.running(query, **changes) as answer, ExitStack() as bar:
+        with self.running(query, **changes) as found, ExitStack() as bar:
+            answer = query.as_answer(found)
             table = answer.table(for_people=self.for_people)
             if on_screen:
                 from tracker.render.fitting import fitted, screen_width
@@ -114,7 +119,7 @@ def command(
     own = {} if by_hand is None else parameters_of(_without_first(by_hand))
     parameters = {name: p for name, p in (operation.parameters | own).items() if p.option}
     shared = [_FORMAT] if operation.gives_rows else []
-    shared += [] if operation.access is Access.NONE else [_DB]
+    shared += [_UNUSED_DB if operation.access is Access.NONE else _DB]
 
     def run(**typed: Any) -> None:
         try:
@@ -169,7 +174,11 @@ def _hint(parameters: dict[str, Parameter], field: str | None) -> str | None:
     parameter = parameters.get(field or "")
     if not (parameter and parameter.option):
         return None
-    return parameter.option.metavar if parameter.is_argument else _flags(parameter)[0]
+    return parameter.option.metavar if _is_argument(parameter) else _flags(parameter)[0]
+
+
+def _is_argument(parameter: Parameter) -> bool:
+    return parameter.is_argument and not (parameter.option and parameter.option.flags)
 
 
 def _flags(parameter: Parameter) -> Sequence[str]:
@@ -184,10 +193,16 @@ def _declared(parameter: Parameter) -> inspect.Parameter:
     kind: Any = Literal[parameter.choices] if parameter.choices else parameter.type
     kind = list[kind] if parameter.is_list else kind
     settings: dict[str, Any] = {"help": option.help, "metavar": option.metavar}
-    settings["show_default"] = parameter.default not in (None, False, (), inspect.Parameter.empty)
+    settings["show_default"] = parameter.default not in (
+        None,
+        False,
+        "",
+        (),
+        inspect.Parameter.empty,
+    )
     if option.offer:
         settings["autocompletion"] = lambda: list(option.offer)
-    if parameter.is_argument:
+    if _is_argument(parameter):
         info = typer.Argument(**settings)
     else:
         info = typer.Option(*_flags(parameter), hidden=not option.help, **settings)

@@ -111,7 +111,7 @@ class Commands(TyperGroup):
 
 
 def _build(name: str) -> Any:
-    """Build a command, or a group with its subcommands. That takes time, so it is done on demand."""
+    """Build a command, or a group with its subcommands. That is slow, so it is done on demand."""
     if name in _NOT_YET_OPERATIONS:
         module, attribute = _NOT_YET_OPERATIONS[name].split(".")
         found = getattr(import_module(f"tracker.cli.{module}"), attribute)

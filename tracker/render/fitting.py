@@ -37,8 +37,9 @@ def fitted(table: Table, spare: Sequence[str], width: int) -> Table:
     """With its long texts wrapped and, if that is not enough, without some `spare` columns."""
     widths = column_widths(table)
     needless = _needless(table)
-    wrapped = [name for name in _WRAPPED if name in widths and name not in needless]
-    least = widths | {name: min(widths[name], _WRAPPED[name]) for name in wrapped}
+    narrowest = _WRAPPED | {name: c.wraps for name, c in table.styles.items() if c.wraps}
+    wrapped = [name for name in narrowest if name in widths and name not in needless]
+    least = widths | {name: min(widths[name], narrowest[name]) for name in wrapped}
     left_out = [name for name in (*needless, *spare) if name in widths]
     for name in left_out[::-1]:
         if _excess(least, without := [each for each in left_out if each != name], width) <= 0:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import chain, islice
 from types import MappingProxyType
@@ -16,7 +16,7 @@ Cell = str | int | Decimal | dt.date | None
 
 @dataclass(frozen=True)
 class Column:
-    """How people are shown a field of a row: `winnings: Annotated[Decimal, Column(signed=True)]`."""
+    """How people are shown a field of a row: `net: Annotated[Decimal, Column(signed=True)]`."""
 
     # Its name in every format, where that is not the field's.
     name: str = ""
@@ -28,6 +28,8 @@ class Column:
     detail: bool = False
     # If a narrow terminal may do without it: the lowest goes first.
     spare: int | None = None
+    # If its words may go on in the next line of a narrow terminal: the least width that suits them.
+    wraps: int | None = None
 
 
 class Table(NamedTuple):
@@ -46,6 +48,12 @@ class Table(NamedTuple):
         """The columns that a narrow terminal may do without, in the order that they go."""
         ranks = {name: c.spare for name, c in self.styles.items() if c.spare is not None}
         return sorted(ranks, key=ranks.__getitem__)
+
+    def sparing(self, *names: str) -> "Table":
+        """Let a narrow terminal do without these columns too, after the spare ones."""
+        order = enumerate([*self.spare, *names])
+        styles = {name: replace(self.styles.get(name, Column()), spare=at) for at, name in order}
+        return self._replace(styles={**self.styles, **styles})
 
 
 class Coded(Sequence[Any]):
