@@ -75,8 +75,8 @@ class Season(Base):
         cleared = {"season": None} if season == "" else {}
         refuse_slip(self._store, season, moving=tournament)
         with self._store.writing() as connection:
-            now = edit(connection, tournament, **corrections | cleared)
-            notes = missing_buy_ins(connection, now) if season else []
+            now, notes = edit(connection, tournament, **corrections | cleared)
+            notes += missing_buy_ins(connection, now) if season else []
         return Done(
             [f"{now.name}: date {now.date or 'unknown'}, season {now.season or 'none'}."], notes
         )

@@ -87,9 +87,9 @@ def _of_rounds(scope: Scope, of_nights: Counter[tuple[str, str]]) -> Iterator[Bo
     query = (
         select(*own, func.sum(entries.c.winnings))
         .join_from(entries, tournaments, tournaments.c.id == entries.c.tournament_id)
-        .group_by(*own)
+        .group_by(*own, tournaments.c.position)
         .having(func.sum(entries.c.rounds) > 0)
-        .order_by(tournaments.c.id, entries.c.unit)
+        .order_by(tournaments.c.position, tournaments.c.id, entries.c.unit)
     )
     for tournament_id, name, date, unit, net in run(query):
         house = rake.get((tournament_id, unit), 0)

@@ -252,7 +252,7 @@ def _played(connection: Connection, scope: Scope, player: str, unit: str) -> Seq
     query = query.where(
         scope.tournaments, entries.c.player_id.in_(_ids(player)), entries.c.unit == unit
     )
-    return connection.execute(query.order_by(own.date.nulls_last(), own.id)).all()
+    return connection.execute(query.order_by(own.date.nulls_last(), own.position, own.id)).all()
 
 
 def _what_follows(

@@ -20,7 +20,7 @@ from tracker.names import counted, some
 from tracker.operation import query
 from tracker.selection.filters import Filters
 from tracker.selection.scope import Scope, Selection, incomplete_note
-from tracker.standings.points import nights, twin_notes
+from tracker.standings.points import nights
 from tracker.store.schema import (
     players,
     rounds,
@@ -78,7 +78,6 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
             found.notes.extend([*_remarks(unit, totals, own, owed, house), *notes])
     if refusals:
         raise Unpayable(join_parts(" ", refusals), has_gaps=has_gaps)
-    found.notes.extend(twin_notes(played))
     if every_unit and not transfers(scope, found, house):
         found.notes.append(
             Message(
@@ -178,7 +177,7 @@ def open_accounts(scope: Scope, house: House, unit: str, *, gaps: bool) -> list[
         .join_from(entries, tournaments, own.id == entries.c.tournament_id)
         .join(players, players.c.id == entries.c.player_id)
         .where(entries.c.unit == unit)
-        .order_by(own.date.nulls_last(), own.id)
+        .order_by(own.date.nulls_last(), own.position, own.id)
     )
     season_of = {}
     for tournament, season, player, winnings in scope.connection.execute(query):

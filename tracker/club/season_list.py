@@ -25,7 +25,7 @@ def seasons(connection: Connection) -> Table:
     dates: dict[str, list[dt.date | None]] = defaultdict(list)
     query = select(table.c.season, table.c.date).where(table.c.season.is_not(None))
     query = query.where(table.c.id.in_(select(schema.entries.c.tournament_id)))
-    for season, date in connection.execute(query.order_by(table.c.id)):
+    for season, date in connection.execute(query.order_by(table.c.position, table.c.id)):
         spellings.setdefault(names.fold(season), season)
         dates[names.fold(season)].append(date)
     for row in connection.execute(select(schema.seasons)):

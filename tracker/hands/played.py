@@ -62,7 +62,7 @@ def _chosen(scope: Scope, wanted: str) -> Row[Any]:
         .join_from(rounds, tournaments)
         .join(sources, sources.c.id == rounds.c.source_id)
         .where(EVERY.of_round(scope))
-        .order_by(rounds.c.tournament_id, rounds.c.number)
+        .order_by(tournaments.c.position, rounds.c.tournament_id, rounds.c.number)
         .limit(_CHOICES + 1)
     )
     ways = [rounds.c.reference == tidy(wanted)]

@@ -157,8 +157,13 @@ def _query(scope: Scope, split: _Split) -> Select[*tuple[Any, ...]]:
         .add_columns(func.sum(own.blinds).label("blinds"), func.sum(own.blinded).label("blinded"))
         .join_from(both, players, players.c.id == own.player_id)
         .group_by(*line.key, own.unit, *keys)
-        .order_by(*last, in_all.desc(), line.id)
+        .order_by(*last, in_all.desc(), _by_code_point(scope, line.name))
     )
+
+
+def _by_code_point(scope: Scope, name: ColumnElement[Any]) -> ColumnElement[Any]:
+    """Order names alike on both engines, whatever the server's locale."""
+    return name.collate("C") if scope.connection.dialect.name == "postgresql" else name
 
 
 def _part(

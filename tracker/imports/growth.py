@@ -17,6 +17,11 @@ from tracker.store.schema import records, sources
 
 # How the key of a match starts that has neither a date nor a tournament's name.
 _UNDATED_MATCH = "file:"
+# By kind of file, how many deals or matches two files do not share by chance.
+_TELLING = {"duel": 2, "ladder": 4, "match": 3}
+_LANDMARKS = 8
+# Characters that are sure to fit in an entry of PostgreSQL's index.
+_LONGEST_OPENING = 600
 
 
 class Growth(NamedTuple):
@@ -114,7 +119,7 @@ def keep_only_the_new(rebuild: Rebuild, last: Source, source: Source, from_line:
 
 
 def marks(record: Any) -> Iterator[str]:
-    """Spell each deal or undated match of a record. `sources.opening` has a file's first."""
+    """Spell each deal or undated match of a record."""
     if isinstance(record, Duels):
         yield from map(" ".join, zip(record.cards[::2], record.cards[1::2], strict=True))
     elif isinstance(record, Bids):
@@ -124,13 +129,46 @@ def marks(record: Any) -> Iterator[str]:
         yield f"{names.fold(match.first)}\t{names.fold(match.second)}\t{match.outcome}"
 
 
+class Landmarks:
+    """Picks a few deals or undated matches from all through a file, and from both of its ends.
+
+    Another download is likely to have one of them, however it was cut, grown or sorted.
+    """
+
+    def __init__(self) -> None:
+        self._marks: list[str] = []
+
+    def see(self, record: Any) -> bool:
+        """Take in a record, and tell whether it is of a kind that has landmarks."""
+        if isinstance(record, Duels | Bids):
+            self._marks += (_mark(record, at) for at in _spread(len(record.lines)))
+            return True
+        self._marks += (found := list(marks(record)))
+        return bool(found)
+
+    def text(self) -> str | None:
+        """Spell them as `sources.opening` has them."""
+        picked = list(dict.fromkeys(self._marks[at] for at in _spread(len(self._marks))))
+        while len("\n".join(picked)) > _LONGEST_OPENING:
+            del picked[len(picked) // 2]
+        return "\n".join(picked) or None
+
+
+def _spread(count: int) -> list[int]:
+    """Pick positions that lie evenly among so many, with the first and the last."""
+    steps = range(_LANDMARKS) if count else ()
+    return sorted({step * (count - 1) // (_LANDMARKS - 1) for step in steps})
+
+
+def _mark(page: Duels | Bids, at: int) -> str:
+    if isinstance(page, Duels):
+        return " ".join(page.cards[2 * at : 2 * at + 2])
+    return f"{page.cards[at]} {page.bids[at]}"
+
+
 def unkeyed_growth(rebuild: Rebuild, last: Source, source: Source) -> Growth:
     """Compare two files item by item, in any order. Both are read with the earlier one's names."""
-    old, new = (
-        sorted(rebuild.journal.filings("source_id", rebuild.journal.holders(s)))
-        for s in (last, source)
-    )
-    theirs, ours = unshared(old, new)
+    theirs, ours = unshared(old := rebuild.journal.held_by(last), rebuild.journal.held_by(source))
     spare = Counter(item for _, item in _items(rebuild, last, ours))
     missing, first = 0, None
     for line, item in _items(rebuild, last, theirs):
@@ -141,16 +179,28 @@ def unkeyed_growth(rebuild: Rebuild, last: Source, source: Source) -> Growth:
     return Growth(spare.total(), sum(filing.size for filing in old) - missing, missing, first)
 
 
-def starts_alike(rebuild: Rebuild, last: Source, source: Source, count: int) -> bool:
-    """Tell whether two files have the same first `count` items, in the same order."""
-    both = (
-        _items(
-            rebuild, last, sorted(rebuild.journal.filings("source_id", rebuild.journal.holders(s)))
-        )
-        for s in (last, source)
+def are_versions(rebuild: Rebuild, last: Source, source: Source, found: Growth) -> bool:
+    """Tell whether two files share more than chance allows.
+
+    A few regulars' results come up again, so matches must also be in order from one end of each.
+    """
+    enough = _TELLING[source.reader.kind]
+    if source.is_dealt:
+        # Two ladders of a million hands have some thousands in common.
+        return found.as_before >= max(enough, min(found.new, found.missing) / 10)
+    old, new = (
+        [item for _, item in _items(rebuild, last, rebuild.journal.held_by(each))]
+        for each in (last, source)
     )
-    same = [ours == theirs for _, (_, ours), (_, theirs) in zip(range(count), *both, strict=False)]
-    return len(same) == count and all(same)
+    ours, theirs = ({tuple(own[:enough]), tuple(own[::-1][:enough])} for own in (old, new))
+    return found.as_before >= enough and bool(ours & theirs)
+
+
+def is_in_doubt(found: Growth, kind: str, *, is_sure: bool) -> bool:
+    """Tell whether two files, of which neither is plainly a part of the other, may be one."""
+    if found.new and found.missing:
+        return is_sure and found.as_before > _TELLING[kind]
+    return found.as_before >= _TELLING[kind]
 
 
 def _items(rebuild: Rebuild, last: Source, filings: Sequence[Filing]) -> Iterator[tuple[int, int]]:

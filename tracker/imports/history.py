@@ -1,22 +1,25 @@
 """What was imported before, from the same path or with the same content, and what to do now."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
 
 from tracker import names
+from tracker.imports import growth
 from tracker.imports.request import Request
 from tracker.names import counted
-from tracker.readers import LEDGER
+from tracker.readers import LEDGER, Format
 from tracker.readers.options import Options, flag
 from tracker.readers.records import Event
 from tracker.readers.text import Document
 from tracker.store.change import Change
-from tracker.store.journal import Source
+from tracker.store.journal import IN_FORCE, Source
 from tracker.store.kinds.deals import Settlings, with_defaults
-from tracker.store.schema import changes, nights, records, source_tournaments
+from tracker.store.schema import changes, nights, records, source_tournaments, sources
 
 _RELATED = (
     "sources AS met JOIN sources USING (lineage)"
@@ -46,6 +49,11 @@ class Read(NamedTuple):
     # Whether it must hold all that the last version did. A ledger's next download need not.
     grows: bool = True
 
+    @property
+    def grown_from(self) -> Source | None:
+        """The version whose records must all be in the file still."""
+        return self.previous[-1] if self.previous and self.grows and not self.replaces else None
+
 
 class Skip(NamedTuple):
     """Skip the file, whose content is there already."""
@@ -64,6 +72,36 @@ class History:
     def __init__(self, change: Change, request: Request, joined: Event | None) -> None:
         self.change, self.journal = change, change.journal
         self.request, self.joined = request, joined
+
+    @cached_property
+    def encodings(self) -> dict[str | None, str | None]:
+        """The `--encoding` that each path was last imported with."""
+        found = self.journal.sources(IN_FORCE, sources.c.options.contains('"encoding"'))
+        return {source.path: source.given.encoding for source in found if source.path}
+
+    @cached_property
+    def has_first_release(self) -> bool:
+        """Whether version 0.1 stored anything, which knew some hands by other keys."""
+        return bool(self.journal.bulk.find("SELECT 1 FROM sources WHERE reading = 1 LIMIT 1"))
+
+    @cached_property
+    def _landmarks(self) -> dict[str, list[int]]:
+        """By each of its landmarks, every source in force that has any."""
+        found: dict[str, list[int]] = defaultdict(list)
+        query = select(sources.c.opening, sources.c.id).where(sources.c.opening.is_not(None))
+        for opening, source_id in self.change.connection.execute(query.where(IN_FORCE)):
+            for mark in opening.split("\n"):
+                found[mark].append(source_id)
+        return found
+
+    def add_landmarks(self, opening: str | None, source_id: int) -> None:
+        for mark in opening.split("\n") if opening else ():
+            self._landmarks[mark].append(source_id)
+
+    def with_landmark_in(self, record: Any) -> set[int]:
+        """Find the sources that have one of this record's deals or matches for a landmark."""
+        met = self._landmarks.keys() & growth.marks(record) if self._landmarks else ()
+        return {source_id for mark in met for source_id in self._landmarks[mark]}
 
     def is_new(self, document: Document) -> bool:
         """Guess whether a file will have to be read whole, so that it can be read ahead."""
@@ -140,6 +178,15 @@ class History:
         if twin.reading == 1 and twin.reader is LEDGER and not twin.bad_lines:
             return Read(past.twin_versions, past.twin_versions)
         return Skip(twin)
+
+    def obstacle(self, read: Read, reader: Format, options: Options) -> str | None:
+        """Say why a file of this format and these options cannot follow its last version."""
+        if read.previous and not read.replaces and read.previous[-1].reader.kind != reader.kind:
+            return changed(read.previous[-1], f"it held {read.previous[-1].format} then")
+        last = read.grown_from
+        if last and last.is_dealt and (differing := self.differences(last, options)):
+            return other_options(last, differing)
+        return None
 
     def _is_taken_for_another(self, source: Source) -> bool:
         """Tell whether some of what a file says counts under another source."""

@@ -73,7 +73,7 @@ class Downloads:
             return []
 
     def _keys(self, source: Source) -> set[str]:
-        filings = self.change.journal.filings("source_id", self.change.journal.holders(source))
+        filings = self.change.journal.held_by(source)
         return {filing.key for filing in filings if filing.kind == Nights.name}
 
     def _told(self, keys: set[str]) -> list[Claim]:

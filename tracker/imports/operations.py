@@ -20,7 +20,6 @@ from tracker.readers.files import File, opened
 from tracker.readers.options import flag
 from tracker.readers.prefetch import prefetched
 from tracker.readers.workers import Workers
-from tracker.selection.scope import Scope, Selection
 from tracker.store.change import Change
 from tracker.store.database.opening import Store
 from tracker.store.kinds.hands import Hands
@@ -49,10 +48,7 @@ def run_import(
         run = ImportRun(connection, label, request, lambda done, _: progress(done, total))
         if beside:
             run.change.add_typed("command", beside)
-        wanted = (
-            (each, request.options if each.in_memory and run.history.is_new(each) else None)
-            for each in opened(files, request.options.encoding)
-        )
+        wanted = map(run.prepared, opened(files, request.options.encoding))
         for document in prefetched(wanted, workers):
             run.add(document)
         run.finish()
@@ -139,8 +135,6 @@ def _notes(run: ImportRun) -> list[str]:
         )
     if any(each.kind in ("night", "match") and not each.partial for each in run.formats):
         from tracker.imports.lookalikes import merge_hints
-        from tracker.standings.points import nights, twin_notes
 
         notes += merge_hints(run.connection, rebuild.players.new)
-        notes += twin_notes(nights(Scope(run.connection, Selection())))
     return notes

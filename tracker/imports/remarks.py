@@ -1,6 +1,6 @@
 """What an import has to say about its files, gathered so that it all comes back together."""
 
-from typing import Any
+from typing import NamedTuple
 
 from tracker.errors import BadInput, Problem
 from tracker.imports.request import Request
@@ -10,6 +10,16 @@ from tracker.store.journal import Claim, Source
 
 PROBLEMS_SHOWN = 20
 NOTES_KEPT = 10_000
+
+
+class Checkpoint(NamedTuple):
+    """How much had been said."""
+
+    notes: int
+    problems: int
+    notes_left_off: int
+    faults: int
+    bad_lines: int
 
 
 class Remarks:
@@ -54,8 +64,8 @@ class Remarks:
         if len(self._problems) < PROBLEMS_SHOWN:
             self._problems.append(problem)
 
-    def checkpoint(self) -> tuple[Any, ...]:
-        return (
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(
             len(self.notes),
             len(self._problems),
             self.notes_left_off,
@@ -63,7 +73,7 @@ class Remarks:
             self._bad_lines,
         )
 
-    def rewind(self, checkpoint: tuple[Any, ...]) -> None:
+    def rewind(self, checkpoint: Checkpoint) -> None:
         """Forget what was said of a file that is to be read again."""
         notes, problems, self.notes_left_off, self.faults, self._bad_lines = checkpoint
         del self.notes[notes:], self._problems[problems:]

@@ -44,8 +44,6 @@ class Night(NamedTuple):
     buy_in: int | None = None
     # Whether it earns points when no scoring is chosen.
     scored: bool = True
-    # The file or tab that it came from.
-    source: int = 0
     # What the house took; negative where it added.
     house: int | None = None
     # The part of `buy_in` that a room keeps.

@@ -26,6 +26,8 @@ from tracker.store.schema import (
     tournaments,
 )
 
+# Later than any time of day.
+_NO_TIME = "24"
 _PLACES = {"first": (1, 2), "second": (2, 1), "draw": (1, 1)}
 
 
@@ -64,13 +66,15 @@ class Step(NamedTuple):
 def contests(scope: Scope) -> list[Contest]:
     """In playing order, with those that have no date last. Every player's count."""
     run = scope.connection.execute
-    found: dict[tuple[dt.date, int, bool, int], Contest] = {}
+    found: dict[tuple[dt.date, str, int, bool, int], Contest] = {}
     columns = (matches.c.id, sources.c.lineage, MATCH_DATE, tournaments.c.name, matches.c.outcome)
-    played = NAMED.with_only_columns(*columns, FIRST.c.name, SECOND.c.name).where(scope.matches)
+    played = NAMED.with_only_columns(*columns, matches.c.time, FIRST.c.name, SECOND.c.name)
+    played = played.where(scope.matches)
     played = played.where(true() if scope.unit in (None, scope.match_unit) else false())
-    for match_id, file, date, tournament, outcome, *pair in run(played):
+    for match_id, file, date, tournament, outcome, time, *pair in run(played):
         finish = dict(zip(pair, _PLACES[outcome], strict=True))
-        found[date or dt.date.max, file, False, match_id] = Contest(finish, date, tournament)
+        key = (date or dt.date.max, time or _NO_TIME, file, False, match_id)
+        found[key] = Contest(finish, date, tournament)
     finishes: dict[int, dict[str, int]] = defaultdict(dict)
     query = (
         select(nights.c.id, sources.c.lineage, NIGHT_DATE, tournaments.c.name)
@@ -86,7 +90,7 @@ def contests(scope: Scope) -> list[Contest]:
     for night_id, file, date, tournament, player, place in run(query):
         # Of a player's re-entries the best place comes last, and stays.
         finishes[night_id][player] = place
-        key = (date or dt.date.max, file, True, night_id)
+        key = (date or dt.date.max, _NO_TIME, file, True, night_id)
         found[key] = Contest(finishes[night_id], date, tournament)
     return [found[key] for key in sorted(found) if len(found[key].places) > 1]
 

@@ -167,7 +167,7 @@ class Document:
         # Found in a folder, archive or workbook, where a file of no known format is no fault.
         self.among_others = among_others
         self._opener = opener
-        self._code_page = code_page
+        self.code_page = code_page
         self._encoding: str | None = None
         # The size and hash of each piece of the file, as it was first read.
         self._pieces: list[tuple[int, int]] = []
@@ -351,10 +351,10 @@ class Document:
     def _choose_encoding(self, data: bytes) -> str:
         # A few control characters make a short text look binary.
         samples = (data, data.translate(None, bytes(range(9)) + bytes(range(14, 32))))
-        found = (encoding_of(sample, self._code_page) for sample in samples)
+        found = (encoding_of(sample, self.code_page) for sample in samples)
         if (encoding := next(filter(None, found), None)) is None:
             raise NotText(_NOT_TEXT)
-        if encoding not in _UNICODE and not self._code_page:
+        if encoding not in _UNICODE and not self.code_page:
             self.encoding_note = _encoding_note(encoding, data.decode(encoding, "replace"))
         return encoding
 

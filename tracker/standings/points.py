@@ -13,7 +13,6 @@ from tracker.league.methods import LINEAR, RECORDED
 from tracker.league.nights import Finish, Night, decimals_of, scores, scoring_of
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import Adjustment, ScoredNight, totals
-from tracker.league.twins import twins
 from tracker.names import counted, some
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import schema, seasons
@@ -46,7 +45,7 @@ def nights(scope: Scope) -> list[Night]:
     run, table = scope.connection.execute, schema.nights
     query = (
         select(table.c.id, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
-        .add_columns(table.c.entrants, table.c.buy_in, table.c.scored, table.c.source_id)
+        .add_columns(table.c.entrants, table.c.buy_in, table.c.scored)
         .add_columns(table.c.house, table.c.fee)
         .join_from(table, tournaments)
         .where(scope.nights)
@@ -147,19 +146,6 @@ def _scored(
             pool = None if is_one_pool else _season(night) or None
             scored.append(ScoredNight(night, scoring, earned, pool))
     return scored
-
-
-def twin_notes(every: Sequence[Night]) -> list[str]:
-    """A warning of nights that seem to be counted twice."""
-    if not (pairs := twins(every)):
-        return []
-    which = some([f"{one.label} and {other.label}" for one, other in pairs], 2)
-    return [
-        f"{counted(len(pairs), 'night')} may be counted twice, as two files or tabs have the same"
-        f" results: {which}. If they are the same, `tracker undo` an import and leave"
-        " one out. Two sheets hold a night once if they give it the same date and event, so leave"
-        " out a column that only one has, with --column event= or --column date=."
-    ]
 
 
 def why_no_points(every: Sequence[Night]) -> str:

@@ -17,7 +17,7 @@ from tracker.names import counted
 from tracker.render.table import amount
 from tracker.selection.scope import Scope, incomplete_note
 from tracker.standings import order
-from tracker.standings.points import Points, points, twin_notes, why_no_points
+from tracker.standings.points import Points, points, why_no_points
 
 Order = Literal["winnings", "wins", "points", "knockouts", "roi", "itm", "average-finish"]
 # The orders that say what a table is of. The others only sort it by one of its figures.
@@ -104,7 +104,6 @@ def standings(
         *_too_few_note(len(everyone) - len(field), min_nights),
         *incomplete_note(sum(row.incomplete for row in rows)),
         *_anonymous_note(rows[:limit], anonymous),
-        *twin_notes(league.nights),
         *_tie_break_note(scoring, league, by),
         *_other_units(scope, every_unit, league, unit),
     ]

@@ -136,7 +136,8 @@ def started(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Sta
     """Those of the `chosen` tournaments that were started, by date."""
     own = tournaments.c
     query = select(starts, own.name, own.date, own.season, own.key.label("event_key"))
-    query = query.join(tournaments).where(chosen).order_by(own.date.nulls_last(), own.id)
+    query = query.join(tournaments).where(chosen)
+    query = query.order_by(own.date.nulls_last(), own.position, own.id)
     return (Started(connection, row) for row in connection.execute(query).all())
 
 

@@ -1,10 +1,9 @@
 """Renaming and merging players, editing a tournament, and settling. Each is a change."""
 
-import datetime as dt
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, intersect, select
+from sqlalchemy import Connection, Row, Select, func, intersect, select
 
 from tracker import names
 from tracker.errors import TrackerError
@@ -25,6 +24,7 @@ from tracker.store.schema import (
     rounds,
     seeds,
     source_players,
+    source_tournaments,
     sources,
     starts,
     tournaments,
@@ -128,7 +128,7 @@ def _why_two(connection: Connection, ids: Sequence[int]) -> str | None:
     )
     if row := connection.execute(meeting.order_by(rounds.c.id).limit(1)).first():
         return f"they met in round {row.number} of {row.name}"
-    named = select(tournaments.c.name).order_by(tournaments.c.id).limit(1)
+    named = select(tournaments.c.name).order_by(tournaments.c.position).limit(1)
     finished = select(results.c.tournament_id)
     together = intersect(*(finished.where(results.c.player_id == each) for each in ids))
     # Two results of a cash night add up, but places and points do not.
@@ -156,20 +156,27 @@ def shared_nights(connection: Connection, *pair: Row[Any]) -> Sequence[AnyRow]:
     ).all()
 
 
-def edit(connection: Connection, tournament: str, **corrections: str | dt.date | None) -> Row[Any]:
-    """Correct a tournament's `name`, `date` or `season`, and return its row as it is then."""
+def edit(connection: Connection, tournament: str, **corrections: Any) -> tuple[Row[Any], list[str]]:
+    """Correct a tournament's `name`, `date` or `season`. Returns its new row, and notes."""
     found = lookup.tournament(connection, tournament)
-    if isinstance(name := corrections.get("name"), str):
+    if name := corrections.get("name"):
         if (holder := lookup.find_tournament(connection, name)) and holder.id != found.id:
             raise TrackerError(f"There is a tournament {holder.name!r} already.")
         corrections["name"] = names.checked(name)
+    links = source_tournaments.c
+    record_id = connection.scalar(
+        select(func.min(links.first_id)).filter_by(tournament_id=found.id)
+    )
     change = Change(connection, f"tournaments edit {found.name}")
-    event = change.tournaments.named(found.name)._replace(**corrections)  # type: ignore[arg-type]
+    event = change.tournaments.named(found.name)._replace(**corrections)
     change.add_typed("edit", [Edited(1, "", event, tuple(corrections))])
     change.finish()
-    now = connection.execute(select(tournaments).filter_by(id=found.id)).first()
+    if now := connection.execute(select(tournaments).filter_by(id=found.id)).first():
+        return now, change.notes
     # On its new date, it may have turned out to be a night that another tournament holds.
-    return now or found
+    holding = select(tournaments).join(source_tournaments).where(links.first_id <= record_id)
+    holding = holding.where(links.last_id >= record_id).order_by(links.first_id.desc())
+    return connection.execute(holding).first() or found, change.notes
 
 
 def settle(

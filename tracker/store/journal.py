@@ -59,7 +59,7 @@ class Source(NamedTuple):
     # The tournament that takes all of its records, where the records do not name their own.
     event_key: str | None = None
     event_name: str | None = None
-    # Its first deal or undated match, by which a copy is noticed under another name.
+    # A few of its deals or undated matches, one a line. They show a copy under another name.
     opening: str | None = None
     bad_lines: int = 0
     # A source with the same content. A copy has no records while that one stands.
@@ -240,6 +240,10 @@ class Journal:
         return list(
             map(Filing._make, self.bulk.find_among(f"{_FILINGS}{column} IN ({{}})", values))
         )
+
+    def held_by(self, source: Source) -> list[Filing]:
+        """List a source's records in order, with those of the versions that it grew from."""
+        return sorted(self.filings("source_id", self.holders(source)))
 
     def filings_of_kind(self, kind: str) -> list[Filing]:
         return list(map(Filing._make, self.bulk.find(f"{_FILINGS}kind = ? AND {NOT_A_HAND}", kind)))

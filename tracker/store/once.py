@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, exists, func, select, update
 
 from tracker import money, names
 from tracker.errors import quoted
@@ -22,9 +22,10 @@ from tracker.store import entries, same_night
 from tracker.store.journal import Claim, Source
 from tracker.store.kinds.base import APART
 from tracker.store.kinds.games import HAND_FORMATS, Games, same_games
-from tracker.store.paging import batches
-from tracker.store.schema import entries as totals
+from tracker.store.kinds.nights import Nights
+from tracker.store.paging import AnyRow, batches
 from tracker.store.schema import (
+    corrections,
     hands,
     nights,
     players,
@@ -35,6 +36,7 @@ from tracker.store.schema import (
     sources,
     tournaments,
 )
+from tracker.store.schema import entries as totals
 
 if TYPE_CHECKING:
     from tracker.store.rebuild import Rebuild
@@ -55,7 +57,9 @@ class Listed(NamedTuple):
     day: int | None
     until: dt.datetime | None
     unit: str
-    nets: dict[str, int]
+    nets: same_night.Nets
+    # The nets as its source has them, which differ where the user has corrected it.
+    told: same_night.Nets
 
 
 class Played(NamedTuple):
@@ -89,28 +93,25 @@ class _Cover:
     def __init__(self, rebuild: Rebuild, days: set[int]) -> None:
         self.rebuild, self.connection = rebuild, rebuild.connection
         self.days = {day + step for day in days for step in (-1, 0, 1)}
-        self.listed = self._listed(
-            nights.c.tournament_id.in_(self._linked(2, _links.tournament_id))
-        )
+        near = select(_links.tournament_id).where(self._within(2)).correlate(None)
+        self.listed = self._listed(nights.c.tournament_id.in_(near))
         self.taken: set[int] = set()
         self.changed: set[int] = set()
         self.agreed: list[str] = []
 
-    def _linked(self, margin: int, *columns: ColumnElement[int]) -> ColumnElement[int]:
-        """Select from the links of the days in question, and of so many days around them."""
-        ends = (
-            max(min(self.days) - margin, 1),
-            min(max(self.days) + margin, dt.date.max.toordinal()),
-        )
-        within = _links.date.between(*map(dt.date.fromordinal, ends))
-        return select(*columns).where(within).correlate(None)  # type: ignore[return-value]
+    def _within(self, margin: int) -> ColumnElement[bool]:
+        """Choose the links of the days in question, and of so many days around them."""
+        first = dt.date.fromordinal(max(min(self.days) - margin, 1))
+        last = dt.date.fromordinal(min(max(self.days) + margin, dt.date.max.toordinal()))
+        return _links.date.between(first, last)
 
     def _listed(self, chosen: ColumnElement[bool]) -> list[Listed]:
         said = select(func.min(_links.date)).where(_links.tournament_id == nights.c.tournament_id)
         day = func.coalesce(nights.c.date, said.scalar_subquery(), type_=nights.c.date.type)
+        is_corrected = exists().where(corrections.c.night_key == nights.c.key)
         query = (
             select(nights, tournaments.c.name, day.label("day"), players.c.name.label("player"))
-            .add_columns(results.c.unit, results.c.winnings)
+            .add_columns(results.c.unit, results.c.winnings, is_corrected.label("is_corrected"))
             .select_from(
                 nights.join(tournaments)
                 .join(sources)
@@ -120,47 +121,35 @@ class _Cover:
             .where(chosen, sources.c.format.not_in(_ROOM_FORMATS), results.c.winnings.is_not(None))
             .order_by(nights.c.key)
         )
-        found = []
-        for _, group in groupby(self.connection.execute(query), lambda row: row.id):
-            rows, nets = list(group), Counter[str]()
-            for row in rows:
-                nets[row.player] += row.winnings
-            row = rows[0]
-            source, when = (
-                self.rebuild.journal.source(row.source_id),
-                row.day and row.day.toordinal(),
-            )
-            own = {player: net for player, net in nets.items() if net}
-            found.append(
-                Listed(
-                    row.id,
-                    row.key,
-                    row.name,
-                    row.tournament_id,
-                    source,
-                    when,
-                    row.until,
-                    row.unit,
-                    own,
-                )
-            )
-        return found
+        rows = self.connection.execute(query).all()
+        return [self._night(list(own)) for _, own in groupby(rows, lambda row: row.id)]
+
+    def _night(self, rows: Sequence[AnyRow]) -> Listed:
+        row, nets = rows[0], Counter[str]()
+        for result in rows:
+            nets[result.player] += result.winnings
+        return Listed(
+            id=row.id,
+            key=row.key,
+            name=row.name,
+            tournament_id=row.tournament_id,
+            source=self.rebuild.journal.source(row.source_id),
+            day=row.day and row.day.toordinal(),
+            until=row.until,
+            unit=row.unit,
+            nets=_non_zero(nets),
+            told=(row.is_corrected and self._told(row.id)) or _non_zero(nets),
+        )
+
+    def _told(self, night_id: int) -> same_night.Nets | None:
+        kind = self.rebuild.kind(Nights)
+        claims = kind.in_force(self.rebuild.journal.filings("id", [night_id]))
+        return next((same_night.nets(c.record) for c in self.rebuild.resolved(kind, claims)), None)
 
     def mark(self) -> None:
         # A ledger is sure of its game, so those go first.
         for played in sorted(self._games(), key=lambda played: not played.ledgers):
-            ledger = self._ledger(played)
-            night, last = (
-                (ledger, self._last_hand(played, ledger)) if ledger else (self._twin(played), None)
-            )
-            self.taken.add(night.id if night else 0)
-            covered = played.chosen & (rounds.c.time <= last) if last else played.chosen
-            is_new = self._set(covered, night.id if night else None)
-            if last:
-                is_new |= self._set(played.chosen & (rounds.c.time > last), None)
-            is_touched = any(map(self.rebuild.is_new, played.sources))
-            if night and (is_new or is_touched) and self.rebuild.first_new_source < float("inf"):
-                self._compare(covered, night)
+            self._mark_game(played)
         entries.refresh(self.connection, self.changed)
         if self.agreed:
             games = names.some(dict.fromkeys(self.agreed), 3)
@@ -168,10 +157,32 @@ class _Cover:
                 f"Counted once, as the hands and the ledger give the same money: {games}."
             )
 
+    def _mark_game(self, played: Played) -> None:
+        ledger = self._ledger(played)
+        night = ledger or self._twin(played)
+        last = self._last_hand(played, ledger) if ledger else None
+        covered = played.chosen & (rounds.c.time <= last) if last else played.chosen
+        is_changed = self._set(covered, night.id if night else None)
+        if last:
+            is_changed |= self._set(played.chosen & (rounds.c.time > last), None)
+        if not night:
+            return
+        self.taken.add(night.id)
+        is_told = any(map(self.rebuild.is_new, (*played.sources, night.source)))
+        if not (is_told or (is_changed and self.rebuild.first_new_source < float("inf"))):
+            return
+        if last:
+            self.rebuild.notes.append(
+                f"The ledger of {night.name} was downloaded before the game ended. The hands up to"
+                " then count once, and the later ones count by themselves."
+            )
+        else:
+            self._compare(covered, night)
+
     def _games(self) -> Iterator[Played]:
         """Find PokerNow's games of those days, and the other histories that a night could cover."""
-        query = self._linked(0, _links.source_id, _links.tournament_id, _links.date)
-        query = query.join(sources).where(sources.c.format.in_(_HISTORIES))  # type: ignore[attr-defined]
+        query = select(_links.source_id, _links.tournament_id, _links.date).join(sources)
+        query = query.where(self._within(0), sources.c.format.in_(_HISTORIES))
         links = [row for row in self.connection.execute(query) if row.date.toordinal() in self.days]
         source = self.rebuild.journal.source
         yield from self._logs({row.source_id: row.date.toordinal() for row in links})
@@ -277,9 +288,8 @@ class _Cover:
         how = next(filter(None, (same_night.money_resemblance(*pair) for pair in pairs)), None)
         old, new = sorted((played.sources[0], night.source))
         if how and self.rebuild.listener and self.rebuild.is_new(new) and new.lineage == new.id:
-            cause = (
-                f"the hands of {played.sources[0].name} may be {night.name} of {night.source.cited}"
-            )
+            cause = f"the hands of {played.sources[0].name} may be those of the night {night.name}"
+            cause += f" in {night.source.cited}"
             self.rebuild.listener.doubt(new, None, f"{cause}: they have {how}", old)
 
     def _nets(self, chosen: ColumnElement[bool]) -> tuple[Counter[str], str]:
@@ -340,5 +350,9 @@ def _non_zero(nets: Counter[str]) -> same_night.Nets:
 
 
 def _agree(nets: Counter[str], unit: str, night: Listed) -> bool:
-    pairs = same_night.scalings(_non_zero(nets), unit, night.nets, night.unit)
-    return any(ours == theirs for ours, theirs in pairs)
+    """Tell whether hands have a night's money, with its corrections or without."""
+    return any(
+        ours == theirs
+        for listed in (night.nets, night.told)
+        for ours, theirs in same_night.scalings(_non_zero(nets), unit, listed, night.unit)
+    )

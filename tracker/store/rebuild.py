@@ -302,7 +302,7 @@ class Rebuild:
             if new.id in self._counting and self.listener:
                 self.count("added", kind, new, -1)
                 self.repeated[kind.name].append(new.id)
-                same = f"{kind.title(new.record)} is {kind.title(old.record)} of {old.cited}"
+                same = f"{kind.title(new.record)} is {kind.cited_beside(old, new)}"
                 self.listener.repeat(new.source, new.record.line, f"{same}, and counts once")
                 return
 

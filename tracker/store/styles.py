@@ -16,7 +16,6 @@ from sqlalchemy import (
     Text,
     cast,
     delete,
-    except_,
     func,
     insert,
     literal_column,
@@ -79,10 +78,3 @@ def refresh(connection: Connection, tournament_ids: Sequence[int]) -> None:
     regulars = regulars.where(entries.c.tournament_id.in_(tournament_ids))
     fresh = computed(regulars.where(entries.c.rounds >= REGULAR))
     connection.execute(insert(styles).from_select(styles.c.keys(), fresh))
-
-
-def wrong(connection: Connection) -> list[tuple[int, int]]:
-    """The tournaments and players whose sums are not those of their hands."""
-    stored, due = select(styles), computed(select(styles.c.tournament_id, styles.c.player_id))
-    differences = (connection.execute(except_(*two)) for two in ((stored, due), (due, stored)))
-    return sorted({(row[0], row[1]) for rows in differences for row in rows})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, Table, delete, func, select, update
+from sqlalchemy import Connection, Select, Table, delete, exists, func, select, update
 
 from tracker import names
 from tracker.errors import TrackerError
@@ -89,7 +89,7 @@ def preview(connection: Connection, chosen: AnyRow) -> str:
         source_tournaments.c.source_id.in_(own)
     )
     query = select(tournaments.c.name).where(tournaments.c.id.in_(linked))
-    homes = connection.scalars(query.order_by(tournaments.c.id)).all()
+    homes = connection.scalars(query.order_by(tournaments.c.position)).all()
     where = ", ".join(homes) if len(homes) <= 3 else counted(len(homes), "tournament")
     does = (
         [f"holds {' and '.join(held.values())}" + (f" in {where}" if where else "")] if held else []
@@ -128,18 +128,29 @@ def _retold(connection: Connection, own: Select[int]) -> str:
 
 
 def _is_shared(connection: Connection, change_id: int, own: Select[int]) -> bool:
+    """Tell whether another import tells of anything that these sources do."""
     links, other = source_tournaments.c, source_tournaments.alias().c
-    in_common = select(links.source_id).where(
-        links.source_id.in_(own),
-        links.name.is_not(None),
-        other.tournament_id == links.tournament_id,
-        other.source_id.not_in(own),
-        other.name.is_not(None),
-    )
+    homes = select(other.tournament_id).where(other.source_id.in_(own))
+    its_span = records.c.id.between(links.first_id, links.last_id)
+    there = select(records.c.id).join(source_tournaments, links.source_id == records.c.source_id)
+    there = there.where(its_span, links.tournament_id.in_(homes))
+    # Of the records that tell of one thing, only one has rows.
+    told_twice = [
+        there.where(records.c.kind == kind.name, ~exists().where(kind.table.c.id == records.c.id))
+        for kind in KINDS
+        if kind.is_play and kind.table is not None
+    ]
     repeated = own.join(repeats, _IS_REPEATED).where(repeats.c.change_id != change_id)
     heirs = select(sources.c.id).where(sources.c.copy_of.in_(own) | sources.c.grown_from.in_(own))
     heirs = heirs.where(sources.c.change_id != change_id)
-    return any(connection.scalar(query.limit(1)) for query in (in_common, repeated, heirs))
+    in_common = homes.where(
+        exists().where(links.tournament_id == other.tournament_id, links.source_id.not_in(own))
+    )
+
+    def finds(*queries: Select[int]) -> bool:
+        return any(connection.scalar(query.limit(1)) for query in queries)
+
+    return finds(repeated, heirs) or (finds(in_common) and finds(*told_twice))
 
 
 def undo(connection: Connection, chosen: AnyRow, progress: Progress = unwatched) -> Undone:

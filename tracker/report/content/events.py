@@ -98,7 +98,7 @@ def _rounds(scope: Scope, found: Standings) -> list[Event]:
         .join(players, players.c.id == own.player_id)
         .where(own.unit == unit, own.rounds > 0)
         .group_by(tournaments.c.id, *line.key)
-        .order_by(tournaments.c.id, line.id)
+        .order_by(tournaments.c.position, tournaments.c.id, line.name)
     )
     results = defaultdict(list)
     for name, date, player, count, wins, won in scope.connection.execute(query):

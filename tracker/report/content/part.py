@@ -21,7 +21,7 @@ from tracker.report.content.profiles import Profile, by_player
 from tracker.report.content.progress import moves, points_chart
 from tracker.selection.scope import LEFT_OUT, Scope, incomplete_note
 from tracker.standings import luck
-from tracker.standings.points import Points, twin_notes
+from tracker.standings.points import Points
 from tracker.standings.standings import Standings
 
 # A crosstable holds the first few players. Of a crowd, only the first have a section and a line.
@@ -159,4 +159,4 @@ def _notes(found: Standings, unit: str) -> list[str]:
         notes.append(f"Points are from every unit, but these winnings are in {unit} only.")
     if any(row.player in found.anonymous for row in found.rows):
         notes.append("A room's anonymous seats are added up in one line.")
-    return notes + twin_notes(found.points.nights)
+    return notes

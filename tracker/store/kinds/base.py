@@ -153,6 +153,12 @@ class Kind(Generic[R]):
     def title(self, record: R) -> str:
         return f"this {self.noun}"
 
+    def cited_beside(self, claim: Claim, other: Claim) -> str:
+        """Refer to a record after another has been named, as in `the night in a.csv:2`."""
+        title = self.title(claim.record)
+        called = "" if title == self.title(other.record) else f", there called {title}"
+        return f"the {self.noun} in {claim.cited}{called}"
+
     def fault(self, record: R) -> str | None:
         """Say why a record cannot stand, now that it is known who its names are."""
         return None

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import datetime as dt
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -241,14 +241,14 @@ class Nights(Kind[Night]):
         twins = defaultdict(list)
         for each in _with_own_keys(built):
             twins[self._twin_of[self._part_of[each.lead.id]]].append(each)
-        built = list(map(self._joined, twins.values()))
+        built = [self._joined(own, stored) for own in twins.values()]
         self.attachments.note_built(built, stored)
         built = self.with_corrections(list(map(self._unplaced, built)))
         if self.rebuild.listener:
             self._note_doubts(built)
         return built
 
-    def _joined(self, twins: list[Built]) -> Built:
+    def _joined(self, twins: list[Built], stored: dict[int, Any]) -> Built:
         """Make twins one night: the fullest one's results, where the first or a named one was."""
         if len(twins) == 1:
             return twins[0]
@@ -258,6 +258,13 @@ class Nights(Kind[Night]):
         home = (named or twins)[0]
         for built in twins[1:]:
             self.rebuild.note_twin(self, built.lead, twins[0].lead)
+        if len(were_two := [built.lead for built in twins if built.lead.id in stored]) > 1:
+            first, later = were_two[:2]
+            self.rebuild.notes.append(
+                f"{self.title(later.record)} of {later.cited} is now seen to be"
+                f" {self.cited_beside(first, later)}, and counts once. If they are two,"
+                " `tracker undo` takes this change back."
+            )
         night = night._replace(key=twins[0].record.key, event=home.record.event)
         return Built(twins[at].lead, night, [claim for built in twins for claim in built.claims])
 
@@ -334,29 +341,39 @@ class Nights(Kind[Night]):
             self._doubts[new.lead.id] = new.lead, old.lead._replace(record=old.record), how
 
     def _note_undated_doubts(self) -> None:
-        """Compare the nights that have no date with those that have one, if either are new."""
-        every = [each for each in self.journal.filings_of_kind(self.name) if each.likeness]
-        undated = [each for each in every if str(each.likeness).startswith(_UNDATED)]
-        if len(undated) in (0, len(every)):
-            return
-        if not any(self.rebuild.is_new(self.journal.source(each.source_id)) for each in undated):
-            every = undated + [
-                e for e in every if self.rebuild.is_new(self.journal.source(e.source_id))
-            ]
-        counted = self.stored([filing.id for filing in every])
-        claims = self.rebuild.resolved(self, self.in_force([e for e in every if e.id in counted]))
+        """Compare the nights that have no date with all others, where either is new.
+
+        A few regulars repeat a result by chance. So it takes over two players beside a dated night,
+        and two undated files must match night for night.
+        """
+        counted = self._beside_undated()
+        sizes = Counter(built.lead.source.lineage for built in counted)
         alike = defaultdict(list)
-        for claim in claims:
-            if len(people := same_night.people(claim.record)) > 2:
-                alike[people].append(Built(claim, claim.record, [claim]))
+        for built in counted:
+            alike[same_night.people(built.record)].append(built)
+        by_files = defaultdict(list)
         for one, other in (pair for own in alike.values() for pair in _pairs(own)):
+            dates = {one.record.event.date, other.record.event.date} - {None}
             is_mixed = bool(one.record.event.date) != bool(other.record.event.date)
-            if (
-                is_mixed
-                and _may_be_one(one, other)
-                and same_night.have_same_results(one.record, other.record)
-            ):
-                self._note_doubt(one, other, "the same results")
+            if _may_be_one(one, other) and same_night.have_same_results(one.record, other.record):
+                if is_mixed and len(same_night.people(one.record)) > 2:
+                    self._note_doubt(one, other, "the same results")
+                elif not dates:
+                    files = frozenset(each.lead.source.lineage for each in (one, other))
+                    by_files[files].append((one, other))
+        for files, pairs in by_files.items():
+            if len({one.lead.id for one, _ in pairs}) >= max(2, min(sizes[f] for f in files)):
+                self._note_doubt(*pairs[0], "the same results, as do the files' other nights")
+
+    def _beside_undated(self) -> list[Built]:
+        """Load the undated nights that count, and the dated ones that they are yet to meet."""
+        every = [each for each in self.journal.filings_of_kind(self.name) if each.likeness]
+        undated = {each for each in every if str(each.likeness).startswith(_UNDATED)}
+        new = {each for each in every if self.rebuild.is_new(self.journal.source(each.source_id))}
+        wanted = set(every) if undated & new else undated and undated | new
+        stored = self.stored([filing.id for filing in wanted])
+        claims = self.in_force([filing for filing in wanted if filing.id in stored])
+        return [Built(each, each.record, [each]) for each in self.rebuild.resolved(self, claims)]
 
     def conclude(self) -> None:
         self.attachments.compare_with_sources()
@@ -366,7 +383,7 @@ class Nights(Kind[Night]):
             self._note_undated_doubts()
         for new, old, how in self._doubts.values():
             if new.key not in self._old_keys:
-                cause = f"{self.title(new.record)} may be {self.title(old.record)} of {old.cited}"
+                cause = f"{self.title(new.record)} may be {self.cited_beside(old, new)}"
                 cause += f": they have {how}"
                 listener.doubt(new.source, new.record.line, cause, old.source)
         self._doubts.clear()

@@ -228,7 +228,7 @@ class Payments(OneRow[Paid]):
             if table is not None:
                 same = select(records.c.id).filter_by(kind=filing.kind, key=filing.key)
                 query = select(tournaments.c.key).join(table).where(table.c.id.in_(same))
-                return self.connection.scalar(query.limit(1))
+                return self.connection.scalars(query).first()
         return None
 
     def key(self, record: Paid, source: Source) -> str:
@@ -262,9 +262,8 @@ class Corrections(OneRow[Correction]):
         return claim._replace(record=claim.record._replace(night_key=filing.key, event=None))
 
     def tournament_of(self, record: Correction) -> int | None:
-        return self.connection.scalar(
-            select(nights.c.tournament_id).filter_by(key=record.night_key)
-        )
+        query = select(nights.c.tournament_id).filter_by(key=record.night_key)
+        return self.connection.scalars(query).first()
 
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
         super().rebuild_page(marked)
