@@ -37,8 +37,12 @@ class Answer(Generic[Row]):
     hidden: Collection[str] = ()
     # Reshapes the table for people, where they are shown more than some of its columns.
     for_people: Callable[[Table], Table] | None = None
+    # The fields in the order of the columns, where that is not the row's own.
+    order: Sequence[str] = ()
     # Reshapes it for CSV and JSON, where a field holds more than one value.
     for_programs: Callable[[Table], Table] | None = None
+    # The fields in the order of the columns, where that is not the row's own.
+    order: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[Row]:
         if isinstance(self.rows, Paged):
@@ -52,12 +56,13 @@ class Answer(Generic[Row]):
     def table(self, *, for_people: bool = False) -> Table:
         """Lay the rows out for a renderer."""
         every = columns_of(self.row)
-        kept = [at for at, field in enumerate(every) if field not in self.absent]
-        columns = {field: column for field, column in every.items() if field not in self.absent}
+        columns = {field: every[field] for field in self.order or every if field not in self.absent}
+        kept = list(map(list(every).index, columns))
+        is_whole = list(columns) == list(every)
         rows: Iterable[Sequence[Any]] = self.rows
-        if isinstance(rows, Paged) and self.absent:
+        if isinstance(rows, Paged) and not is_whole:
             rows = Paged([page[at] for at in kept] for page in rows.pages)
-        elif self.absent:
+        elif not is_whole:
             rows = ([row[at] for at in kept] for row in rows)
         hidden = [c.name for field, c in columns.items() if c.detail or field in self.hidden]
         styles = {column.name: column for column in columns.values()}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 from tracker import catalogue
 from tracker.answer import Answer, Row
 from tracker.api import Database as _NotYetOperations
+from tracker.messages import Topic, topic_of
 from tracker.operation import File, Operation
 from tracker.progress import Progress, unwatched
 from tracker.store.database.opening import Store
@@ -60,7 +61,8 @@ class Database(_NotYetOperations):
                 return found
             rows = list(found)
         for note in found.notes:
-            self._notify(note)
+            if topic_of(note) is not Topic.CAPTION:
+                self._notify(note)
         return rows
 
     # The calls come from the catalogue. These lines only give type checkers their signatures.

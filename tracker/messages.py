@@ -45,6 +45,8 @@ class Topic(Enum):
     """What a message is about, for the code that treats some messages apart."""
 
     OTHER = auto()
+    # It explains the figures and casts no doubt on them, so a program is not warned of it.
+    CAPTION = auto()
     PLAN_MAY_BE_SHORTER = auto()
     NOTHING_TO_PAY = auto()
 

@@ -60,6 +60,8 @@ class Option:
     flags: Sequence[str] = ()
     # Words that a shell or a form offers for it, though others may be given.
     offer: Sequence[str] = ()
+    # The only words that it may be, where its type does not list them.
+    choices: tuple[str, ...] = ()
     # The least and the greatest number that it may be.
     bounds: tuple[int, int] | None = None
     # Whether it names a file on this machine, which a server must never be asked for.
@@ -223,6 +225,7 @@ def _parameter(name: str, hint: Any, default: Any, *, is_argument: bool) -> Para
     is_union = get_origin(hint) in (Union, UnionType)
     kinds = [kind for kind in (get_args(hint) if is_union else [hint]) if kind is not NoneType]
     choices = get_args(kinds[0]) if len(kinds) == 1 and get_origin(kinds[0]) is Literal else ()
+    choices = choices or (option.choices if option else ())
     is_list = any(get_origin(kind) in (Sequence, Mapping, list) for kind in kinds)
     plain = kinds[0] if kinds in ([bool], [int]) else str
     return Parameter(name, option, plain, choices, default, is_argument, is_list)
