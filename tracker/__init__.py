@@ -14,10 +14,7 @@ if TYPE_CHECKING:
         BracketPlace,
         HeadToHead,
         ListedImport,
-        ListedPlayer,
         ListedRound,
-        ListedSeason,
-        ListedTournament,
         Result,
         Settled,
         Winnings,
@@ -25,8 +22,10 @@ if TYPE_CHECKING:
     )
     from tracker.club.corrections import Amendment
     from tracker.club.house import Taking
+    from tracker.club.lists import ListedPlayer, ListedTournament
     from tracker.club.paid import Payment, Transfer
     from tracker.club.prizes import Share, deal, payouts
+    from tracker.club.seasons import ListedSeason
     from tracker.database import Database
     from tracker.deals.running import Running
     from tracker.errors import BadInput, TrackerError
@@ -98,6 +97,8 @@ _MODULES = {
     "club.corrections": ("Amendment",),
     "hands.equity": ("Equity", "equity"),
     "hands.hands": ("ListedHand",),
+    "club.lists": ("ListedPlayer", "ListedTournament"),
+    "club.seasons": ("ListedSeason",),
     "club.house": ("Taking",),
     "matches.matches": ("Match", "Pairing"),
     "club.paid": ("Payment", "Transfer"),

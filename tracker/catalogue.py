@@ -21,15 +21,25 @@ JOBS = {
         "wins": "",
         "winnings": "",
         "results": "",
+        "results edit": "club.correcting.edit_result",
+        "results add": "club.correcting.add_result",
+        "results remove": "club.correcting.remove_result",
         "versus": "",
         "report": "",
     },
     "Run a season": {
-        "seasons": "",
-        "tournaments": "",
-        "players": "",
-        "adjust": "",
-        "corrections": "",
+        "seasons": "club.seasons.seasons",
+        "seasons set": "club.seasons.set_season",
+        "tournaments": "club.lists.tournaments",
+        "tournaments start": "",
+        "tournaments withdraw": "",
+        "tournaments edit": "club.editing.edit_tournament",
+        "tournaments remove": "club.correcting.remove_tournament",
+        "players": "club.lists.players",
+        "players rename": "club.editing.rename_player",
+        "players merge": "club.editing.merge_players",
+        "adjust": "club.seasons.adjust",
+        "corrections": "club.corrections.corrections",
     },
     "Play matches": {
         "match": "",
@@ -42,8 +52,8 @@ JOBS = {
         "payments": "club.payments.payments",
         "pay": "club.paying.pay",
         "house": "club.house.house",
-        "payouts": "",
-        "deal": "",
+        "payouts": "club.prizes.payout_table",
+        "deal": "club.prizes.deal_table",
     },
     "Study hands": {
         "rounds": "",
@@ -64,6 +74,7 @@ COMMANDS = {command: where for job in JOBS.values() for command, where in job.it
 # The operations that an option of a command stands for, as `payments --made` does.
 VARIANTS = [
     "club.paid.payments_made",
+    "club.correcting.correct",
 ]
 
 # The commands that need no database. In Python they are functions of `tracker` itself.

@@ -19,10 +19,15 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 if TYPE_CHECKING:
+    from tracker.club import correcting as _correcting
+    from tracker.club import corrections as _corrections
+    from tracker.club import editing as _editing
     from tracker.club import house as _house
+    from tracker.club import lists as _lists
     from tracker.club import paid as _paid
     from tracker.club import paying as _paying
     from tracker.club import payments as _payments
+    from tracker.club import seasons as _seasons
 
     def _rows(
         query: Operation[Concatenate[Transaction, P], Answer[Row]],
@@ -71,6 +76,20 @@ class Database(_NotYetOperations):
         payments_made = _rows(_paid.payments_made)
         pay = _call(_paying.pay)
         house = _rows(_house.house)
+        seasons = _rows(_seasons.seasons)
+        set_season = _call(_seasons.set_season)
+        adjust = _call(_seasons.adjust)
+        tournaments = _rows(_lists.tournaments)
+        players = _rows(_lists.players)
+        edit_tournament = _call(_editing.edit_tournament)
+        rename_player = _call(_editing.rename_player)
+        merge_players = _call(_editing.merge_players)
+        correct = _call(_correcting.correct)
+        edit_result = _call(_correcting.edit_result)
+        add_result = _call(_correcting.add_result)
+        remove_result = _call(_correcting.remove_result)
+        remove_tournament = _call(_correcting.remove_tournament)
+        corrections = _rows(_corrections.corrections)
 
 
 class _Call:

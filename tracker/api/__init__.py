@@ -4,14 +4,13 @@ from tracker.api.hands import Hands
 from tracker.api.matches import Matches
 from tracker.api.results import Results
 from tracker.api.rows import Settled
-from tracker.api.season import Season
 from tracker.api.storing import Storing
 from tracker.api.upkeep import Upkeep
 
 __all__ = ["Database", "Settled"]
 
 
-class Database(Storing, Results, Season, Matches, Hands, Upkeep):
+class Database(Storing, Results, Matches, Hands, Upkeep):
     """A SQLite file or a PostgreSQL URL; by default `TRACKER_DB`, else `./tracker.db`.
 
     Each call is one transaction, and nothing stays open between calls. A call that stores results

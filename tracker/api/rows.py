@@ -150,48 +150,6 @@ class BracketPlace(NamedTuple):
     seed: int
 
 
-class ListedTournament(NamedTuple):
-    """A tournament and its size. Several rules or units are joined by commas."""
-
-    tournament: str
-    date: dt.date | None
-    season: str | None
-    players: int
-    rounds: int
-    results: int
-    rules: str | None
-    unit: str
-
-
-class ListedPlayer(NamedTuple):
-    """A player, and how much they played."""
-
-    player: str
-    tournaments: int
-    rounds: int
-    results: int
-    aliases: str | None
-
-
-class ListedSeason(NamedTuple):
-    """A season, with the scoring and prices that it has saved."""
-
-    season: str
-    tournaments: int
-    first: dt.date | None
-    last: dt.date | None
-    scoring: str | None
-    best: int | None
-    knockout: Decimal | None
-    attendance: Decimal | None
-    tie_breaks: str | None
-    buy_in: Decimal | None
-    fee: Decimal | None
-    bounty: Decimal | None
-    unit: str | None
-    split: str | None
-
-
 class ListedImport(NamedTuple):
     """An import, with the rounds and results that it was the first to bring."""
 

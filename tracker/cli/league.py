@@ -7,22 +7,11 @@ import typer
 
 from tracker.cli.common import (
     Db,
-    Format,
     database,
     day_option,
-    group,
-    say,
-    show,
-    store,
-    subcommands,
-    tell,
     text_option,
 )
 from tracker.cli.importing import show_imported
-from tracker.cli.standings import scoring_options
-from tracker.league.scoring import UNCHOSEN, Scoring
-
-seasons = subcommands()
 
 Several = list[str] | None
 BuyIn = Annotated[str | None, text_option("AMOUNT", "What each entry pays into the pool.")]
@@ -106,58 +95,3 @@ def record(
         as_new=as_new,
     )
     show_imported(imported)
-
-
-@seasons.callback(invoke_without_command=True)
-def list_seasons(ctx: typer.Context, format: Format = "table", db: Db = None) -> None:
-    """List seasons, or save one's scoring and prices.
-
-    \b
-    Example:
-      tracker seasons
-    """
-    opened = store(ctx, db)
-    if ctx.invoked_subcommand is None:
-        from tracker.club.season_list import seasons
-
-        with opened.reading() as connection:
-            if not show(seasons(connection), format):
-                tell("There are no seasons. `tracker import FILE --season NAME` starts one.")
-
-
-@seasons.command("set")
-@group(scoring=scoring_options)
-def set_season(
-    ctx: typer.Context,
-    season: Annotated[str, typer.Argument(metavar="SEASON", help="It need have no nights yet.")],
-    scoring: Scoring,
-    buy_in: BuyIn = None,
-    fee: Fee = None,
-    bounty: Bounty = None,
-    unit: Annotated[str | None, text_option("CODE", "The unit: USD, chips, ...")] = None,
-    split: Split = None,
-    clear: Annotated[bool, typer.Option("--clear", help="Forget what was saved before.")] = False,
-    db: Db = None,
-) -> None:
-    """Save how a season is scored, and what its usual night costs and pays.
-
-    Choices that are not given stay as they were. `tracker record --season` uses the prices.
-    With no choice, it makes a new season, however like another its name is.
-
-    \b
-    Example:
-      tracker seasons set 2026 --scoring 10,7,5,3,1 --best 8 --tie-breaks titles,countback
-      tracker seasons set 2026 --buy-in 20 --fee 2 --unit USD --split 50,30,20
-    """
-    from tracker.club.seasons import checked_prices, set_season
-    from tracker.league.pool import UNPRICED
-    from tracker.names import fold
-    from tracker.standings.known_seasons import known_seasons
-
-    prices = checked_prices(buy_in, fee, bounty, unit, split)
-    has_choices = scoring != UNCHOSEN or prices != UNPRICED or clear
-    if not has_choices and fold(season) in known_seasons(store(ctx, db)):
-        raise typer.BadParameter("give a choice to save, such as --scoring or --buy-in, or --clear")
-    done = set_season(store(ctx, db), season, scoring, prices, clear=clear)
-    say(*done.headlines)
-    tell(*done.notes)

@@ -4,7 +4,6 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 from itertools import pairwise
 from typing import Annotated, Any
 
@@ -20,6 +19,9 @@ from tracker.render.notes import folded
 # The commands that print more than their operation's answer, or have options of their own.
 BY_HAND = {
     "payments": "cli.club.payments",
+    "results remove": "cli.club.remove",
+    "tournaments remove": "cli.club.remove",
+    "players merge": "cli.club.merge",
 }
 _NOT_YET_OPERATIONS = {
     "import": "importing.import_",
@@ -30,21 +32,16 @@ _NOT_YET_OPERATIONS = {
     "standings": "standings.standings",
     "wins": "totals.wins",
     "winnings": "totals.winnings",
-    "results": "results.results",
+    "results": "results.list_results",
     "versus": "versus.versus",
     "report": "report.report",
-    "seasons": "league.seasons",
-    "tournaments": "lists.tournaments",
-    "players": "lists.players",
-    "adjust": "results.adjust",
-    "corrections": "results.corrections",
+    "tournaments start": "matches.start",
+    "tournaments withdraw": "matches.withdraw",
     "match": "matches.match",
     "matches": "matches.matches",
     "pairings": "matches.pairings",
     "bracket": "matches.bracket",
     "ratings": "matches.ratings",
-    "payouts": "prizes.payouts",
-    "deal": "prizes.deal",
     "rounds": "play.rounds",
     "hands": "play.hands",
     "show": "played.show",
@@ -112,12 +109,7 @@ class Commands(TyperGroup):
 
 def _build(name: str) -> Any:
     """Build a command, or a group with its subcommands. That is slow, so it is done on demand."""
-    if name in _NOT_YET_OPERATIONS:
-        module, attribute = _NOT_YET_OPERATIONS[name].split(".")
-        found = getattr(import_module(f"tracker.cli.{module}"), attribute)
-        if not isinstance(found, typer.Typer):
-            function, found = found, typer.Typer(add_completion=False, rich_markup_mode=None)
-            found.command(name)(function)
+    if name in _NOT_YET_OPERATIONS and isinstance(found := _function(name), typer.Typer):
         return typer.main.get_command(found)
     subcommands = {full.partition(" ")[2]: full for full in COMMANDS if full.startswith(f"{name} ")}
     if not subcommands:
@@ -128,6 +120,8 @@ def _build(name: str) -> Any:
 def _function(name: str) -> Any:
     from tracker.cli.commands import command
 
+    if name in _NOT_YET_OPERATIONS:
+        return load(f"cli.{_NOT_YET_OPERATIONS[name]}")
     return command(load(COMMANDS[name]), load(BY_HAND[name]) if name in BY_HAND else None)
 
 

@@ -1,137 +1,208 @@
-"""`results edit`, `add` and `remove`, and `tournaments remove`."""
+"""Correcting a night's results, and taking a night out. Corrections lie over what files say."""
 
-import datetime as dt
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, TypedDict, Unpack
 
 from sqlalchemy import Connection, select
 
 from tracker import money, names
 from tracker.club.books import books
-from tracker.club.recorded import stored_nights
-from tracker.errors import TrackerError, quoted
+from tracker.errors import TrackerError, about, quoted
 from tracker.imports.lookalikes import merge_hints
-from tracker.imports.operations import Imported, run_command
 from tracker.league.methods import RECORDED
 from tracker.league.scoring import checked_points
+from tracker.messages import Command, Flag, Message, joined
 from tracker.money import Amount
 from tracker.names import counted, ordinal, some
+from tracker.operation import Day, Imported, Option, change
 from tracker.readers.corrections import Correction, corrected, figures, position
-from tracker.readers.records import Night, Result
+from tracker.readers.records import Event, Night, Result
 from tracker.readers.typed_amounts import AmountParser
-from tracker.selection.scope import NIGHT_DATE, Scope, Selection
+from tracker.selection.filters import day_option
+from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.standings.points import nights as nights_of
 from tracker.standings.points import points
 from tracker.store import lookup
-from tracker.store.change import Change
-from tracker.store.database.opening import Store
 from tracker.store.kinds.typed import new_key
 from tracker.store.paging import AnyRow
-from tracker.store.schema import matches, nights, payments, rounds, tournaments
+from tracker.store.schema import matches, nights, payments, players, results, rounds, tournaments
+from tracker.transaction import Transaction
 
 _MOST = 10**9
 
 
-class Correcting(NamedTuple):
-    """The arguments as they were given. None leaves a figure as it is."""
-
-    action: Literal["edit", "add", "remove"]
-    player: str
-    tournament: str
-    date: dt.date | None = None
-    entry: int | None = None
-    place: int | None = None
-    paid: Amount | None = None
-    prize: Amount | None = None
-    winnings: Amount | None = None
-    knockouts: int | None = None
-    points: Amount | None = None
-    house: Amount | None = None
-    why: str | None = None
+Player = Annotated[str, Option("Whose it is.", "PLAYER")]
+NightName = Annotated[str, Option("The night.", "NAME")]
+Why = Annotated[str | None, Option("The reason.", "TEXT")]
 
 
-def correct_result(store: Store, given: Correcting) -> Imported:
-    headlines: list[str] = []
-    notes: list[str] = []
-    selection = Selection(given.tournament, since=given.date, until=given.date)
+class ResultOptions(TypedDict, total=False):
+    """What any correction of a result may be given."""
 
-    def make(change: Change) -> list[Correction]:
-        tournament = lookup.tournament(change.connection, given.tournament)
-        night, *others = _nights(change.connection, tournament, given.date)
-        if others:
-            raise TrackerError(f"{tournament.name} has {len(others) + 1} nights; pass --date.")
-        player = _player(change.connection, night, given, tournament.name)
-        blank = _blank(tournament, night, given.why)
-        correction = blank._replace(action=given.action, player=player)
-        correction = correction._replace(entry=_entry(night, player, given, tournament.name))
-        correction = _with_points(
-            Scope(change.connection, selection), _filled(correction, night, given), given
-        )
-        if (after := corrected(night, [correction])) is None:
-            raise TrackerError(
-                f"That is the only result of {tournament.name}; use `tracker tournaments remove`."
-            )
-        if after == night and given.action == "edit":
-            raise TrackerError(
-                f"{player} has that in {tournament.name} already; nothing was stored."
-            )
-        _refuse_over_the_pool(after, correction)
-        headlines.append(f"{tournament.name}, {player}: {_change(night, after, correction)}.")
-        notes.extend(_remarks(night, after, correction))
-        if lookup.find_player(change.connection, player) is None:
-            notes.append(f"{player} is a new player.")
-        return [correction]
-
-    label = f"results {given.action} {given.player} in {given.tournament}"
-    imported = run_command(store, "results", label, make)
-    with store.reading() as connection:
-        scope = Scope(connection, selection)
-        if given.action == "add":
-            notes += merge_hints(connection, {lookup.player(connection, given.player).id})
-        notes += (
-            f"{each.tournament} does not add up: {money.shown(abs(each.gap), each.unit)}"
-            f" {'more' if each.gap < 0 else 'less'} was paid out than was paid in. Correct the"
-            " other results, or pass --house with all that the house took."
-            for each in books(scope, nights_of(scope))
-            if each.unexplained
-        )
-    return imported._replace(headlines=headlines, notes=notes + imported.notes)
+    date: Annotated[Day | None, day_option("Which night, if it has several.")]
+    entry: Annotated[int | None, Option("Which result, after a re-entry.", "N")]
+    house: Annotated[Amount | None, Option("All that the house took.", "AMOUNT")]
+    why: Why
 
 
-def remove_tournament(
-    store: Store, name: str, date: dt.date | None = None, why: str | None = None
+class ResultFigures(ResultOptions, total=False):
+    """A result's new figures. One that is not given stays as it is."""
+
+    place: Annotated[int | None, Option("The place. No other place moves.", "N")]
+    paid: Annotated[Amount | None, Option("All that was paid, with fees.", "AMOUNT")]
+    prize: Annotated[Amount | None, Option("The prize, with bounties.", "AMOUNT")]
+    winnings: Annotated[Amount | None, Option("The net, as in a cash game.", "AMOUNT")]
+    knockouts: Annotated[int | None, Option("How many.", "N")]
+    points: Annotated[Amount | None, Option("In place of the scoring's.", "POINTS")]
+
+
+@change
+def edit_result(
+    tx: Transaction, player: Player, *, tournament: NightName, **given: Unpack[ResultFigures]
 ) -> Imported:
-    headlines: list[str] = []
-    notes: list[str] = []
+    """Correct one result.
 
-    def make(change: Change) -> list[Correction]:
-        tournament = lookup.tournament(change.connection, name)
-        own = _nights(change.connection, tournament, date)
-        count = counted(sum(len(night.results) for night in own), "result")
-        headlines.append(f"Took out {tournament.name}: {count}. `tracker undo` brings it back.")
-        for table in (rounds, matches, payments):
-            if change.connection.scalar(
-                select(table.c.id).filter_by(tournament_id=tournament.id).limit(1)
-            ):
-                notes.append(f"Its {table.name} stay, until their imports are undone.")
-        return [_blank(tournament, night, why) for night in own]
+    Later imports of its sheet leave the correction alone, and `tracker undo` takes it back.
 
-    imported = run_command(store, "tournaments", f"tournaments remove {name}", make)
-    return imported._replace(headlines=headlines, notes=notes)
+    Example:
+      tracker results edit Ada --tournament "Night 6" --prize 70
+    """
+    return correct(tx, "edit", player, tournament=tournament, **given)
 
 
-def _nights(connection: Connection, tournament: AnyRow, date: dt.date | None) -> list[Night]:
+@change
+def add_result(
+    tx: Transaction, player: Player, *, tournament: NightName, **given: Unpack[ResultFigures]
+) -> Imported:
+    """Add a result that was left out.
+
+    Unless you say otherwise, the player paid for one entry and won nothing.
+
+    Example:
+      tracker results add Eli --tournament "Night 6" --place 9
+    """
+    return correct(tx, "add", player, tournament=tournament, **given)
+
+
+@change
+def remove_result(
+    tx: Transaction, player: Player, *, tournament: NightName, **given: Unpack[ResultOptions]
+) -> Imported:
+    """Take one result out.
+
+    Example:
+      tracker results remove Eli --tournament "Night 6"
+    """
+    return correct(tx, "remove", player, tournament=tournament, **given)
+
+
+@change
+def correct(
+    tx: Transaction,
+    action: Annotated[Literal["edit", "add", "remove"], Option("What to do.", "ACTION")],
+    player: Player,
+    *,
+    tournament: NightName,
+    **given: Unpack[ResultFigures],
+) -> Imported:
+    """Edit, add or remove one result."""
+    connection, date = tx.connection, given.get("date")
+    with about("tournament"):
+        found = lookup.tournament(connection, tournament)
+        night, *others = _nights(connection, found, date)
+    if others:
+        many = f"{found.name} has {len(others) + 1} nights; pass "
+        raise TrackerError(many, Flag("date"), ".", field="date")
+    correction = _blank(found, night, given.get("why"))._replace(action=action)
+    with about("player"):
+        correction = correction._replace(player=_player(connection, night, correction, player))
+    correction = correction._replace(entry=_entry(night, correction, given.get("entry")))
+    correction = _with_figures(correction, night, given)
+    if (value := given.get("points")) is not None:
+        scope = tx.scope(tournament=tournament, since=date, until=date)
+        correction = _with_points(scope, correction, checked_points(Flag("points"), value))
+    after = _checked_outcome(night, correction)
+    notes = _remarks(night, after, correction)
+    if lookup.find_player(connection, player) is None:
+        notes.append(f"{correction.player} is a new player.")
+    entry = tx.change(f"results {action} {player} in {tournament}")
+    done = tx.commit(entry, "results", [correction])
+    if action == "add":
+        notes += merge_hints(connection, {lookup.player(connection, player).id})
+    notes += _gap_notes(tx.scope(tournament=tournament, since=date, until=date))
+    said = f"{found.name}, {correction.player}: {_what_changed(night, after, correction)}."
+    return done._replace(nights=0, headlines=[said], notes=notes + done.notes)
+
+
+@change
+def remove_tournament(
+    tx: Transaction,
+    tournament: Annotated[str, Option("The night.", "TOURNAMENT")],
+    *,
+    date: Annotated[Day | None, day_option("Only this night, if it has several.")] = None,
+    why: Why = None,
+) -> Imported:
+    """Take one night out.
+
+    It stays out when its sheet is imported again, and `tracker undo` brings it back.
+
+    Example:
+      tracker tournaments remove "Night 6"
+    """
+    with about("tournament"):
+        found = lookup.tournament(tx.connection, tournament)
+        own = _nights(tx.connection, found, date)
+    notes = [
+        f"Its {noun} stay, until their imports are undone."
+        for noun, table in (("hands", rounds), ("matches", matches), ("payments", payments))
+        if tx.connection.scalar(select(table.c.id).filter_by(tournament_id=found.id).limit(1))
+    ]
+    entry = tx.change(f"tournaments remove {tournament}")
+    done = tx.commit(entry, "tournaments", [_blank(found, night, why) for night in own])
+    count = counted(sum(len(night.results) for night in own), "result")
+    said = Message(f"Took out {found.name}: {count}. ", Command("undo"), " brings it back.")
+    return done._replace(headlines=[said], notes=notes)
+
+
+def _nights(connection: Connection, tournament: AnyRow, date: Day | None) -> list[Night]:
     query = select(nights.c.id).join(tournaments).where(tournaments.c.id == tournament.id)
     ids = connection.scalars(
         query if date is None else query.where(NIGHT_DATE.between(date, date))
     ).all()
     if not ids:
         raise TrackerError(
-            f"{tournament.name} has no results{f' on {date}' if date else ''}. Rounds are taken"
-            " out by undoing their import; see `tracker imports`."
+            f"{tournament.name} has no results{f' on {date}' if date else ''}. Hands are taken"
+            " out by undoing their import; see ",
+            Command("imports"),
+            ".",
         )
-    return stored_nights(connection, ids)
+    return _stored_nights(connection, ids)
+
+
+def _stored_nights(connection: Connection, ids: Sequence[int]) -> list[Night]:
+    """Read nights as they stand, with their corrections."""
+    finishes = defaultdict(list)
+    query = select(results, players.c.name.label("player")).join(players)
+    for row in connection.execute(query.where(results.c.night_id.in_(ids)).order_by(results.c.id)):
+        own = {name: value for name, value in row._asdict().items() if name in Result._fields}
+        own |= {name: own[name] and Decimal(own[name]) for name in ("points", "bonus", "awarded")}
+        finishes[row.night_id].append(Result(**own))
+    event = (tournaments.c.key, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
+    query = select(*event, nights).join_from(nights, tournaments).where(nights.c.id.in_(ids))
+    return [
+        Night(
+            row.line, Event(*row[:4]), row._mapping[nights.c.key], tuple(finishes[row.id])
+        )._replace(
+            entrants=row.entrants,
+            buy_in=row.buy_in,
+            scored=row.scored,
+            house=row.house,
+            fee=row.fee,
+        )
+        for row in connection.execute(query.order_by(nights.c.id))
+    ]
 
 
 def _blank(tournament: AnyRow, night: Night, why: str | None) -> Correction:
@@ -148,70 +219,85 @@ def _blank(tournament: AnyRow, night: Night, why: str | None) -> Correction:
     )
 
 
-def _player(connection: Connection, night: Night, given: Correcting, name: str) -> str:
-    if given.action == "add":
-        known = lookup.find_player(connection, given.player)
-        return str(known.name) if known else names.checked(given.player)
-    player = str(lookup.player(connection, given.player).name)
-    if not any(each.player == player for each in night.results):
-        raise TrackerError(f"{player} has no result in {name}; `tracker results add` adds one.")
+def _player(connection: Connection, night: Night, correction: Correction, name: str) -> str:
+    if correction.action == "add":
+        known = lookup.find_player(connection, name)
+        return str(known.name) if known else names.checked(name)
+    player = str(lookup.player(connection, name).name)
+    if not any(result.player == player for result in night.results):
+        missing = f"{player} has no result in {correction.night_name}; "
+        raise TrackerError(missing, Command("results add"), " adds one.")
     return player
 
 
-def _entry(night: Night, player: str, given: Correcting, name: str) -> int:
-    own = [each for each in night.results if each.player == player]
-    if given.action == "add":
-        if own and given.entry != len(own) + 1:
+def _entry(night: Night, correction: Correction, given: int | None) -> int:
+    """Work out which of the player's results is meant, counting from 1."""
+    player = correction.player
+    own = [result for result in night.results if result.player == player]
+    if correction.action == "add":
+        if own and given != len(own) + 1:
             raise TrackerError(
-                f"{player} has a result in {name} already. `tracker results edit` changes it, and"
-                f" --entry {len(own) + 1} adds a re-entry."
+                f"{player} has a result in {correction.night_name} already. ",
+                *(Command("results edit"), " changes it, and ", Flag("entry", len(own) + 1)),
+                " adds a re-entry.",
+                field="entry",
             )
         return len(own) + 1
-    if (given.entry is None and own[1:]) or not 1 <= (
-        1 if given.entry is None else given.entry
-    ) <= len(own):
-        which = "; ".join(f"{number} has {figures(each)}" for number, each in enumerate(own, 1))
-        raise TrackerError(f"Say which of {player}'s results with --entry: {which}.")
-    return given.entry or 1
+    if given is None and len(own) == 1:
+        return 1
+    if given is None or not 1 <= given <= len(own):
+        which = "; ".join(f"{number} has {figures(result)}" for number, result in enumerate(own, 1))
+        ask = f"Say which of {player}'s results with "
+        raise TrackerError(ask, Flag("entry"), f": {which}.", field="entry")
+    return given
 
 
-def _filled(correction: Correction, night: Night, given: Correcting) -> Correction:
+def _with_figures(correction: Correction, night: Night, given: ResultFigures) -> Correction:
     """Fill a correction in with the figures that were given."""
-    _check_figures(given)
+    _check_figures(correction, given)
     parser = AmountParser()
-    paid, prize = parser.optional("--paid", given.paid), parser.optional("--prize", given.prize)
-    net = None if given.winnings is None else parser.signed("--winnings", given.winnings)
-    house = None if given.house is None else parser.signed("--house", given.house)
+    paid = parser.optional(Flag("paid"), given.get("paid"))
+    prize = parser.optional(Flag("prize"), given.get("prize"))
+    net = parser.optional_signed(Flag("winnings"), given.get("winnings"))
+    house = parser.optional_signed(Flag("house"), given.get("house"))
     at = position(night.results, correction)
     was = None if at is None else night.results[at]
     parser.unit((was or night.results[0]).unit)
     if was and _is_net_alone(was) and net is None and (paid is None) != (prize is None):
         raise TrackerError(
-            f"Only the winnings of {was.player} are known. Give --winnings, or both --paid and"
-            " --prize."
+            f"Only the winnings of {was.player} are known. Give ",
+            *(Flag("winnings"), ", or both ", Flag("paid"), " and ", Flag("prize"), "."),
+            field="winnings",
         )
     if was is None and net is None:
         paid, prize = _money_of_new_result(night, paid, prize)
     return correction._replace(
-        place=given.place,
+        place=given.get("place"),
         paid=paid,
         prize=prize,
         winnings=net,
-        knockouts=given.knockouts,
+        knockouts=given.get("knockouts"),
         house=house,
     )
 
 
-def _check_figures(given: Correcting) -> None:
-    for flag, count, least in (("--place", given.place, 1), ("--knockouts", given.knockouts, 0)):
+def _check_figures(correction: Correction, given: ResultFigures) -> None:
+    for name, count, least in (
+        ("place", given.get("place"), 1),
+        ("knockouts", given.get("knockouts"), 0),
+    ):
         if count is not None and not least <= count <= _MOST:
-            raise TrackerError(f"{flag} is from {least} to {_MOST:,}.")
-    amounts = (given.paid, given.prize, given.winnings, given.house)
-    stated = (given.place, given.knockouts, given.points, *amounts)
-    if given.action != "remove" and all(figure is None for figure in stated):
-        raise TrackerError("Give --place, --paid, --prize, --winnings, --knockouts or --points.")
-    if given.winnings is not None and given.prize is not None:
-        raise TrackerError("Give --prize or --winnings; the other follows from what was paid.")
+            raise TrackerError(Flag(name), f" is from {least} to {_MOST:,}.")
+    stated = {name for name, value in given.items() if value is not None}
+    wanted = ("place", "paid", "prize", "winnings", "knockouts")
+    if correction.action != "remove" and stated.isdisjoint([*wanted, "points", "house"]):
+        raise TrackerError("Give ", joined(", ", map(Flag, wanted)), " or ", Flag("points"), ".")
+    if {"prize", "winnings"} <= stated:
+        raise TrackerError(
+            *("Give ", Flag("prize"), " or ", Flag("winnings")),
+            "; the other follows from what was paid.",
+            field="winnings",
+        )
 
 
 def _money_of_new_result(
@@ -229,16 +315,40 @@ def _is_net_alone(result: Result) -> bool:
     return result.winnings is not None and result.paid is None and result.prize is None
 
 
-def _with_points(scope: Scope, correction: Correction, given: Correcting) -> Correction:
-    """They correct a sheet's own points where those count, and else take the scoring's place."""
-    if given.points is None:
-        return correction
-    value: Decimal = checked_points("--points", given.points)
+def _with_points(scope: Scope, correction: Correction, value: Decimal) -> Correction:
+    """Correct a sheet's own points where those count, and else take the scoring's place."""
     if not (scored := points(scope).scored):
-        raise TrackerError(f"{correction.night_name} earns no points; `tracker adjust` gives some.")
+        none = f"{correction.night_name} earns no points; "
+        raise TrackerError(none, Command("adjust"), " gives some.", field="points")
     if scored[0].scoring.scoring == RECORDED:
         return correction._replace(points=value)
     return correction._replace(awarded=value)
+
+
+def _checked_outcome(night: Night, correction: Correction) -> Night:
+    """Apply a correction. Refuse one that leaves nothing, changes nothing or cannot be right."""
+    name = correction.night_name
+    if (after := corrected(night, [correction])) is None:
+        only = f"That is the only result of {name}; use "
+        raise TrackerError(only, Command("tournaments remove"), ".")
+    if after == night and correction.action == "edit":
+        raise TrackerError(f"{correction.player} has that in {name} already; nothing was stored.")
+    _refuse_over_the_pool(after, correction)
+    return after
+
+
+def _gap_notes(scope: Scope) -> list[str]:
+    return [
+        Message(
+            f"{book.tournament} does not add up: {money.shown(abs(book.gap), book.unit)}"
+            f" {'more' if book.gap < 0 else 'less'} was paid out than was paid in. Correct the"
+            " other results, or pass ",
+            Flag("house"),
+            " with all that the house took.",
+        )
+        for book in books(scope, nights_of(scope))
+        if book.unexplained
+    ]
 
 
 def _refuse_over_the_pool(night: Night, correction: Correction) -> None:
@@ -248,12 +358,15 @@ def _refuse_over_the_pool(night: Night, correction: Correction) -> None:
         pool = sum(paid) - (night.house or 0)
         if correction.prize > pool:
             raise TrackerError(
-                f"--prize: {quoted(str(money.decimal(correction.prize)))} is more than the pool of"
-                f" {money.decimal(pool):,}. If the house added to it, pass a negative --house."
+                Flag("prize"),
+                f": {quoted(str(money.decimal(correction.prize)))} is more than the pool of"
+                f" {money.decimal(pool):,}. If the house added to it, pass a negative ",
+                Flag("house"),
+                ".",
             )
 
 
-def _change(before: Night, after: Night, correction: Correction) -> str:
+def _what_changed(before: Night, after: Night, correction: Correction) -> str:
     was, now = (
         None if (at := position(night.results, correction)) is None else figures(night.results[at])
         for night in (before, after)
@@ -264,7 +377,7 @@ def _change(before: Night, after: Night, correction: Correction) -> str:
     return f"added, with {now}{house}" if was is None else f"{now}{house} (was {was})"
 
 
-def _remarks(before: Night, after: Night, correction: Correction) -> Sequence[str]:
+def _remarks(before: Night, after: Night, correction: Correction) -> list[str]:
     notes = []
     others = [each for each in after.results if each.player != correction.player]
     if level := [each.player for each in others if each.place and each.place == correction.place]:
@@ -286,5 +399,9 @@ def _remarks(before: Night, after: Night, correction: Correction) -> Sequence[st
         and was
         and was.prize is not None
     ):
-        notes.append("The prize is as it was. If knockouts earn bounties, pass --prize too.")
+        notes.append(
+            Message(
+                "The prize is as it was. If knockouts earn bounties, pass ", Flag("prize"), " too."
+            )
+        )
     return notes

@@ -2,19 +2,25 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, Unpack
 
 from sqlalchemy import Connection, select
 
+from tracker.answer import Answer
+from tracker.operation import query
 from tracker.readers.corrections import Correction, standing
-from tracker.render.table import Table
+from tracker.render.table import Column
+from tracker.selection.filters import UnitlessFilters
 from tracker.selection.scope import Scope
 from tracker.standings.points import adjustments
 from tracker.store import schema
 from tracker.store.schema import nights, players, results, sources, tournaments
+from tracker.transaction import Transaction
 
 
 class Amendment(NamedTuple):
+    """A correction to a night, or an adjustment of a season's points."""
+
     # None for an adjustment, and the player None for a night that was taken out.
     tournament: str | None
     player: str | None
@@ -22,7 +28,7 @@ class Amendment(NamedTuple):
     # What the files say of the result.
     source: str | None
     why: str | None
-    import_id: int
+    import_id: Annotated[int, Column("import")]
 
 
 def points_words(points: Decimal) -> str:
@@ -41,7 +47,7 @@ def corrections_of(connection: Connection, night_key: str) -> Sequence[Correctio
 
 
 def amendments(scope: Scope) -> list[Amendment]:
-    """Those in force, oldest first."""
+    """List the corrections and adjustments that are in force, oldest first."""
     table, run = schema.corrections, scope.connection.execute
     query = select(*table.c["key", "night_key", "told", "tournament_id"], sources.c.change_id)
     query = query.join_from(table, sources)
@@ -76,5 +82,12 @@ def amendments(scope: Scope) -> list[Amendment]:
     return sorted(wanted, key=lambda each: each.import_id)
 
 
-def corrections(scope: Scope) -> Table:
-    return Table((*Amendment._fields[:-1], "import"), amendments(scope))
+@query
+def corrections(tx: Transaction, **filters: Unpack[UnitlessFilters]) -> Answer[Amendment]:
+    """List corrections and adjustments, with the ids that undo takes.
+
+    Example:
+      tracker corrections --season 2026
+    """
+    rows = amendments(tx.scope(filters))
+    return Answer(Amendment, rows, if_empty="Nothing is corrected or adjusted here.")

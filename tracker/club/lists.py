@@ -1,14 +1,19 @@
 """Lists of tournaments, players and imports."""
 
+import datetime as dt
 from collections import Counter, defaultdict
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Unpack
 
 from sqlalchemy import ColumnElement, FromClause, Select, func, or_, select, true, union
 
 from tracker import money
+from tracker.answer import Answer, Row, columns_of
 from tracker.deals.totals import by_name
+from tracker.operation import query
 from tracker.readers.options import Options
 from tracker.render.table import Table
+from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope, Selection
 from tracker.store import schema
 from tracker.store.entries import NO_UNIT
@@ -21,6 +26,30 @@ from tracker.store.schema import (
     sources,
     starts,
 )
+from tracker.transaction import Transaction
+
+
+class ListedTournament(NamedTuple):
+    """A tournament and its size. Several rules or units are joined by commas."""
+
+    tournament: str
+    date: dt.date | None
+    season: str | None
+    players: int
+    rounds: int
+    results: int
+    rules: str | None
+    unit: str
+
+
+class ListedPlayer(NamedTuple):
+    """A player, and how much they played."""
+
+    player: str
+    tournaments: int
+    rounds: int
+    results: int
+    aliases: str | None
 
 
 def _entries(scope: Scope) -> FromClause:
@@ -39,7 +68,14 @@ def _matches_in_unit(scope: Scope, tournament_id: ColumnElement[Any]) -> ColumnE
     return tournament_id.in_(started)
 
 
-def tournaments(scope: Scope) -> Table:
+@query
+def tournaments(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[ListedTournament]:
+    """List tournaments by date.
+
+    Example:
+      tracker tournaments --season 2026
+    """
+    scope = tx.scope(filters)
     run, table = scope.connection.execute, schema.tournaments
     entries = _entries(scope)
     playing: dict[int, set[int]] = defaultdict(set)
@@ -60,42 +96,59 @@ def tournaments(scope: Scope) -> Table:
     for tournament_id, count in run(undealt):
         played[tournament_id][None] += count
     rows = [
-        (
-            *(row.name, row.date, row.season, len(playing[row.id])),
-            *(played[row.id].total(), finishes[row.id]),
-            ", ".join(sorted(filter(None, played[row.id]))) or None,
-            ", ".join(sorted(filter(None, units[row.id]))),
+        ListedTournament(
+            tournament=row.name,
+            date=row.date,
+            season=row.season,
+            players=len(playing[row.id]),
+            rounds=played[row.id].total(),
+            results=finishes[row.id],
+            rules=", ".join(sorted(filter(None, played[row.id]))) or None,
+            unit=", ".join(sorted(filter(None, units[row.id]))),
         )
         for row in run(
             select(table).order_by(table.c.date.nulls_last(), table.c.position, table.c.id)
         )
         if row.id in playing and (scope.player_id is None or scope.player_id in playing[row.id])
     ]
-    columns = ("tournament", "date", "season", "players", "rounds", "results", "rules", "unit")
-    return Table(columns, rows, scope.cautions(), _all_zero(columns, rows))
+    return _listing(ListedTournament, rows, scope)
 
 
-def players(scope: Scope) -> Table:
+@query
+def players(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[ListedPlayer]:
+    """List players by name.
+
+    Example:
+      tracker players --tournament duels
+    """
+    scope = tx.scope(filters)
     run, table = scope.connection.execute, schema.players
     entries = _entries(scope)
     line, known_as = scope.anonymous, defaultdict(list)
     for player_id, alias in run(select(aliases.c.player_id, aliases.c.name)):
         known_as[player_id].append(alias)
     counts = (func.sum(entries.c.rounds), func.sum(entries.c.results))
-    query = (
+    totals = (
         select(line.id, line.name, func.count(entries.c.tournament_id.distinct()), *counts)
         .join_from(table, entries, entries.c.player_id == table.c.id)
         .where(scope.of_player(table.c.id))
         .group_by(*line.key)
     )
     rows = [
-        (name, *map(int, numbers), ", ".join(sorted(known_as[player_id])) or None)
-        for player_id, name, *numbers in sorted(
-            run(query), key=lambda row: (row[0] in line.names, by_name(row[1]))
+        ListedPlayer(
+            name, count, int(played), int(finished), ", ".join(sorted(known_as[player_id])) or None
+        )
+        for player_id, name, count, played, finished in sorted(
+            run(totals), key=lambda row: (row[0] in line.names, by_name(row[1]))
         )
     ]
-    columns = ("player", "tournaments", "rounds", "results", "aliases")
-    return Table(columns, rows, scope.cautions(), _all_zero(columns, rows))
+    return _listing(ListedPlayer, rows, scope)
+
+
+def _listing(row: type[Row], rows: Sequence[Row], scope: Scope) -> Answer[Row]:
+    """Build an answer in which people are not shown a count that is zero throughout."""
+    zero = [name for at, name in enumerate(columns_of(row)) if all(own[at] == 0 for own in rows)]
+    return Answer(row, rows, scope.cautions(), None if rows else scope.why_nothing(), hidden=zero)
 
 
 def imports(scope: Scope) -> Table:

@@ -1,16 +1,11 @@
 """The stored nights that a `record` or a correction is about."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from decimal import Decimal
-
 from sqlalchemy import Connection, select
 
 from tracker import names
 from tracker.errors import TrackerError
-from tracker.readers.records import Event, Night, Result
-from tracker.selection.scope import NIGHT_DATE
-from tracker.store.schema import nights, players, results, source_tournaments, tournaments
+from tracker.readers.records import Event
+from tracker.store.schema import nights, source_tournaments, tournaments
 
 
 def night_meant(connection: Connection, given: Event, *, any_date: bool) -> Event | None:
@@ -50,27 +45,3 @@ def night_meant(connection: Connection, given: Event, *, any_date: bool) -> Even
         return None
     ((row, plain),) = found
     return Event(row.key, plain, row.first_date, given.season or row.first_season)
-
-
-def stored_nights(connection: Connection, ids: Sequence[int]) -> list[Night]:
-    """Read nights as they stand, with their corrections."""
-    finishes = defaultdict(list)
-    query = select(results, players.c.name.label("player")).join(players)
-    for row in connection.execute(query.where(results.c.night_id.in_(ids)).order_by(results.c.id)):
-        own = {name: value for name, value in row._asdict().items() if name in Result._fields}
-        own |= {name: own[name] and Decimal(own[name]) for name in ("points", "bonus", "awarded")}
-        finishes[row.night_id].append(Result(**own))
-    event = (tournaments.c.key, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
-    query = select(*event, nights).join_from(nights, tournaments).where(nights.c.id.in_(ids))
-    return [
-        Night(
-            row.line, Event(*row[:4]), row._mapping[nights.c.key], tuple(finishes[row.id])
-        )._replace(
-            entrants=row.entrants,
-            buy_in=row.buy_in,
-            scored=row.scored,
-            house=row.house,
-            fee=row.fee,
-        )
-        for row in connection.execute(query.order_by(nights.c.id))
-    ]

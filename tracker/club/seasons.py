@@ -1,120 +1,211 @@
-"""Set a season up, and adjust its points."""
+"""Seasons: listing them, saving their scoring and prices, and adjusting their points."""
 
-from collections.abc import Iterator
-from typing import Any
+import datetime as dt
+from collections import defaultdict
+from decimal import Decimal
+from typing import Annotated, Any, NamedTuple, Unpack
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import select
 
 from tracker import money, names
+from tracker.answer import Answer
 from tracker.club.corrections import points_words
-from tracker.club.season_list import trial
-from tracker.errors import TrackerError
-from tracker.imports.operations import Imported, run_command
-from tracker.league.payouts import checked_split, split_text
+from tracker.errors import TrackerError, UsageError, about
+from tracker.league.payouts import Split, checked_split, split_text
 from tracker.league.pool import UNPRICED, Prices
 from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
+from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
+from tracker.operation import Access, Imported, Option, change, operation, query
 from tracker.readers.typed_amounts import AmountParser
-from tracker.selection.scope import Scope, Selection
-from tracker.standings.points import points
-from tracker.store import lookup, schema, seasons
-from tracker.store.change import Change
-from tracker.store.database.opening import Store
+from tracker.render.table import amount
+from tracker.standings.known_seasons import seasons_by_key
+from tracker.standings.points import points as points_of
+from tracker.standings.scoring_options import ScoringOptions, chosen_scoring
+from tracker.store import lookup, schema
 from tracker.store.kinds.typed import Adjusted, PriceList, Rescoring, new_key
-from tracker.store.paging import AnyRow
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import as_row, saved, saved_prices
+from tracker.transaction import Transaction
+
+BuyIn = Annotated[Amount | None, Option("What each entry pays into the pool.", "AMOUNT")]
+Fee = Annotated[Amount | None, Option("What each entry pays the house on top.", "AMOUNT")]
+Bounty = Annotated[Amount | None, Option("Paid on top, and won by a knockout.", "AMOUNT")]
+Unit = Annotated[str | None, Option("The unit: USD, chips, ...", "CODE", parse=money.unit_named)]
+PrizeSplit = Annotated[
+    str | Split | None, Option("Prizes in percent, from first place down.", "A,B", checked_split)
+]
 
 
-def checked_prices(
-    buy_in: Amount | None,
-    fee: Amount | None,
-    bounty: Amount | None,
-    unit: str | None,
-    split: str | None,
-) -> Prices:
-    parser = AmountParser()
-    return Prices(
-        buy_in=parser.optional("--buy-in", buy_in),
-        fee=parser.optional("--fee", fee),
-        bounty=parser.optional("--bounty", bounty),
-        unit=parser.unit(None if unit is None else money.unit_named(unit)),
+class ListedSeason(NamedTuple):
+    """A season, with the scoring and prices that it has saved."""
+
+    season: str
+    tournaments: int
+    first: dt.date | None
+    last: dt.date | None
+    scoring: str | None
+    best: int | None
+    knockout: Decimal | None
+    attendance: Decimal | None
+    tie_breaks: str | None
+    buy_in: Decimal | None
+    fee: Decimal | None
+    bounty: Decimal | None
+    unit: str | None
+    split: str | None
+
+
+@query
+def seasons(tx: Transaction) -> Answer[ListedSeason]:
+    """List seasons, with the scoring and prices that each has saved.
+
+    Example:
+      tracker seasons
+    """
+    connection, table = tx.connection, schema.tournaments
+    spellings: dict[str, str] = {}
+    dates: dict[str, list[dt.date | None]] = defaultdict(list)
+    played = select(table.c.season, table.c.date).where(
+        table.c.season.is_not(None), table.c.id.in_(select(schema.entries.c.tournament_id))
+    )
+    for season, date in connection.execute(played.order_by(table.c.id)):
+        spellings.setdefault(names.fold(season), season)
+        dates[names.fold(season)].append(date)
+    for row in connection.execute(select(schema.seasons)):
+        spellings.setdefault(row.folded, row.name)
+    for season in connection.scalars(select(schema.prices.c.season).order_by(schema.prices.c.id)):
+        spellings.setdefault(names.fold(season), season)
+    scorings, prices = saved(connection), saved_prices(connection)
+    rows = [
+        _listed(spellings[key], dates[key], scorings.get(key, UNCHOSEN), prices.get(key, UNPRICED))
+        for key in sorted(spellings, key=names.natural)
+        if dates[key] or key in scorings or key in prices
+    ]
+    start = Command("import", "FILE", season="NAME")
+    return Answer(ListedSeason, rows, (), Message("There are no seasons. ", start, " starts one."))
+
+
+def _listed(
+    name: str, dates: list[dt.date | None], scoring: Scoring, usual: Prices
+) -> ListedSeason:
+    return ListedSeason(
+        season=name,
+        tournaments=len(dates),
+        first=min(filter(None, dates), default=None),
+        last=max(filter(None, dates), default=None),
+        scoring=scoring.scoring,
+        best=scoring.best,
+        knockout=scoring.knockout,
+        attendance=scoring.attendance,
+        tie_breaks=None if scoring.tie_breaks is None else ",".join(scoring.tie_breaks) or "none",
+        buy_in=amount(usual.buy_in),
+        fee=amount(usual.fee),
+        bounty=amount(usual.bounty),
+        unit=usual.unit,
+        split=split_text(usual.split) if usual.split else None,
+    )
+
+
+@operation(Access.CREATE)
+def set_season(
+    tx: Transaction,
+    season: Annotated[str, Option("It need have no nights yet.", "SEASON", names.checked)],
+    *,
+    buy_in: BuyIn = None,
+    fee: Fee = None,
+    bounty: Bounty = None,
+    unit: Unit = None,
+    split: PrizeSplit = None,
+    clear: Annotated[bool, Option("Forget what was saved before.")] = False,
+    **choices: Unpack[ScoringOptions],
+) -> Imported:
+    """Save how a season is scored, and what its usual night costs and pays.
+
+    Choices that are not given stay as they were. `tracker record --season` uses the prices.
+    With no choice, it makes a new season, however like another its name is.
+
+    Example:
+      tracker seasons set 2026 --scoring 10,7,5,3,1 --best 8 --tie-breaks titles,countback
+      tracker seasons set 2026 --buy-in 20 --fee 2 --unit USD --split 50,30,20
+    """
+    scoring, parser = chosen_scoring(choices), AmountParser()
+    prices = Prices(
+        buy_in=parser.optional(Flag("buy_in"), buy_in),
+        fee=parser.optional(Flag("fee"), fee),
+        bounty=parser.optional(Flag("bounty"), bounty),
+        unit=parser.unit(unit),
         split=None if split is None else checked_split(split),
     )
+    has_choices = scoring != UNCHOSEN or prices != UNPRICED or clear
+    # A person who gives no choice has forgotten one. A program may only want the season there.
+    if tx.for_people and not has_choices and names.fold(season) in seasons_by_key(tx.connection):
+        raise UsageError(
+            *("give a choice to save, such as ", Flag("scoring"), " or ", Flag("buy_in")),
+            *(", or ", Flag("clear")),
+        )
+    common: dict[str, Any] = {"line": 1, "event": None, "season": season, "clears": clear}
+    key, headlines = names.fold(season), []
+    records: list[Rescoring | PriceList] = []
+    if scoring != UNCHOSEN or clear or prices == UNPRICED:
+        now = scoring if clear else scoring.over(saved(tx.connection).get(key, UNCHOSEN))
+        headlines.append(f"Points in {season}: {now.words()}. {now.tie_break_words()}")
+        # Here `--best all` must be told from no `--best`.
+        fields: dict[str, Any] = as_row(scoring) | {"best": scoring.best}
+        records.append(Rescoring(key=new_key(), **common, **fields))
+    before = saved_prices(tx.connection).get(key, UNPRICED)
+    after = prices if clear else prices.over(before)
+    if prices != UNPRICED or after != before:
+        headlines.append(f"A usual night in {season}: {after.words() or 'nothing is saved'}.")
+    if prices != UNPRICED or clear:
+        fields = prices._asdict() | {"split": prices.split and split_text(prices.split)}
+        records.append(PriceList(key=new_key(), **common, **fields))
+    done = tx.commit(tx.change(f"seasons set {season}"), "seasons", records)
+    return done._replace(headlines=headlines, notes=done.notes + _try_scoring(tx, season))
 
 
-def missing_buy_ins(connection: Connection, tournament: AnyRow) -> list[str]:
-    """Say so if a tournament that was moved into a season has none of the season's buy-ins."""
-    usual = saved_prices(connection).get(names.fold(tournament.season or ""), UNPRICED)
-    own = schema.results.c
-    query = select(func.count(own.place), func.count(own.paid))
-    placed, paid = connection.execute(query.where(own.tournament_id == tournament.id)).one()
-    if not usual.buy_in or paid or not placed:
-        return []
-    price = money.shown(usual.buy_in, usual.unit or money.MONEY)
-    return [
-        f"{tournament.name} has no buy-ins, and the season's {price} is not charged by moving it."
-        " If it was typed, record it again with --replace and --season; else give its buy-ins in"
-        " its sheet or with `tracker results edit`."
-    ]
-
-
-def set_season(
-    store: Store, season: str, scoring: Scoring, prices: Prices, *, clear: bool
-) -> Imported:
-    season = names.checked(season)
-    headlines: list[str] = []
-
-    def make(change: Change) -> Iterator[Rescoring | PriceList]:
-        common: dict[str, Any] = {"line": 1, "event": None, "season": season, "clears": clear}
-        if scoring != UNCHOSEN or clear or prices == UNPRICED:
-            now = (
-                scoring
-                if clear
-                else scoring.over(
-                    seasons.saved(change.connection).get(names.fold(season), UNCHOSEN)
-                )
+def _try_scoring(tx: Transaction, season: str) -> list[str]:
+    """Score a season as it has saved, for its notes. A scoring that fails on a night is refused."""
+    try:
+        scope = tx.scope(season=season)
+    except TrackerError:
+        return [
+            Message(
+                *(f"No night is in {season!r} yet. ", Flag("season"), " on ", Command("import")),
+                *(" or ", Command("record"), " puts nights there, and ", Command("seasons")),
+                " lists the seasons.",
             )
-            headlines.append(f"Points in {season}: {now.words()}. {now.tie_break_words()}")
-            # Here `--best all` must be told from no `--best`.
-            choices: dict[str, Any] = seasons.as_row(scoring) | {"best": scoring.best}
-            yield Rescoring(key=new_key(), **common, **choices)
-        before = saved_prices(change.connection).get(names.fold(season), UNPRICED)
-        after = prices if clear else prices.over(before)
-        if prices != UNPRICED or after != before:
-            headlines.append(f"A usual night in {season}: {after.words() or 'nothing is saved'}.")
-        if prices != UNPRICED or clear:
-            fields = prices._asdict()
-            fields["split"] = prices.split and split_text(prices.split)
-            yield PriceList(key=new_key(), **common, **fields)
-
-    imported = run_command(
-        store,
-        "seasons",
-        f"seasons set {season}",
-        make,
-        create=True,
-        then=lambda c: trial(c, season),
-    )
-    return imported._replace(headlines=headlines)
+        ]
+    return points_of(scope).notes
 
 
-def adjust(store: Store, player: str, given: Amount, season: str, why: str) -> Imported:
-    if not (amount := checked_points("POINTS", given)):
-        raise TrackerError("POINTS: 0 would change nothing.")
-    if not (why := names.tidy(why)):
-        raise TrackerError("--why: give the reason, which `standings --explain` will show.")
-    headlines: list[str] = []
-    notes: list[str] = []
+@change
+def adjust(
+    tx: Transaction,
+    player: Annotated[str, Option("Whose it is.", "PLAYER")],
+    points: Annotated[Amount, Option("Negative for a penalty.", "POINTS")],
+    *,
+    season: Annotated[str, Option("The season.", "NAME")],
+    why: Annotated[str, Option("The reason, which --explain shows.", "TEXT", names.tidy)],
+) -> Imported:
+    """Give a player a bonus or a penalty in a season's points.
 
-    def make(change: Change) -> list[Adjusted]:
-        scope = Scope(change.connection, Selection(season=season, player=player))
-        name, spelling = str(scope.player), lookup.season_spellings(change.connection, season)[0]
-        headlines.append(f"{name}: {points_words(amount)} in {spelling} ({why}).")
-        if not (scored := points(scope).scored):
-            notes.append(f"No night of {spelling} earns points, so this shows only when one does.")
-        elif not any(name in each.scores for each in scored):
-            notes.append(f"{name} has no other points in {spelling}.")
-        return [Adjusted(1, new_key(), None, name, spelling, amount, why, scope.last_day())]
-
-    imported = run_command(store, "adjust", f"adjust {player} {amount:+f} in {season}", make)
-    return imported._replace(headlines=headlines, notes=notes)
+    Example:
+      tracker adjust Ada -2 --season 2026 --why "Late twice"
+    """
+    with about("points"):
+        if not (value := checked_points("POINTS", points)):
+            raise TrackerError("POINTS: 0 would change nothing.")
+    if not why:
+        explain = Command("standings", explain="PLAYER")
+        raise TrackerError(Flag("why"), ": give the reason, which ", explain, " will show.")
+    scope = tx.scope(season=season, player=player)
+    name, spelling = str(scope.player), lookup.season_spellings(tx.connection, season)[0]
+    notes = []
+    if not (scored := points_of(scope).scored):
+        notes.append(f"No night of {spelling} earns points, so this shows only when one does.")
+    elif not any(name in night.scores for night in scored):
+        notes.append(f"{name} has no other points in {spelling}.")
+    record = Adjusted(1, new_key(), None, name, spelling, value, why, scope.last_day())
+    done = tx.commit(tx.change(f"adjust {player} {value:+f} in {season}"), "adjust", [record])
+    said = f"{name}: {points_words(value)} in {spelling} ({why})."
+    return done._replace(headlines=[said], notes=notes)

@@ -11,6 +11,7 @@ from tracker.errors import TrackerError
 from tracker.league import maths, methods
 from tracker.league.methods import LINEAR, RECORDED
 from tracker.league.scoring import Scoring
+from tracker.messages import Flag
 
 _NOTHING = Decimal(0)
 
@@ -125,7 +126,9 @@ def scores(night: Night, scoring: Scoring) -> dict[str, Score]:
         except maths.Undefined as why:
             raise TrackerError(
                 f"The scoring {scoring.scoring!r} is undefined for {best.player} in {night.label}:"
-                f" {why}. Correct that night, leave it out, or choose another --scoring."
+                f" {why}. Correct that night, leave it out, or choose another ",
+                Flag("scoring"),
+                ".",
             ) from None
         found[best.player] = Score(best, total.knockouts, for_place, _bonus(total, scoring))
     return found

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tracker.errors import TrackerError, quoted
+from tracker.messages import Flag
 
 # Each place's part of the pool, from first place down.
 Split = tuple[Decimal, ...]
@@ -34,9 +35,11 @@ def checked_split(given: str | Sequence[Decimal | int | str]) -> Split:
     parts = [_PERCENT.fullmatch(part.strip()) for part in re.split("[,/;]", text)]
     split = tuple(Decimal(part[1]) for part in parts if part)
     if len(split) < len(parts) or not all(split):
-        raise TrackerError(f"--split: {quoted(text)} is not a list of percentages such as 50,30,20")
+        raise TrackerError(
+            Flag("split"), f": {quoted(text)} is not a list of percentages such as 50,30,20"
+        )
     if not 100 - _NEARLY <= sum(split) <= 100 + _NEARLY:
-        raise TrackerError(f"--split: {quoted(text)} adds up to {sum(split)}, not 100")
+        raise TrackerError(Flag("split"), f": {quoted(text)} adds up to {sum(split)}, not 100")
     return split
 
 
@@ -47,7 +50,7 @@ def split_text(split: Split) -> str:
 def usual_split(entrants: int) -> Sequence[Fraction | int]:
     """Give the usual split. In a large field, second wins half of first, and third a third."""
     if not 2 <= entrants <= MOST_ENTRANTS:
-        raise TrackerError(f"--entrants is from 2 to {MOST_ENTRANTS:,}")
+        raise TrackerError(Flag("entrants"), f" is from 2 to {MOST_ENTRANTS:,}")
     for most, split in USUAL_SPLITS.items():
         if entrants <= most:
             return split

@@ -1,41 +1,50 @@
 """The seasons that there are, and the refusal of one that is mistyped."""
 
-import shlex
 from difflib import SequenceMatcher
 
-from sqlalchemy import select, union
+from sqlalchemy import Connection, select, union
 
 from tracker import names
 from tracker.errors import TrackerError, quoted
 from tracker.league.season_names import is_slip
+from tracker.messages import Command
 from tracker.store import schema
 from tracker.store.database.opening import Store
 
 
-def known_seasons(store: Store, *, without: str | None = None) -> dict[str, str]:
+def seasons_by_key(connection: Connection, *, without: str | None = None) -> dict[str, str]:
     """Map the folded name of each season that was set, or has a tournament, to its spelling."""
-    if store.is_blank():
-        return {}
     played = select(schema.tournaments.c.season).where(
         schema.tournaments.c.folded != names.fold(without or ""),
         schema.tournaments.c.id.in_(select(schema.entries.c.tournament_id)),
     )
     saved = [select(table.c.season) for table in (schema.prices, schema.scorings)]
-    with store.reading() as connection:
-        spellings = connection.scalars(union(played, select(schema.seasons.c.name), *saved)).all()
+    spellings = connection.scalars(union(played, select(schema.seasons.c.name), *saved)).all()
     return {names.fold(season): season for season in sorted(filter(None, spellings))}
 
 
-def refuse_slip(store: Store, season: str | None, *, moving: str | None = None) -> None:
+def refuse_mistyped_season(
+    connection: Connection, season: str | None, *, moving: str | None = None
+) -> None:
     """Refuse a new season whose name is nearly that of another.
 
     The tournament that is `moving` to it is not looked at, so that a slip can be corrected.
     """
-    if not season or names.fold(season) in (known := known_seasons(store, without=moving)):
+    if not season or names.fold(season) in (known := seasons_by_key(connection, without=moving)):
         return
     if near := [name for name in known.values() if is_slip(season, name)]:
         meant = max(near, key=lambda name: SequenceMatcher(None, season, name).ratio())
         raise TrackerError(
             f"There is no season {quoted(season)}. Did you mean {meant}? If it is a new season,"
-            f" first run `tracker seasons set {shlex.quote(season)}`."
+            " first run ",
+            Command("seasons set", season),
+            ".",
+            field="season",
         )
+
+
+def refuse_slip(store: Store, season: str | None) -> None:
+    """Do as `refuse_mistyped_season` does, before any transaction has begun."""
+    if season and not store.is_blank():
+        with store.reading() as connection:
+            refuse_mistyped_season(connection, season)
