@@ -10,9 +10,6 @@ if TYPE_CHECKING:
 
     from tracker.api.rows import (
         Action,
-        BracketPairing,
-        BracketPlace,
-        HeadToHead,
         ListedImport,
         ListedRound,
         Result,
@@ -32,8 +29,9 @@ if TYPE_CHECKING:
     from tracker.hands.equity import Equity, equity
     from tracker.hands.hands import ListedHand
     from tracker.hands.stats import Frequency, Style
-    from tracker.matches.matches import Match, Pairing
+    from tracker.matches.matches import BracketPairing, BracketPlace, Match, Pairing
     from tracker.matches.ratings import Rating
+    from tracker.matches.versus import HeadToHead, SharedNight, SharedRound
     from tracker.operation import Done, Imported
     from tracker.rules import evaluate
     from tracker.rules.ruleset import Ranking
@@ -74,6 +72,8 @@ __all__ = [
     "Running",
     "Settled",
     "Share",
+    "SharedNight",
+    "SharedRound",
     "Standing",
     "Style",
     "Taking",
@@ -100,7 +100,8 @@ _MODULES = {
     "club.lists": ("ListedPlayer", "ListedTournament"),
     "club.seasons": ("ListedSeason",),
     "club.house": ("Taking",),
-    "matches.matches": ("Match", "Pairing"),
+    "matches.matches": ("BracketPairing", "BracketPlace", "Match", "Pairing"),
+    "matches.versus": ("HeadToHead", "SharedNight", "SharedRound"),
     "club.paid": ("Payment", "Transfer"),
     "club.prizes": ("Share", "deal", "payouts"),
     "matches.ratings": ("Rating",),

@@ -10,6 +10,7 @@ from tracker.render.table import Column, Paged, Table
 
 # A NamedTuple, whose fields are the columns of CSV and JSON.
 Row = TypeVar("Row", bound=tuple[Any, ...])
+Value = TypeVar("Value")
 
 
 @cache
@@ -69,3 +70,11 @@ class Answer(Generic[Row]):
         table = Table(list(styles), rows, self.notes, hidden, styles)
         reshape = self.for_people if for_people else self.for_programs
         return reshape(table) if reshape else table
+
+
+@dataclass(frozen=True)
+class Figure(Generic[Value]):
+    """An answer that is one value, and no rows."""
+
+    value: Value
+    notes: Sequence[str] = ()

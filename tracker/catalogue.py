@@ -24,15 +24,15 @@ JOBS = {
         "results edit": "club.correcting.edit_result",
         "results add": "club.correcting.add_result",
         "results remove": "club.correcting.remove_result",
-        "versus": "",
+        "versus": "matches.versus.versus",
         "report": "",
     },
     "Run a season": {
         "seasons": "club.seasons.seasons",
         "seasons set": "club.seasons.set_season",
         "tournaments": "club.lists.tournaments",
-        "tournaments start": "",
-        "tournaments withdraw": "",
+        "tournaments start": "matches.cups.start_tournament",
+        "tournaments withdraw": "matches.cups.withdraw",
         "tournaments edit": "club.editing.edit_tournament",
         "tournaments remove": "club.correcting.remove_tournament",
         "players": "club.lists.players",
@@ -42,11 +42,11 @@ JOBS = {
         "corrections": "club.corrections.corrections",
     },
     "Play matches": {
-        "match": "",
-        "matches": "",
-        "pairings": "",
-        "bracket": "",
-        "ratings": "",
+        "match": "matches.playing.match",
+        "matches": "matches.matches.matches",
+        "pairings": "matches.cups.pairings",
+        "bracket": "matches.cups.bracket",
+        "ratings": "matches.ratings.ratings",
     },
     "Handle money": {
         "payments": "club.payments.payments",
@@ -73,6 +73,8 @@ COMMANDS = {command: where for job in JOBS.values() for command, where in job.it
 
 # The operations that an option of a command stands for, as `payments --made` does.
 VARIANTS = [
+    "matches.versus.chance",
+    "matches.versus.shared",
     "club.paid.payments_made",
     "club.correcting.correct",
 ]

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from tracker import catalogue
-from tracker.answer import Answer, Row
+from tracker.answer import Answer, Figure, Row
 from tracker.api import Database as _NotYetOperations
 from tracker.messages import Topic, topic_of
 from tracker.operation import File, Operation
@@ -17,6 +17,7 @@ from tracker.transaction import Transaction, running
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Other = TypeVar("Other", bound=tuple[Any, ...])
 
 if TYPE_CHECKING:
     from tracker.club import correcting as _correcting
@@ -28,6 +29,19 @@ if TYPE_CHECKING:
     from tracker.club import paying as _paying
     from tracker.club import payments as _payments
     from tracker.club import seasons as _seasons
+    from tracker.matches import cups as _cups
+    from tracker.matches import matches as _matches
+    from tracker.matches import playing as _playing
+    from tracker.matches import ratings as _ratings
+    from tracker.matches import versus as _versus
+
+    def _figure(
+        query: Operation[Concatenate[Transaction, P], Figure[R]],
+    ) -> Callable[Concatenate[Any, P], R]: ...
+
+    def _either(
+        query: Operation[Concatenate[Transaction, P], Any], one: type[Row], other: type[Other]
+    ) -> Callable[Concatenate[Any, P], list[Row] | list[Other]]: ...
 
     def _rows(
         query: Operation[Concatenate[Transaction, P], Answer[Row]],
@@ -62,13 +76,13 @@ class Database(_NotYetOperations):
         with running(
             self._store, operation, given, lambda _: nullcontext(self._progress), tell=self._notify
         ) as found:
-            if not isinstance(found, Answer):
+            if not isinstance(found, Answer | Figure):
                 return found
-            rows = list(found)
+            result = found.value if isinstance(found, Figure) else list(found)
         for note in found.notes:
             if topic_of(note) is not Topic.CAPTION:
                 self._notify(note)
-        return rows
+        return result
 
     # The calls come from the catalogue. These lines only give type checkers their signatures.
     if TYPE_CHECKING:
@@ -90,6 +104,16 @@ class Database(_NotYetOperations):
         remove_result = _call(_correcting.remove_result)
         remove_tournament = _call(_correcting.remove_tournament)
         corrections = _rows(_corrections.corrections)
+        match = _call(_playing.match)
+        matches = _rows(_matches.matches)
+        start_tournament = _call(_cups.start_tournament)
+        withdraw = _call(_cups.withdraw)
+        pairings = _rows(_cups.pairings)
+        bracket = _either(_cups.bracket, _matches.BracketPairing, _matches.BracketPlace)
+        ratings = _rows(_ratings.ratings)
+        chance = _figure(_versus.chance)
+        versus = _rows(_versus.versus)
+        shared = _either(_versus.shared, _versus.SharedRound, _versus.SharedNight)
 
 
 class _Call:

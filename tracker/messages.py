@@ -18,7 +18,7 @@ class Flag(NamedTuple):
 
     def __str__(self) -> str:
         flag = _SPELLINGS.get(self.name) or "--" + self.name.replace("_", "-")
-        return flag if self.value is None else f"{flag} {self.value}"
+        return flag if self.value is None else f"{flag} {shlex.quote(str(self.value))}"
 
 
 # The options whose flags are not their names.
@@ -34,7 +34,7 @@ class Command:
     def __str__(self) -> str:
         words = ["tracker", self.name, *(shlex.quote(str(each)) for each in self.arguments)]
         for name, value in self.options.items():
-            words.append(str(Flag(name, None if value is True else shlex.quote(str(value)))))
+            words.append(str(Flag(name, None if value is True else value)))
         return f"`{' '.join(words)}`"
 
 

@@ -35,7 +35,8 @@ from typing import (
 )
 
 from tracker.answer import Answer
-from tracker.errors import UsageError, about, quoted
+from tracker.errors import TrackerError, UsageError, about, quoted
+from tracker.messages import Flag
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -70,6 +71,18 @@ class Option:
 
 Limit = Annotated[int | None, Option("Only the first N.", "N", bounds=(0, 10**12))]
 Offset = Annotated[int, Option("Leave out the first N.", "N", bounds=(0, 10**12))]
+
+
+def flagged(name: str, parse: Callable[[Any], R]) -> Callable[[Any], R]:
+    """Make an option's parser start its errors with the option's flag."""
+
+    def parse_or_name_flag(value: Any) -> R:
+        try:
+            return parse(value)
+        except TrackerError as error:
+            raise TrackerError(Flag(name), ": ", error.message) from None
+
+    return parse_or_name_flag
 
 
 class Parameter(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
@@ -17,8 +16,7 @@ from tracker.api.keywords import (
     scoring,
     selection,
 )
-from tracker.api.rows import HeadToHead, Result, Winnings, Wins
-from tracker.errors import TrackerError
+from tracker.api.rows import Result, Winnings, Wins
 from tracker.render.table import Table
 from tracker.selection.scope import Scope
 
@@ -75,28 +73,6 @@ class Results(Base):
             return results(scope, scoring(options), most(limit), described=False)
 
         return self._rows(Result, ask, selection(options, ScoredFilters))
-
-    def versus(
-        self,
-        *,
-        opponent: str | None = None,
-        limit: int | None = None,
-        **filters: Unpack[HandFilters],
-    ) -> list[HeadToHead]:
-        """Head-to-head records: everyone's, or those of `player`, or that against `opponent`."""
-        from tracker.deals import totals
-        from tracker.matches import versus
-
-        def ask(scope: Scope) -> Table:
-            if opponent is None:
-                found = versus.meetings(scope)
-            elif scope.player is None:
-                raise TrackerError("An opponent needs a player; name both.")
-            else:
-                found = versus.meetings(scope, versus.pair_of(scope, scope.player, opponent))
-            return versus.records(islice(found, most(limit)))._replace(notes=totals.cautions(scope))
-
-        return self._rows(HeadToHead, ask, selection(filters))
 
     def report(
         self,

@@ -49,35 +49,6 @@ class Result(NamedTuple):
     season: str | None
 
 
-class HeadToHead(NamedTuple):
-    """A player's record against one opponent in one unit: by rounds, or else by nights."""
-
-    player: str
-    opponent: str
-    rounds: int
-    wins: int
-    ties: int
-    losses: int
-    undecided: int
-    nights: int
-    winnings: Decimal | None
-    unit: str
-    win_rate: Decimal | None
-    win_rate_low: Decimal | None
-    win_rate_high: Decimal | None
-    per_round: Decimal | None
-    per_round_low: Decimal | None
-    per_round_high: Decimal | None
-    bb_100: Decimal | None
-    bb_100_low: Decimal | None
-    bb_100_high: Decimal | None
-    # "beyond chance", "within chance" or "too few".
-    lead: str
-    # Who is ahead: by money over played hands and cash games, else by wins. None if level.
-    leader: str | None
-    opponent_winnings: Decimal | None
-
-
 class ListedRound(NamedTuple):
     """Who won one round, and why."""
 
@@ -120,34 +91,6 @@ class Action(NamedTuple):
     cards: str | None
     board: str | None
     unit: str
-
-
-class BracketPairing(NamedTuple):
-    """Two who meet in a knockout. None is a player who is not known yet, or the other in a bye."""
-
-    stage: int
-    first: str | None
-    second: str | None
-    score: str | None
-    winner: str | None
-    state: str
-    side: str
-
-
-class BracketPlace(NamedTuple):
-    """One player in the table of a round robin or a Swiss."""
-
-    place: int
-    player: str
-    score: Decimal
-    # Only a Swiss has it.
-    buchholz: Decimal | None
-    sonneborn_berger: Decimal
-    wins: int
-    draws: int
-    losses: int
-    unplayed: int
-    seed: int
 
 
 class ListedImport(NamedTuple):

@@ -117,7 +117,9 @@ def command(
     One of those takes the place of the operation's parameter of the same name.
     """
     own = {} if by_hand is None else parameters_of(_without_first(by_hand))
-    parameters = {name: p for name, p in (operation.parameters | own).items() if p.option}
+    moved = [name for name, p in own.items() if p.is_argument]
+    kept = {name: p for name, p in operation.parameters.items() if name not in moved}
+    parameters = {name: p for name, p in (kept | own).items() if p.option}
     shared = [_FORMAT] if operation.gives_rows else []
     shared += [_UNUSED_DB if operation.access is Access.NONE else _DB]
 

@@ -18,6 +18,8 @@ from tracker.render.notes import folded
 
 # The commands that print more than their operation's answer, or have options of their own.
 BY_HAND = {
+    "bracket": "cli.matches.bracket",
+    "versus": "cli.matches.versus",
     "payments": "cli.club.payments",
     "results remove": "cli.club.remove",
     "tournaments remove": "cli.club.remove",
@@ -33,15 +35,7 @@ _NOT_YET_OPERATIONS = {
     "wins": "totals.wins",
     "winnings": "totals.winnings",
     "results": "results.list_results",
-    "versus": "versus.versus",
     "report": "report.report",
-    "tournaments start": "matches.start",
-    "tournaments withdraw": "matches.withdraw",
-    "match": "matches.match",
-    "matches": "matches.matches",
-    "pairings": "matches.pairings",
-    "bracket": "matches.bracket",
-    "ratings": "matches.ratings",
     "rounds": "play.rounds",
     "hands": "play.hands",
     "show": "played.show",

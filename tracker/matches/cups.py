@@ -1,113 +1,155 @@
-"""Starting a tournament of matches, and withdrawing from it."""
+"""A tournament of matches: starting it, withdrawing from it, its pairings and its bracket."""
 
 import datetime as dt
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, Literal, Unpack
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from tracker import limits, money, names
-from tracker.errors import TrackerError, unknown
-from tracker.imports.operations import Imported, run_command
+from tracker.answer import Answer
+from tracker.days import checked_day
+from tracker.errors import TrackerError, UsageError, about
 from tracker.league import payouts
-from tracker.league.pairings import SYSTEMS
 from tracker.league.pool import UNPRICED, Prices
 from tracker.matches import ratings
-from tracker.matches.playing import event_for
+from tracker.matches.bracket import Drawing
+from tracker.matches.matches import (
+    BracketPairing,
+    BracketPlace,
+    Pairing,
+    bracket_rows,
+    brackets,
+    progress,
+    scores,
+)
+from tracker.matches.playing import Date, Season, commit, event_for, known_as
+from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
-from tracker.readers.options import Options
+from tracker.operation import Access, Done, Imported, Option, flagged, operation, query
 from tracker.readers.records import Event
 from tracker.readers.typed_amounts import AmountParser
+from tracker.selection.filters import UnitlessFilters
 from tracker.selection.scope import Scope, Selection
-from tracker.standings.known_seasons import refuse_slip
+from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
-from tracker.store.brackets import started_named
+from tracker.store.brackets import Started, started_named
 from tracker.store.change import Change
-from tracker.store.database.opening import Store
 from tracker.store.kinds.typed import Start, Withdrawn
+from tracker.store.schema import starts
 from tracker.store.seasons import saved_prices
+from tracker.transaction import Transaction
 
-SEEDINGS = ("rating", "random")
+Name = Annotated[str, Option("The tournament.", "NAME")]
 
 
-def start(
-    store: Store,
-    players: Sequence[str],
-    options: Options,
-    *,
-    system: str,
-    seed: str | None,
-    stages: int | None,
-    buy_in: Amount | None,
-    split: str | None,
+@operation(Access.CREATE)
+def start_tournament(
+    tx: Transaction,
+    name: Annotated[str, Option("The tournament.", "NAME", names.checked)],
+    *players: Annotated[
+        str, Option("The players, from the top seed down.", "PLAYER", names.checked)
+    ],
+    system: Annotated[
+        Literal["round-robin", "swiss", "knockout", "double-knockout"],
+        Option("How they are paired."),
+    ],
+    seed: Annotated[
+        Literal["rating", "random"] | None, Option("Seed them so, and not as given.")
+    ] = None,
+    stages: Annotated[
+        int | None, Option("The stages of a Swiss; else enough to leave one unbeaten.", "N")
+    ] = None,
+    buy_in: Annotated[Amount | None, Option("What each pays into the pool.", "AMOUNT")] = None,
+    split: Annotated[
+        str | payouts.Split | None,
+        Option("Prizes in percent; else the winner takes all.", "A,B", payouts.checked_split),
+    ] = None,
+    unit: Annotated[
+        str | None,
+        Option("The unit of the buy-in: USD, ...", "CODE", flagged("unit", money.unit_named)),
+    ] = None,
+    date: Date = None,
+    season: Season = None,
 ) -> Imported:
-    name, field = options.tournament or "", list(map(names.checked, players))
-    _check_start(field, system, seed, stages)
-    refuse_slip(store, options.season)
+    """Start a tournament of matches, and pair its first stage.
+
+    Example:
+      tracker tournaments start Cup Odile Pavel Quinn Rosa --system knockout
+    """
+    _check_start(players, system, stages)
+    refuse_mistyped_season(tx.connection, season)
     parser = AmountParser()
-    given = Prices(
-        buy_in=parser.optional("--buy-in", buy_in),
-        unit=parser.unit(options.unit),
-        split=None if split is None else payouts.checked_split(split),
-    )
-    if len(given.split or ()) > len(field):
-        raise TrackerError(f"--split pays more places than the {len(field)} players can take.")
-
-    def make(change: Change) -> Iterator[Start]:
-        if found := lookup.find_tournament(change.connection, name):
-            raise TrackerError(
-                f"There is a tournament {found.name!r} already; choose another name."
-            )
-        day = options.date or dt.date.today()
-        event = event_for(change, name, day)._replace(date=day, season=options.season)
-        prices = _prices(change, given, options.season)
-        if stages and stages >= len(field) + len(field) % 2:
-            change.notes.append(f"With {stages} stages, some players will meet twice.")
-        yield Start(
-            line=1,
-            event=event,
-            key=event.key,
-            system=system,
-            players=tuple(_seeded(change.connection, field, seed)),
-            unit=prices.unit or money.MONEY,
-            stages=stages,
-            buy_in=prices.buy_in or None,
-            split=payouts.split_text(prices.split) if prices.split else None,
+    with about("buy_in"):
+        given = Prices(
+            buy_in=parser.optional(Message(Flag("buy_in")), buy_in),
+            unit=parser.unit(unit),
+            split=None if split is None else payouts.checked_split(split),
         )
-
-    return run_command(store, "start", f"tournaments start {name}", make, create=True)
+    if len(given.split or ()) > len(players):
+        raise TrackerError(
+            Flag("split"), f" pays more places than the {len(players)} players can take."
+        )
+    if found := lookup.find_tournament(tx.connection, name):
+        raise TrackerError(
+            f"There is a tournament {found.name!r} already; choose another name.", field="name"
+        )
+    change = tx.change(f"tournaments start {name}")
+    day = checked_day(date or dt.date.today())
+    event = event_for(change, name, day)._replace(date=day, season=season)
+    prices = _prices(change, given, season)
+    if stages and stages >= len(players) + len(players) % 2:
+        change.notes.append(f"With {stages} stages, some players will meet twice.")
+    start = Start(
+        line=1,
+        event=event,
+        key=event.key,
+        system=system,
+        players=tuple(_seeded(tx.connection, players, seed)),
+        unit=prices.unit or money.MONEY,
+        stages=stages,
+        buy_in=prices.buy_in or None,
+        split=payouts.split_text(prices.split) if prices.split else None,
+    )
+    return commit(tx, change, "start", start)
 
 
 def _prices(change: Change, given: Prices, season: str | None) -> Prices:
-    """Those that were given, else the season's usual ones."""
+    """Fill in the season's prices where none were given."""
     usual = saved_prices(change.connection).get(names.fold(season or ""), UNPRICED)
     if usual.unit and given.unit not in (None, usual.unit):
         usual = Prices(split=usual.split)
     buy_in = usual.buy_in if given.buy_in is None else given.buy_in
     found = Prices(buy_in=buy_in, unit=given.unit or usual.unit, split=given.split or usual.split)
     if given.split and not buy_in:
-        raise TrackerError("--split shares out the buy-ins; give --buy-in too.")
+        raise TrackerError(Flag("split"), " shares out the buy-ins; give ", Flag("buy_in"), " too.")
     if buy_in and given.buy_in is None:
         shown = money.shown(buy_in, found.unit or money.MONEY)
         change.notes.append(f"Each pays the season's buy-in, {shown}.")
     if buy_in and (usual.fee or usual.bounty):
         change.notes.append("The season's fee and bounty are not charged for matches.")
     if buy_in and not found.split:
-        change.notes.append("The winner takes the whole pool; --split shares it out.")
+        change.notes.append(
+            Message("The winner takes the whole pool; ", Flag("split"), " shares it out.")
+        )
     return found
 
 
-def _check_start(field: Sequence[str], system: str, seed: str | None, stages: int | None) -> None:
-    if system not in SYSTEMS:
-        raise unknown("system", system, SYSTEMS)
-    if seed not in (None, *SEEDINGS):
-        raise unknown("seeding", str(seed), SEEDINGS)
+def _check_start(field: Sequence[str], system: str, stages: int | None) -> None:
+    if not field:
+        raise UsageError("name the players", field="players")
     if not 2 <= len(field) <= limits.SEEDS:
-        raise TrackerError(f"A tournament has from 2 to {limits.SEEDS} players, not {len(field)}.")
+        raise TrackerError(
+            f"A tournament has from 2 to {limits.SEEDS} players, not {len(field)}.", field="players"
+        )
     if stages is not None and system != "swiss":
-        raise TrackerError(f"--stages is for a Swiss; those of a {system} follow from its players.")
+        raise TrackerError(
+            Flag("stages"), f" is for a Swiss; those of a {system} follow from its players."
+        )
     if stages is not None and not 1 <= stages <= limits.SWISS_STAGES:
-        raise TrackerError(f"--stages is from 1 to {limits.SWISS_STAGES}.")
+        raise TrackerError(Flag("stages"), f" is from 1 to {limits.SWISS_STAGES}.")
     _refuse_twice(field, field)
 
 
@@ -116,12 +158,13 @@ def _refuse_twice(typed: Sequence[str], known: Sequence[str]) -> None:
     for at, name in enumerate(known):
         if (before := seen.setdefault(names.fold(name), at)) != at:
             raise TrackerError(
-                f"{typed[before]!r} and {typed[at]!r} are one player; name them once."
+                f"{typed[before]!r} and {typed[at]!r} are one player; name them once.",
+                field="players",
             )
 
 
 def _seeded(connection: Connection, field: Sequence[str], seed: str | None) -> list[str]:
-    known = [row.name if (row := lookup.find_player(connection, name)) else name for name in field]
+    known = [known_as(connection, name) for name in field]
     _refuse_twice(field, known)
     if seed == "random":
         random.shuffle(known)
@@ -131,26 +174,99 @@ def _seeded(connection: Connection, field: Sequence[str], seed: str | None) -> l
     return known
 
 
-def withdraw(store: Store, name: str, player: str) -> Imported:
-    def make(change: Change) -> Iterator[Withdrawn]:
-        tournament = started_named(change.connection, name)
-        found = lookup.find_player(change.connection, player)
-        if not (seed := found and tournament.seeds.get(found.id)):
-            raise TrackerError(tournament.not_playing(player))
-        if tournament.bracket.is_over:
-            raise TrackerError(f"{tournament.name} is over, so there is nothing to forfeit.")
-        if not tournament.bracket.may_withdraw(seed):
-            raise TrackerError(f"{tournament.where_is(seed)}, so there is nothing to forfeit.")
-        when = tournament.bracket.withdrawal(seed)
-        yield Withdrawn(
-            line=1,
-            # It says nothing of the tournament's date or season.
-            event=Event(tournament.event.key, tournament.name),
-            key=f"{tournament.event.key}\t{seed}",
-            player=tournament.player(seed),
-            stage=when.stage,
-            played=when.played,
-        )
+@operation(Access.WRITE)
+def withdraw(
+    tx: Transaction, tournament: Name, player: Annotated[str, Option("Who leaves.", "PLAYER")]
+) -> Imported:
+    """Take a player out of a started tournament. Their remaining matches are forfeited.
 
-    imported = run_command(store, "withdraw", f"tournaments withdraw {name} {player}", make)
-    return imported._replace(headlines=[f"{names.tidy(player)} withdrew.", *imported.headlines])
+    A Swiss stage in which nobody has played yet is paired again without them.
+
+    Example:
+      tracker tournaments withdraw Cup Quinn
+    """
+    cup = _started(tx, tournament)
+    found = lookup.find_player(tx.connection, player)
+    if not (seed := found and cup.seeds.get(found.id)):
+        raise TrackerError(cup.not_playing(player), field="player")
+    if cup.bracket.is_over:
+        raise TrackerError(f"{cup.name} is over, so there is nothing to forfeit.")
+    if not cup.bracket.may_withdraw(seed):
+        raise TrackerError(f"{cup.where_is(seed)}, so there is nothing to forfeit.", field="player")
+    when = cup.bracket.withdrawal(seed)
+    withdrawn = Withdrawn(
+        line=1,
+        # It says nothing of the tournament's date or season.
+        event=Event(cup.event.key, cup.name),
+        key=f"{cup.event.key}\t{seed}",
+        player=cup.player(seed),
+        stage=when.stage,
+        played=when.played,
+    )
+    change = tx.change(f"tournaments withdraw {tournament} {player}")
+    return commit(tx, change, "withdraw", withdrawn, f"{names.tidy(player)} withdrew.")
+
+
+def _started(tx: Transaction, name: str) -> Started:
+    with about("tournament"):
+        return started_named(tx.connection, name)
+
+
+@query
+def pairings(tx: Transaction, **filters: Unpack[UnitlessFilters]) -> Answer[Pairing]:
+    """List the matches that can be played now.
+
+    Example:
+      tracker pairings --tournament Cup
+    """
+    scope, is_named = tx.scope(filters), filters.get("tournament") is not None
+    rows: list[Pairing] = []
+    news: list[str] = []
+    for cup in brackets(scope):
+        wanted = cup.seeds.get(scope.player_id or 0)
+        rows += (
+            Pairing(ready.stage, cup.player(ready.first), cup.player(ready.second), cup.name)
+            for ready in cup.bracket.ready
+            if wanted in (None, *ready.players)
+        )
+        news += _byes(cup, wanted)
+        if cup.bracket.is_over and is_named:
+            news.append(progress(cup))
+    if not (rows or news):
+        is_any = tx.connection.scalar(select(starts.c.id).limit(1))
+        how_to_start = Message("See ", Command("tournaments start"), ".")
+        news.append("No match is to be played now." if is_any else how_to_start)
+    notes = [Message(line, topic=Topic.CAPTION) for line in news]
+    return Answer(Pairing, rows, notes, hidden=["tournament"] if is_named else [])
+
+
+def _byes(cup: Started, seed: int | None) -> Iterator[str]:
+    """Say who sits out each stage, or whether the player with this seed does."""
+    byes = [bye for bye in cup.bracket.byes if seed in (None, bye.first)]
+    for stage in sorted({bye.stage for bye in byes}):
+        resting = [cup.player(bye.first) for bye in byes if bye.stage == stage]
+        have = "has a bye" if len(resting) == 1 else "have byes"
+        yield f"{', '.join(resting)} {have} in stage {stage} of {cup.name}."
+
+
+@query
+def bracket(tx: Transaction, tournament: Name) -> Answer[BracketPairing] | Answer[BracketPlace]:
+    """Draw a knockout's tree, or show the table with its tie-breaks.
+
+    In the other formats a knockout has a row for each pairing.
+
+    Example:
+      tracker bracket Cup
+    """
+    cup = _started(tx, tournament)
+    rows = bracket_rows(cup)
+    return replace(rows, notes=[*rows.notes, Message(progress(cup), topic=Topic.CAPTION)])
+
+
+@query
+def tree(tx: Transaction, tournament: Name) -> Done | None:
+    """Draw a knockout's tree in lines of text. The other systems have none."""
+    cup = _started(tx, tournament)
+    if not cup.bracket.system.lives:
+        return None
+    return Done(Drawing(cup.bracket, cup.names, scores(cup)).lines(), [progress(cup)])

@@ -1,23 +1,30 @@
-"""Matches, the pairings that can be played now, and a started tournament's table."""
+"""The matches that were played, and how a started tournament stands."""
 
 import datetime as dt
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from decimal import Decimal
+from typing import Annotated, NamedTuple, Unpack
 
 from sqlalchemy import Connection, func, select, true
 
+from tracker.answer import Answer
+from tracker.messages import Message, Topic
 from tracker.names import counted, natural, some
-from tracker.render.table import Table, unused
+from tracker.operation import Limit, Offset, query
+from tracker.render.table import Column, Table, unused
+from tracker.selection.filters import UnitlessFilters
 from tracker.selection.scope import Scope
+from tracker.store import schema
 from tracker.store.brackets import Started, started, started_named
 from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, score_of
 from tracker.store.paging import AnyRow, batches
-from tracker.store.schema import MATCH_DATE, entries, matches, players, starts, tournaments
+from tracker.store.schema import MATCH_DATE, entries, players, starts, tournaments
+from tracker.transaction import Transaction
 
 
 class Match(NamedTuple):
-    """One that was played. A draw has no winner, and the score has the first's points first."""
+    """A match that was played. A draw has no winner. The score starts with the first's points."""
 
     tournament: str
     stage: int | None
@@ -38,20 +45,48 @@ class Pairing(NamedTuple):
     tournament: str
 
 
+class BracketPairing(NamedTuple):
+    """Two who meet in a knockout. None is a player who is not known yet, or the other in a bye."""
+
+    stage: int
+    first: str | None
+    second: str | None
+    score: str | None
+    winner: str | None
+    state: str
+    side: str
+
+
+class BracketPlace(NamedTuple):
+    """One player in the table of a round robin or a Swiss."""
+
+    place: int
+    player: str
+    score: Decimal
+    # Only a Swiss has it.
+    buchholz: Decimal | None
+    sonneborn_berger: Decimal
+    wins: int
+    draws: int
+    losses: int
+    unplayed: int
+    seed: Annotated[int, Column(detail=True)]
+
+
 def score_text(row: AnyRow, *, turned: bool = False) -> str | None:
     score = score_of(row)
     return score and "-".join(f"{each:f}" for each in score[:: -1 if turned else 1])
 
 
 def played(scope: Scope, limit: int | None = None, pair: Sequence[int] = ()) -> Iterator[Match]:
-    """In playing order. With a `pair` of ids, only theirs, and with those two in that order."""
-    own = matches.c
-    query = NAMED.add_columns(tournaments.c.name, MATCH_DATE.label("day")).where(
+    """List matches in playing order. A `pair` of ids keeps only theirs, with the two in order."""
+    own = schema.matches.c
+    chosen = NAMED.add_columns(tournaments.c.name, MATCH_DATE.label("day")).where(
         scope.matches,
         scope.of_player(own.first_id) | scope.of_player(own.second_id),
         own.first_id.in_(pair) & own.second_id.in_(pair) if pair else true(),
     )
-    for row in scope.connection.execute(query.order_by(*PLAYING_ORDER).limit(limit)):
+    for row in scope.connection.execute(chosen.order_by(*PLAYING_ORDER).limit(limit)):
         turned = bool(pair) and row.first_id != pair[0]
         yield Match(
             tournament=row.name,
@@ -65,47 +100,31 @@ def played(scope: Scope, limit: int | None = None, pair: Sequence[int] = ()) -> 
         )
 
 
-def matches_table(scope: Scope, limit: int | None = None) -> Table:
-    rows = list(played(scope, limit))
-    return Table(Match._fields, rows, scope.cautions(), unused(Match._fields, rows, "by_cards"))
+@query
+def matches(
+    tx: Transaction, *, limit: Limit = None, offset: Offset = 0, **filters: Unpack[UnitlessFilters]
+) -> Answer[Match]:
+    """List matches in playing order. A draw has no winner.
+
+    Example:
+      tracker matches --player Odile
+    """
+    scope = tx.scope(filters)
+    rows = list(played(scope, limit and limit + offset))[offset:]
+    hidden = unused(Match._fields, rows, "by_cards")
+    return Answer(Match, rows, scope.cautions(), None if rows else scope.why_nothing(), (), hidden)
 
 
 def brackets(scope: Scope) -> Iterator[Started]:
-    """The selected tournaments that were started."""
+    """Find the selected tournaments that were started."""
     if scope.selection.tournament is not None:
         started_named(scope.connection, scope.selection.tournament)
     found = started(scope.connection, scope.tournaments & scope.within(tournaments.c.date))
     return (each for each in found if scope.player_id in (None, *each.seeds))
 
 
-def pairings(scope: Scope) -> Table:
-    rows, notes = [], []
-    for tournament in brackets(scope):
-        bracket, name = tournament.bracket, tournament.player
-        wanted = tournament.seeds.get(scope.player_id or 0)
-        rows += [
-            Pairing(each.stage, name(each.first), name(each.second), tournament.name)
-            for each in bracket.ready
-            if wanted in (None, *each.players)
-        ]
-        byes = [each for each in bracket.byes if wanted in (None, each.first)]
-        for stage in sorted({each.stage for each in byes}):
-            resting = [name(each.first) for each in byes if each.stage == stage]
-            have = "has a bye" if len(resting) == 1 else "have byes"
-            notes.append(f"{', '.join(resting)} {have} in stage {stage} of {tournament.name}.")
-        if bracket.is_over and scope.selection.tournament is not None:
-            notes.append(progress(tournament))
-    if not (rows or notes):
-        is_any = scope.connection.scalar(select(starts.c.id).limit(1))
-        notes.append(
-            "No match is to be played now." if is_any else "See `tracker tournaments start`."
-        )
-    is_one = len({each.tournament for each in rows}) == 1 and scope.selection.tournament
-    return Table(Pairing._fields, rows, notes, ["tournament"] if is_one else [])
-
-
 def progress(tournament: Started) -> str:
-    """Who won, or what is to be played next."""
+    """Say who won, or what is to be played next."""
     bracket, name = tournament.bracket, tournament.player
     if bracket.is_over:
         winners = [name(seed) for seed, place in bracket.places.items() if place == 1]
@@ -118,7 +137,7 @@ def progress(tournament: Started) -> str:
 def headlines(
     connection: Connection, tournament_ids: Collection[int]
 ) -> tuple[set[int], list[str]]:
-    """Which of these tournaments were started, and lines on those and on the others' matches."""
+    """Find which of these tournaments were started, and sum up those and the others' matches."""
     begun: list[Started] = []
     wins: Counter[str] = Counter()
     names, sides = set[str](), 0
@@ -146,7 +165,7 @@ def headlines(
 
 
 def scores(tournament: Started) -> dict[int, str]:
-    """For the tree: by the index of each match, its score with the winner's points first."""
+    """Map the index of each match to its score, with the winner's points first."""
     return {
         index: score_text(row, turned=row.outcome == "second") or "by cards" * row.by_cards
         for index, row in enumerate(tournament.matches)
@@ -160,28 +179,50 @@ def _score_of_pairing(tournament: Started, match: int | None, first: int | None)
     return score_text(row, turned=tournament.seeds[row.first_id] != first)
 
 
-def bracket_table(tournament: Started) -> Table:
-    """The players with their tie-breaks or, for a knockout, each pairing of its tree."""
+def bracket_rows(tournament: Started) -> Answer[BracketPairing] | Answer[BracketPlace]:
+    """List each pairing of a knockout's tree, or else the players with their tie-breaks."""
     bracket, name = tournament.bracket, tournament.player
-    rows: list[Any]
     if bracket.system.lives:
-        rows = [
-            (
-                *(each.stage, name(each.first) or None, name(each.second) or None),
-                _score_of_pairing(tournament, each.match, each.first),
-                *(name(each.winner) or None, each.state, each.side),
+        tree = [
+            BracketPairing(
+                stage=pairing.stage,
+                first=name(pairing.first) or None,
+                second=name(pairing.second) or None,
+                score=_score_of_pairing(tournament, pairing.match, pairing.first),
+                winner=name(pairing.winner) or None,
+                state=pairing.state,
+                side=pairing.side,
             )
-            for each in sorted(bracket.pairings, key=lambda each: each.stage)
+            for pairing in sorted(bracket.pairings, key=lambda pairing: pairing.stage)
         ]
-        return Table(("stage", "first", "second", "score", "winner", "state", "side"), rows)
-    tie_breaks = [each.__name__ for each in bracket.system.tie_breaks]
-    columns = ("place", "player", "score", *tie_breaks, "wins", "draws", "losses", "unplayed")
-    rows = [
-        (
-            *(line.place, name(line.player), line.score, *line.tie_breaks),
-            *(line.wins, line.draws, line.losses, line.unplayed, line.player),
+        return Answer(BracketPairing, tree)
+    used = [tie_break.__name__ for tie_break in bracket.system.tie_breaks]
+    rows = []
+    for line in bracket.table:
+        tie_breaks = dict(zip(used, line.tie_breaks, strict=True))
+        rows.append(
+            BracketPlace(
+                place=line.place,
+                player=name(line.player),
+                score=line.score,
+                buchholz=tie_breaks.get("buchholz"),
+                sonneborn_berger=tie_breaks["sonneborn_berger"],
+                wins=line.wins,
+                draws=line.draws,
+                losses=line.losses,
+                unplayed=line.unplayed,
+                seed=line.player,
+            )
         )
-        for line in bracket.table
-    ]
-    notes = [f"Withdrawn: {some(map(name, bracket.withdrawn), 20)}."] * bool(bracket.withdrawn)
-    return Table((*columns, "seed"), rows, notes, ["seed", *unused(columns, rows, "unplayed")])
+    gone = Message(f"Withdrawn: {some(map(name, bracket.withdrawn), 20)}.", topic=Topic.CAPTION)
+    return Answer(
+        BracketPlace,
+        rows,
+        [gone] if bracket.withdrawn else [],
+        absent=[] if "buchholz" in used else ["buchholz"],
+        hidden=unused(BracketPlace._fields, rows, "unplayed"),
+    )
+
+
+def bracket_table(tournament: Started) -> Table:
+    return bracket_rows(tournament).table()

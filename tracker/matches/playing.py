@@ -1,85 +1,135 @@
 """Typing a match, or a correction of one."""
 
 import datetime as dt
-import shlex
 from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
 
 from sqlalchemy import Connection, select
 
 from tracker import names
+from tracker.days import checked_day
 from tracker.errors import TrackerError, quoted
-from tracker.imports.operations import Imported, run_command
+from tracker.matches.matches import headlines
+from tracker.messages import Command, Flag, Message
+from tracker.operation import Access, Day, Imported, Option, flagged, operation
 from tracker.readers.matches import events, outcome
-from tracker.readers.options import Options
 from tracker.readers.records import Event, Match, Outcome, Score, by_score
-from tracker.standings.known_seasons import refuse_slip
+from tracker.selection.filters import day_option
+from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
 from tracker.store.brackets import Started, started
 from tracker.store.change import Change
-from tracker.store.database.opening import Store
 from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, Matches, in_words
 from tracker.store.kinds.nights import FINAL
 from tracker.store.paging import AnyRow
-from tracker.store.schema import MATCH_DATE, matches, nights, tournaments
+from tracker.store.schema import (
+    MATCH_DATE,
+    matches,
+    nights,
+    source_tournaments,
+    sources,
+    tournaments,
+)
+from tracker.transaction import Transaction
+
+Date = Annotated[Day | None, day_option("Its date; else today.")]
+Season = Annotated[
+    str | None, Option("The season that it belongs to.", "NAME", flagged("season", names.checked))
+]
 
 
-def match(
-    store: Store,
-    players: Sequence[str],
-    options: Options,
-    *,
-    score: str | None,
-    draw: bool,
-    corrects: bool,
-    early: bool,
-) -> Imported:
-    first, second = map(names.checked, players)
-    if names.fold(first) == names.fold(second):
-        raise TrackerError(f"{first} is on both sides; name two players.")
-    result, points = _result(score, draw)
-    refuse_slip(store, options.season)
-
-    def make(change: Change) -> Iterator[Match]:
-        day = options.date or dt.date.today()
-        event = event_for(change, options.tournament, day)._replace(season=options.season)
-        tournament_id = change.tournaments.find(event.key)
-        earlier = _meetings(change.connection, tournament_id, first, second)
-        if corrects:
-            old = _to_correct(change, [r for r in earlier if options.date in (None, r.day)])
-            day, meeting = old.day, old.meeting
-            (said,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [old.id]))
-            event = event._replace(season=options.season or said.record.event.season)
-        else:
-            meeting = 1 + max((row.meeting for row in earlier if row.day == day), default=0)
-            tournament = next(started(change.connection, tournaments.c.id == tournament_id), None)
-            if tournament and not early:
-                _refuse_early(tournament, first, second)
-            if not tournament:
-                change.notes += _paired_elsewhere(change.connection, first, second)
-            if meeting > 1 and not tournament:
-                change.notes.append(
-                    f"This is their {names.ordinal(meeting)} match on {day}. If it was meant as a"
-                    " correction, `tracker undo` it and add --replace."
-                )
-        known = [(lookup.find_player(change.connection, each), each) for each in (first, second)]
-        one, other = (row.name if row else each for row, each in known)
-        key = f"{events.occasion(day, one, other)}\t{meeting}"
-        yield Match(1, event._replace(date=day), key, one, other, result, points, day, meeting)
-
-    said = in_words(first, second, result, points)
-    imported = run_command(store, "match", f"match {said}", make, create=not corrects)
-    return imported._replace(headlines=[f"{said}.", *imported.headlines])
-
-
-def _result(score: str | None, draw: bool) -> tuple[Outcome, Score | None]:
-    if score is None:
-        return "draw" if draw else "first", None
-    points = outcome.score(score)
+def _parse_score(given: str | Score) -> Score:
+    points = outcome.score(given) if isinstance(given, str) else given
     if points is None:
-        raise TrackerError(f"--score: {quoted(score)} is not a score such as 3-2.")
+        raise TrackerError(Flag("score"), f": {quoted(str(given))} is not a score such as 3-2.")
+    return points
+
+
+@operation(Access.CREATE)
+def match(
+    tx: Transaction,
+    first: Annotated[str, Option("The winner, unless told otherwise.", "A", names.checked)],
+    second: Annotated[str, Option("The opponent.", "B", names.checked)],
+    *,
+    draw: Annotated[bool, Option("Nobody won.")] = False,
+    score: Annotated[
+        str | Score | None, Option("The score; the higher wins.", "A-B", _parse_score)
+    ] = None,
+    tournament: Annotated[
+        str | None,
+        Option("Its tournament; else its date.", "NAME", flagged("tournament", names.checked)),
+    ] = None,
+    date: Date = None,
+    season: Season = None,
+    replace: Annotated[bool, Option("Correct the last match of these two there.")] = False,
+    early: Annotated[bool, Option("Take a round robin's match ahead of its stage.")] = False,
+) -> Imported:
+    """Record a match: A beat B.
+
+    In a tournament that was started, the two must be paired.
+
+    Example:
+      tracker match Odile Pavel --score 3-2
+    """
+    if names.fold(first) == names.fold(second):
+        raise TrackerError(f"{first} is on both sides; name two players.", field="second")
+    points = None if score is None else _parse_score(score)
+    result = _result(points, draw)
+    refuse_mistyped_season(tx.connection, season)
+    said = in_words(first, second, result, points)
+    change = tx.change(f"match {said}")
+    day = checked_day(date or dt.date.today())
+    event = event_for(change, tournament, day)._replace(season=season)
+    tournament_id = change.tournaments.find(event.key)
+    earlier = _meetings(tx.connection, tournament_id, first, second)
+    if replace:
+        old = _to_correct(change, [row for row in earlier if date in (None, row.day)])
+        day, meeting = old.day, old.meeting
+        (claim,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [old.id]))
+        event = event._replace(season=season or claim.record.event.season)
+    else:
+        meeting = 1 + max((row.meeting for row in earlier if row.day == day), default=0)
+        cup = next(started(tx.connection, tournaments.c.id == tournament_id), None)
+        if cup is None:
+            change.notes += _paired_elsewhere(tx.connection, first, second)
+            change.notes += _met_again(meeting, day)
+        elif not early:
+            _refuse_early(cup, first, second)
+    one, other = (known_as(tx.connection, name) for name in (first, second))
+    key = f"{events.occasion(day, one, other)}\t{meeting}"
+    record = Match(1, event._replace(date=day), key, one, other, result, points, day, meeting)
+    return commit(tx, change, "match", record, f"{said}.")
+
+
+def commit(tx: Transaction, change: Change, command: str, record: Any, *said: str) -> Imported:
+    """Store a command's record, and say how its tournament now stands."""
+    done = tx.commit(change, command, [record], change.supersedes)
+    linked = select(source_tournaments.c.tournament_id).join(sources).filter_by(change_id=change.id)
+    _, lines = headlines(tx.connection, set(tx.connection.scalars(linked)))
+    return Imported(done.id, 0, 0, [*said, *lines], done.notes)
+
+
+def known_as(connection: Connection, name: str) -> str:
+    """Give the stored spelling of a name or an alias. A new name stays as it is."""
+    player = lookup.find_player(connection, name)
+    return player.name if player else name
+
+
+def _met_again(meeting: int, day: dt.date) -> Iterator[str]:
+    if meeting > 1:
+        yield Message(
+            f"This is their {names.ordinal(meeting)} match on {day}.",
+            *(" If it was meant as a correction, ", Command("undo"), " it and add "),
+            *(Flag("replace"), "."),
+        )
+
+
+def _result(points: Score | None, draw: bool) -> Outcome:
+    if points is None:
+        return "draw" if draw else "first"
     if draw and by_score(points) != "draw":
-        raise TrackerError(f"--score: {quoted(score)} is no draw.")
-    return by_score(points), points
+        raise TrackerError(Flag("score"), f": '{points[0]:f}-{points[1]:f}' is no draw.")
+    return by_score(points)
 
 
 def _meetings(connection: Connection, tournament_id: int | None, *pair: str) -> Sequence[AnyRow]:
@@ -90,36 +140,48 @@ def _meetings(connection: Connection, tournament_id: int | None, *pair: str) -> 
 
 
 def _to_correct(change: Change, meetings: Sequence[AnyRow]) -> AnyRow:
-    """The last of them, whose source this import then replaces."""
+    """Choose the last of the meetings, whose source this change then replaces."""
     if not meetings:
         raise TrackerError(
-            "These two have no match there to replace. Name its --tournament or its --date."
+            "These two have no match there to replace. Name its ",
+            Flag("tournament"),
+            " or its ",
+            Flag("date"),
+            ".",
+            field="replace",
         )
     last = meetings[-1]
     source = change.journal.source(last.source_id)
     if source.format != "match":
         raise TrackerError(
-            f"That match comes from {source.cited}. Correct the file, and import it with --replace."
+            f"That match comes from {source.cited}. Correct the file, and import it with ",
+            Flag("replace"),
+            ".",
+            field="replace",
         )
     change.supersedes = source
     return last
 
 
 def _paired_elsewhere(connection: Connection, *pair: str) -> Iterator[str]:
-    """Notes for a match that was probably meant for a started tournament."""
+    """Write notes for a match that was probably meant for a started tournament."""
     ids = [row.id for name in pair if (row := lookup.find_player(connection, name))]
     finished = select(nights.c.tournament_id).where(nights.c.key.startswith(FINAL))
     for each in started(connection, tournaments.c.id.not_in(finished)):
         seeds = {each.seeds[player_id] for player_id in ids if player_id in each.seeds}
         if len(seeds) == 2 and any(set(ready.players) == seeds for ready in each.bracket.ready):
-            yield (
+            yield Message(
                 f"These two are paired in {each.name}, where this match does not count. If it"
-                f" should, `tracker undo` it and pass --tournament {shlex.quote(each.name)}."
+                " should, ",
+                Command("undo"),
+                " it and pass ",
+                Flag("tournament", each.name),
+                ".",
             )
 
 
 def _refuse_early(tournament: Started, *pair: str) -> None:
-    """A round robin's later pairings are known from the start, and would take a result."""
+    """Refuse a round robin's later pairing, which is known already and so would take a result."""
     known = [lookup.find_player(tournament.connection, name) for name in pair]
     seeds = [tournament.seeds.get(row.id, 0) if row else 0 for row in known]
     for each in tournament.bracket.pairings:
@@ -127,12 +189,14 @@ def _refuse_early(tournament: Started, *pair: str) -> None:
             first, second = map(tournament.where_is, seeds)
             raise TrackerError(
                 f"{' and '.join(map(tournament.player, seeds))} are not paired until stage"
-                f" {each.stage}: {first}, and {second}. To record it out of turn, pass --early."
+                f" {each.stage}: {first}, and {second}. To record it out of turn, pass ",
+                Flag("early"),
+                ".",
             )
 
 
 def event_for(change: Change, name: str | None, day: dt.date) -> Event:
-    """The tournament of this name, else of this day."""
+    """Find or make the tournament of this name, else of this day."""
     if name is None:
         return events.day_event(day)
     calendar, new = change.tournaments, events.named_event(name)

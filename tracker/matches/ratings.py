@@ -4,14 +4,17 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, Unpack
 
 from sqlalchemy import false, select, true
 
+from tracker.answer import Answer
 from tracker.deals.totals import by_name
 from tracker.league.ratings import SURE_DEVIATION, SURE_GAMES, Contest, Ratings
 from tracker.names import counted
-from tracker.render.table import Table, places
+from tracker.operation import Limit, Option, query
+from tracker.render.table import Column, Table, places
+from tracker.selection.filters import Filters
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import lookup
 from tracker.store.kinds.matches import FIRST, NAMED, SECOND
@@ -25,6 +28,7 @@ from tracker.store.schema import (
     sources,
     tournaments,
 )
+from tracker.transaction import Transaction
 
 # Later than any time of day.
 _NO_TIME = "24"
@@ -32,17 +36,17 @@ _PLACES = {"first": (1, 2), "second": (2, 1), "draw": (1, 1)}
 
 
 class Rating(NamedTuple):
-    """One player's row."""
+    """One player's rating, and what it rests on."""
 
     place: int
     player: str
-    rating: Decimal
+    rating: Annotated[Decimal, Column(is_label=True)]
     # None under Elo.
     deviation: Decimal | None
     # Matches and nights.
     games: int
     # Over the player's last day of play.
-    change: Decimal
+    change: Annotated[Decimal, Column(signed=True)]
     # Whether the rating rests on little.
     provisional: bool
 
@@ -64,7 +68,7 @@ class Step(NamedTuple):
 
 
 def contests(scope: Scope) -> list[Contest]:
-    """In playing order, with those that have no date last. Every player's count."""
+    """List everyone's matches and nights in playing order, with the undated ones last."""
     run = scope.connection.execute
     found: dict[tuple[dt.date, str, int, bool, int], Contest] = {}
     columns = (matches.c.id, sources.c.lineage, MATCH_DATE, tournaments.c.name, matches.c.outcome)
@@ -76,7 +80,7 @@ def contests(scope: Scope) -> list[Contest]:
         key = (date or dt.date.max, time or _NO_TIME, file, False, match_id)
         found[key] = Contest(finish, date, tournament)
     finishes: dict[int, dict[str, int]] = defaultdict(dict)
-    query = (
+    placed = (
         select(nights.c.id, sources.c.lineage, NIGHT_DATE, tournaments.c.name)
         .add_columns(players.c.name, results.c.place)
         .select_from(results.join(players).join(nights))
@@ -87,7 +91,7 @@ def contests(scope: Scope) -> list[Contest]:
         .where(scope.of_unit(scope.result_unit))
         .order_by(results.c.place.desc())
     )
-    for night_id, file, date, tournament, player, place in run(query):
+    for night_id, file, date, tournament, player, place in run(placed):
         # Of a player's re-entries the best place comes last, and stays.
         finishes[night_id][player] = place
         key = (date or dt.date.max, _NO_TIME, file, True, night_id)
@@ -113,7 +117,7 @@ def _rounded(number: float, decimals: int) -> Decimal:
 
 
 def rows(scope: Scope, rated: Rated, decimals: int = 2) -> list[Rating]:
-    """From the top down. `--player` changes no place."""
+    """List the ratings from the top down. Choosing one player changes no place."""
     ratings, day = rated.ratings, rated.day
     # Sums in another order differ in their last digits.
     level = {name: round(each.rating.rating, 6) for name, each in ratings.players.items()}
@@ -137,25 +141,44 @@ def rows(scope: Scope, rated: Rated, decimals: int = 2) -> list[Rating]:
     ]
 
 
-def table(
-    scope: Scope, method: str = "glicko2", *, for_people: bool = False, limit: int | None = None
-) -> Table:
-    return table_of(scope, rate(scope, method), for_people=for_people, limit=limit)
+@query
+def ratings(
+    tx: Transaction,
+    *,
+    method: Annotated[Literal["glicko2", "elo"], Option("How to rate.")] = "glicko2",
+    limit: Limit = None,
+    **filters: Unpack[Filters],
+) -> Answer[Rating]:
+    """Rate players by their matches, and by their places on nights.
+
+    Example:
+      tracker ratings --season 2026
+    """
+    scope = tx.scope(filters)
+    return _answer(scope, rate(scope, method), tx.for_people, limit)
 
 
-def table_of(scope: Scope, rated: Rated, *, for_people: bool, limit: int | None = None) -> Table:
+def table_of(scope: Scope, rated: Rated, *, for_people: bool) -> Table:
+    return _answer(scope, rated, for_people).table(for_people=for_people)
+
+
+def _answer(
+    scope: Scope, rated: Rated, for_people: bool, limit: int | None = None
+) -> Answer[Rating]:
     found = rows(scope, rated, 0 if for_people else 2)[:limit]
     notes = scope.cautions()
     if rated.undated and rated.day:
         notes.append(f"Taken as the latest, for having no date: {counted(rated.undated, 'game')}.")
-    if not for_people:
-        return Table(Rating._fields, found, notes)
-    if any(each.provisional for each in found):
+    if for_people and any(row.provisional for row in found):
         why = f"its deviation is over {SURE_DEVIATION}"
         why = why if rated.ratings.method.has_deviation else f"fewer than {SURE_GAMES} games"
         notes.append(f"? marks a rating that rests on little: {why}.")
-    marked = [(*each[:-1], "?" if each.provisional else None) for each in found]
-    return Table(Rating._fields, marked, notes)
+    if_empty = None if found else scope.why_nothing()
+    return Answer(Rating, found, notes, if_empty, for_people=_mark_provisional)
+
+
+def _mark_provisional(table: Table) -> Table:
+    return table._replace(rows=[(*row[:-1], "?" if row[-1] else None) for row in table.rows])
 
 
 class Chance(NamedTuple):
@@ -165,7 +188,7 @@ class Chance(NamedTuple):
 
 
 def chance(scope: Scope, player: str, opponent: str) -> Chance | None:
-    """None unless both have a rating."""
+    """Work out the chance that a player beats an opponent, if both have a rating."""
     ratings, day, _ = rate(scope)
     if not {player, opponent} <= ratings.players.keys():
         return None

@@ -1,29 +1,40 @@
 """Who beats whom: records, the crosstable, and what a pair has shared."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import datetime as dt
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import chain, groupby, islice
+from typing import Annotated, Any, NamedTuple, Unpack
 
 from sqlalchemy import BigInteger, Subquery, case, cast, func, select
 
 from tracker import money
+from tracker.answer import Answer, Figure, columns_of
 from tracker.deals.scan import Roster, Scan, match_page
 from tracker.deals.streams import ORDER, stream
-from tracker.deals.totals import totals, units
-from tracker.errors import TrackerError
+from tracker.deals.totals import cautions, totals, units
+from tracker.errors import TrackerError, about
+from tracker.matches import ratings
 from tracker.matches.matches import played
 from tracker.matches.meetings import Meetings, Record
+from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
-from tracker.render.table import Cell, Table, amount, unused
+from tracker.operation import Limit, Offset, Option, query
+from tracker.render.table import Cell, Column, Table, amount, unused
+from tracker.render.text import width
+from tracker.selection.filters import HandFilters, PairFilters, SharedFilters
 from tracker.selection.scope import Scope
-from tracker.standings.luck import RATE_COLUMNS, compact, lead_words
+from tracker.standings.luck import compact, lead_words
 from tracker.standings.points import nights
 from tracker.store import lookup
 from tracker.store.schema import hands, rounds, tournaments
+from tracker.transaction import Transaction
 
-COLUMNS = ("player", "opponent", "rounds", "wins", "ties", "losses", "undecided", "nights")
-COLUMNS_WITH_MONEY = (*COLUMNS, "winnings", "unit")
+# A crosstable has at most this many players, and unless a screen says otherwise, is this wide.
+_MOST_IN_A_GRID, _GRID_WIDTH = 16, 160
+# People are shown at most this many records, as they are measured before they are printed.
+MOST_RECORDS = 100_000
 
 FROM_EVERYONE = (
     "Winnings are from everyone at the table while both played, and not only from each other."
@@ -32,7 +43,85 @@ UNEVEN = "Anonymous seats are added up, so they win a round when any of them doe
 BY_NIGHTS = "Players who shared no round are compared by their places, or winnings, on each night."
 
 
+Gain = Annotated[Decimal | None, Column(signed=True)]
+
+
+class HeadToHead(NamedTuple):
+    """A player's record against one opponent in one unit: by rounds, or else by nights."""
+
+    player: str
+    opponent: str
+    rounds: int
+    wins: int
+    ties: int
+    losses: int
+    undecided: Annotated[int, Column(spare=3)]
+    nights: int
+    winnings: Gain
+    unit: str
+    win_rate: Annotated[Decimal | None, Column(spare=4)]
+    win_rate_low: Decimal | None
+    win_rate_high: Decimal | None
+    per_round: Annotated[Decimal | None, Column(spare=1)]
+    per_round_low: Decimal | None
+    per_round_high: Decimal | None
+    bb_100: Annotated[Decimal | None, Column(spare=2)]
+    bb_100_low: Decimal | None
+    bb_100_high: Decimal | None
+    # "beyond chance", "within chance" or "too few".
+    lead: str
+    # In percent, that the player wins their next match. Only one pair that is asked for has it.
+    chance: Decimal | None
+    # Who is ahead: by money over played hands and cash games, else by wins. None if level.
+    leader: str | None
+    opponent_winnings: Gain
+
+
+# The counts and the money, which people are shown as they are.
+_COUNTS = HeadToHead._fields[: HeadToHead._fields.index("win_rate")]
+
+
+class SharedRound(NamedTuple):
+    """A hand, a deal or a match that two players shared."""
+
+    tournament: str
+    round: Annotated[int | None, Column(is_label=True)]
+    winner: Annotated[str | None, Column(spare=2)]
+    cards: Annotated[str | None, Column(spare=5)]
+    opponent_cards: Annotated[str | None, Column(spare=4)]
+    board: Annotated[str | None, Column(spare=3)]
+    winnings: Gain
+    opponent_winnings: Annotated[Decimal | None, Column(signed=True, spare=1)]
+    unit: str | None
+    outcome: Annotated[str | None, Column(detail=True)]
+    opponent_outcome: Annotated[str | None, Column(detail=True)]
+    score: str | None
+
+
+class SharedNight(NamedTuple):
+    """A night on which two players both have a result."""
+
+    tournament: str
+    date: dt.date | None
+    place: int | None
+    opponent_place: int | None
+    winnings: Gain
+    opponent_winnings: Annotated[Decimal | None, Column(signed=True, spare=1)]
+    unit: str
+
+
+class Comparison(NamedTuple):
+    """Head-to-head records as people are shown them: tables and verdicts in turn, then notes."""
+
+    blocks: list[Table | list[str]]
+    notes: list[str]
+    # Whether there are more rows than were asked for.
+    is_cut: bool = False
+
+
 class Meeting(NamedTuple):
+    """Two players' record, with their names."""
+
     player: str
     opponent: str
     unit: str
@@ -48,6 +137,10 @@ class Meeting(NamedTuple):
             *(amount(winnings) if paid else None, self.unit),
         ]
 
+    def row(self, chance: Decimal | None = None) -> HeadToHead:
+        counts = (*self.cells(), *self.record.rates.cells(), self.record.verdict)
+        return HeadToHead._make((*counts, chance, self.leader, self.opponent_winnings))
+
     @property
     def leader(self) -> str | None:
         if self.is_uneven or not self.record.margin:
@@ -59,7 +152,7 @@ class Meeting(NamedTuple):
         return amount(self.record.opponent_winnings) if self.record.compared else None
 
     def words(self) -> str:
-        """Who is ahead, and whether luck could account for it."""
+        """Say who is ahead, and whether luck could account for it."""
         if self.is_uneven:
             return UNEVEN
         if self.leader is None:
@@ -80,14 +173,16 @@ class Meeting(NamedTuple):
 
 
 def pair_of(scope: Scope, one: str, other: str) -> tuple[Any, Any]:
-    first, second = (lookup.player(scope.connection, name) for name in (one, other))
+    first = lookup.player(scope.connection, one)
+    with about("opponent"):
+        second = lookup.player(scope.connection, other)
     if first.id == second.id:
-        raise TrackerError(f"{one} and {other} are one player; name two.")
+        raise TrackerError(f"{one} and {other} are one player; name two.", field="opponent")
     return first, second
 
 
 def meetings(scope: Scope, pair: Sequence[Any] = ()) -> Iterator[Meeting]:
-    """Unit by unit, from the biggest winner down; with a `pair`, only the first's record."""
+    """List records by unit, from the biggest winner down. A `pair` keeps only the first's."""
     everything = [each for each in totals(scope, everyone=True) if scope.unit in (None, each.unit)]
     chosen = [each for each in everything if not pair or each.player_id in (p.id for p in pair)]
     wanted = pair[0].id if pair else scope.player_id
@@ -107,29 +202,18 @@ def meetings(scope: Scope, pair: Sequence[Any] = ()) -> Iterator[Meeting]:
 
 
 def records(found: Iterable[Meeting]) -> Table:
-    """Every column, as a stream."""
-    rows = (
-        (
-            *(*each.cells(), *each.record.rates.cells()),
-            *(each.record.verdict, each.leader, each.opponent_winnings),
-        )
-        for each in found
-    )
-    return Table((*COLUMNS_WITH_MONEY, *RATE_COLUMNS, "lead", "leader", "opponent_winnings"), rows)
-
-
-def with_chance(table: Table, percent: Decimal | None) -> Table:
-    # Programs know `chance` by where it stands, so newer columns come after it.
-    at = table.columns.index("lead") + 1
-    rows = ((*row[:at], percent, *row[at:]) for row in table.rows)
-    return Table((*table.columns[:at], "chance", *table.columns[at:]), rows)
+    """Lay out every column, as a stream."""
+    return Answer(HeadToHead, map(Meeting.row, found), absent=["chance"]).table()
 
 
 def records_for_people(found: Sequence[Meeting]) -> Table:
-    rates = compact([each.record.rates for each in found])
+    """Lay out the counts, and each rate in one cell with its interval."""
+    rates = compact([meeting.record.rates for meeting in found])
     rows = [(*each.cells(), *more) for each, *more in zip(found, *rates.values(), strict=True)]
-    idle = unused(COLUMNS, rows, "rounds", "undecided", "nights") + ["unit"] * _are_matches(found)
-    return Table((*COLUMNS_WITH_MONEY, *rates), rows, (), idle)
+    idle = unused(_COUNTS, rows, "rounds", "undecided", "nights")
+    if _are_matches(found):
+        idle.append("unit")
+    return Table((*_COUNTS, *rates), rows, (), idle, columns_of(HeadToHead))
 
 
 def winnings_notes(found: Iterable[Meeting]) -> list[str]:
@@ -162,7 +246,7 @@ def legend(found: Sequence[Meeting]) -> str:
 
 
 def grid(found: Sequence[Meeting]) -> Table:
-    """One unit's crosstable. A star marks a lead that is more than chance."""
+    """Lay out one unit's crosstable. A star marks a lead that is more than chance."""
     names = list(dict.fromkeys(each.player for each in found))
     cells = {
         (each.player, each.opponent): score(each.record)
@@ -174,19 +258,19 @@ def grid(found: Sequence[Meeting]) -> Table:
 
 
 def _side(player_id: int) -> Subquery:
-    """A player's rounds, each once: a ladder may hold many of their hands."""
+    """Select a player's rounds, each once: a ladder may hold many of their hands."""
     own = hands.c
     # `win` is the last of the outcomes in the alphabet, and a ladder has no tie.
     outcome = func.max(own.outcome).label("outcome")
     cards = case((func.count() == 1, func.nullif(func.max(own.cards), ""))).label("cards")
     winnings = cast(func.sum(own.winnings), BigInteger).label("winnings")
-    query = select(own.round_id, cards, outcome, winnings).where(own.player_id == player_id)
-    return query.group_by(own.round_id).subquery()
+    seats = select(own.round_id, cards, outcome, winnings).where(own.player_id == player_id)
+    return seats.group_by(own.round_id).subquery()
 
 
-def shared_rounds(scope: Scope, pair: Sequence[Any], limit: int | None) -> Table:
+def _shared_rounds(scope: Scope, pair: Sequence[Any], limit: int | None) -> Answer[SharedRound]:
     one, other = (_side(each.id) for each in pair)
-    query = (
+    both = (
         select(tournaments.c.name, rounds.c.number, one.c.outcome, other.c.outcome)
         .add_columns(one.c.cards, other.c.cards, rounds.c.board, one.c.winnings, other.c.winnings)
         .add_columns(rounds.c.unit)
@@ -200,16 +284,14 @@ def shared_rounds(scope: Scope, pair: Sequence[Any], limit: int | None) -> Table
     winner = {("win", "loss"): pair[0].name, ("loss", "win"): pair[1].name}
     rows = (
         (*row[:2], winner.get(row[2:4]), *row[4:7], *map(amount, row[7:9]), row[9], *row[2:4], None)
-        for row in stream(scope, query)
+        for row in stream(scope, both)
     )
-    shown = ("tournament", "round", "winner", "cards", "opponent_cards", "board", "winnings")
-    details = ("outcome", "opponent_outcome")
-    both = islice(chain(rows, _shared_matches(scope, pair)), limit)
-    return Table((*shown, "opponent_winnings", "unit", *details, "score"), both, (), details)
+    every = islice(chain(rows, _shared_matches(scope, pair)), limit)
+    return Answer(SharedRound, map(SharedRound._make, every))
 
 
 def _shared_matches(scope: Scope, pair: Sequence[Any]) -> Iterator[tuple[Cell, ...]]:
-    """As rows of `shared_rounds`, with no cards or money."""
+    """List a pair's matches as shared rounds that have no cards or money."""
     if scope.match_unit is None or scope.unit not in (None, scope.match_unit):
         return
     ends = {pair[0].name: ("win", "loss"), pair[1].name: ("loss", "win"), None: ("tie", "tie")}
@@ -218,7 +300,7 @@ def _shared_matches(scope: Scope, pair: Sequence[Any]) -> Iterator[tuple[Cell, .
             yield (each.tournament, None, each.winner, *[None] * 6, *ends[each.winner], each.score)
 
 
-def shared_nights(scope: Scope, pair: Sequence[Any], limit: int | None) -> Table:
+def _shared_nights(scope: Scope, pair: Sequence[Any], limit: int | None) -> Answer[SharedNight]:
     rows: list[tuple[Cell, ...]] = []
     for night in nights(scope):
         for unit in dict.fromkeys(each.unit for each in night.finishes):
@@ -231,5 +313,174 @@ def shared_nights(scope: Scope, pair: Sequence[Any], limit: int | None) -> Table
                 known = [[f.winnings for f in own if f.winnings is not None] for own in sides]
                 nets = [amount(sum(each)) if each else None for each in known]
                 rows.append((night.tournament, night.date, *places, *nets, unit))
-    columns = ("tournament", "date", "place", "opponent_place", "winnings", "opponent_winnings")
-    return Table((*columns, "unit"), rows[:limit])
+    return Answer(SharedNight, map(SharedNight._make, rows[:limit]))
+
+
+Opponent = Annotated[str | None, Option("Only against this player.", "NAME")]
+First = Annotated[str, Option("A player.", "A")]
+Second = Annotated[str, Option("Their opponent.", "B")]
+
+
+@query
+def versus(
+    tx: Transaction,
+    *,
+    opponent: Opponent = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+    **filters: Unpack[HandFilters],
+) -> Answer[HeadToHead]:
+    """Show head-to-head records: the crosstable, or one pair's.
+
+    Over played hands and cash games, the one who won more money leads. Over deals and matches,
+    the one with more wins does. Players who shared no round are compared night by night. For
+    two players who have ratings, it also gives the chance that A wins their next match.
+
+    Example:
+      tracker versus "Player 1" "Player 2" --limit 10
+    """
+    scope, pair = _selected(tx, opponent, filters)
+    page = slice(offset, None if limit is None else offset + limit)
+    if not pair:
+        rows = map(Meeting.row, islice(meetings(scope), page.start, page.stop))
+        return Answer(HeadToHead, rows, cautions(scope), scope.why_nothing(), absent=["chance"])
+    found = list(meetings(scope, pair))
+    odds = ratings.chance(scope, pair[0].name, pair[1].name)
+    news = [*_verdicts(found, odds), *([] if found else [_not_met(pair)])]
+    notes = [*(Message(line, topic=Topic.CAPTION) for line in news), *cautions(scope)]
+    return Answer(HeadToHead, [each.row(odds and odds.percent) for each in found[page]], notes)
+
+
+def _selected(
+    tx: Transaction, opponent: str | None, filters: Mapping[str, Any]
+) -> tuple[Scope, Sequence[Any]]:
+    """Look up the filters and, if there is an opponent, the pair."""
+    if opponent is None:
+        return tx.scope(filters), ()
+    if filters.get("player") is None:
+        raise TrackerError("An opponent needs a player; name both.", field="opponent")
+    # The opponent may be one anonymous seat, so the seats are not added up.
+    tx.for_people = False
+    scope = tx.scope(filters)
+    return scope, pair_of(scope, filters["player"], opponent)
+
+
+def _verdicts(found: Sequence[Meeting], odds: ratings.Chance | None) -> list[str]:
+    """Say who of a pair leads in each unit, and who is likely to win their next match."""
+    words = [f"In {each.unit}: {each.words()}" if found[1:] else each.words() for each in found]
+    return [*words, *winnings_notes(found), *([odds.words] if odds else [])]
+
+
+def _not_met(pair: Sequence[Any]) -> str:
+    return f"{pair[0].name} and {pair[1].name} have not met in this selection."
+
+
+@query
+def shared(
+    tx: Transaction,
+    player: First,
+    opponent: Second,
+    *,
+    limit: Limit = None,
+    offset: Offset = 0,
+    **filters: Unpack[SharedFilters],
+) -> Answer[SharedRound] | Answer[SharedNight]:
+    """List the rounds that two players shared or, if there are none, their nights."""
+    scope, pair = _selected(tx, opponent, {**filters, "player": player})
+    kinds = {meeting.record.is_nights for meeting in meetings(scope, pair)}
+    notes: list[str] = [] if kinds else [Message(_not_met(pair), topic=Topic.CAPTION)]
+    if len(kinds) > 1:
+        which = "These are their rounds. For their nights, choose those with "
+        notes.append(Message(which, Flag("unit"), "."))
+    listed = _shared_nights if kinds == {True} else _shared_rounds
+    answer = listed(scope, pair, limit and limit + offset).after(offset)
+    return replace(answer, notes=[*notes, *cautions(scope)])
+
+
+@query
+def chance(
+    tx: Transaction, first: First, second: Second, **filters: Unpack[PairFilters]
+) -> Figure[Decimal | None]:
+    """Give the percent chance that the first wins a match, or None unless both have a rating."""
+    scope = tx.scope(filters)
+    one, other = pair_of(scope, first, second)
+    odds = ratings.chance(scope, one.name, other.name)
+    return Figure(odds and odds.percent, scope.cautions())
+
+
+@query
+def comparison(
+    tx: Transaction,
+    *,
+    opponent: Opponent = None,
+    only_shared: bool = False,
+    limit: Limit = None,
+    offset: Offset = 0,
+    most: int | None = None,
+    room_for_grid: int = _GRID_WIDTH,
+    **filters: Unpack[HandFilters],
+) -> Comparison:
+    """Lay the records out for people. With no `limit`, a list is cut after `most` rows."""
+    scope, pair = _selected(tx, opponent, filters)
+    if pair:
+        shown = _compare_pair(scope, pair, only_shared, limit, offset, most)
+    else:
+        is_whole = limit is None and not offset and scope.player_id is None
+        rest = islice(meetings(scope), offset, None if limit is None else offset + limit)
+        found = list(islice(rest, limit or (2000 if most else MOST_RECORDS) + 1))
+        shown = _compare_field(found, limit or most or MOST_RECORDS, room_for_grid * is_whole)
+        if not found:
+            shown.notes.append(scope.why_nothing())
+        elif limit is None and [len(names) for names in _fields(found)] == [2]:
+            shown.notes.append(found[0].words())
+        elif any(meeting.is_uneven for meeting in found):
+            shown.notes.append(UNEVEN)
+    shown.notes.extend(cautions(scope))
+    return shown
+
+
+def _by_unit(found: Sequence[Meeting]) -> list[list[Meeting]]:
+    return [list(of_unit) for _, of_unit in groupby(found, lambda meeting: meeting.unit)]
+
+
+def _fields(found: Sequence[Meeting]) -> list[set[str]]:
+    """Name the players in each unit."""
+    return [{name for each in of_unit for name in each[:2]} for of_unit in _by_unit(found)]
+
+
+def _compare_field(found: Sequence[Meeting], most: int, room_for_grid: int) -> Comparison:
+    """Lay out a crosstable for each unit if they fit, and else one list."""
+    if not found:
+        return Comparison([], [])
+    fields = _fields(found)
+    notes = [BY_NIGHTS] if any(meeting.record.is_nights for meeting in found) else []
+    fits = sum(max(8, width(name)) + 2 for name in fields[0]) <= room_for_grid
+    if fits and len(fields[0]) > 2 and max(map(len, fields)) <= _MOST_IN_A_GRID:
+        return Comparison([*map(grid, _by_unit(found))], [legend(found), *notes])
+    table = records_for_people(found[:most])
+    return Comparison([table], [*winnings_notes(found), *notes], len(found) > most)
+
+
+def _compare_pair(
+    scope: Scope,
+    pair: Sequence[Any],
+    only_shared: bool,
+    limit: int | None,
+    offset: int,
+    most: int | None,
+) -> Comparison:
+    """Lay out a pair's record, who leads, and what they shared."""
+    found = list(meetings(scope, pair))
+    blocks: list[Table | list[str]] = []
+    if found and not only_shared:
+        blocks.append(records_for_people(found))
+    if not only_shared:
+        words = _verdicts(found, ratings.chance(scope, pair[0].name, pair[1].name))
+        blocks += [words] if words else []
+    count = most if limit is None else limit
+    for is_nights in sorted({meeting.record.is_nights for meeting in found}):
+        listed = _shared_nights if is_nights else _shared_rounds
+        blocks.append(listed(scope, pair, count and count + offset).after(offset).table())
+    met = sum(meeting.record.met for meeting in found)
+    is_cut = limit is None and most is not None and met > most + offset
+    return Comparison(blocks, [] if found else [_not_met(pair)], is_cut)

@@ -15,9 +15,9 @@ from tracker.render.table import Cell, Column, Table
 
 # Columns whose gains are marked with a plus, and whose numbers are labels with no thousands.
 SIGNED = {"winnings", "roi", "opponent_winnings", "lowest", "highest", "cumulative", "movement"}
-SIGNED |= {"player_winnings", "expected", "bb_per_100", "change"}
+SIGNED |= {"player_winnings", "expected", "bb_per_100"}
 SIGNED |= {"cumulative_expected", "cumulative_showdown", "cumulative_non_showdown"}
-UNGROUPED = {"id", "round", "line", "rank_key", "hand", "rating"}
+UNGROUPED = {"id", "round", "line", "rank_key", "hand"}
 
 # A table's columns are sized from this many rows; a later, longer cell pushes its row out.
 _MEASURED = 5000

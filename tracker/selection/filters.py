@@ -38,12 +38,16 @@ class Filters(UnitlessFilters, PairFilters):
     """The usual filters."""
 
 
-class HandFilters(Filters, total=False):
-    """The usual filters, and those that only what was played in a room can meet."""
+class SharedFilters(PairFilters, total=False):
+    """The filters for a pair, with those that only what was played in a room can meet."""
 
     game: Annotated[str | None, Option("Only this game: holdem, omaha, ...", "NAME")]
     stakes: Annotated[str | None, Option("Only these stakes: 0.05/0.10.", "LOW/HIGH")]
     room: Annotated[str | None, Option("Only what was played in this room.", "NAME")]
+
+
+class HandFilters(Filters, SharedFilters):
+    """The usual filters, and those that only what was played in a room can meet."""
 
 
 @dataclass(frozen=True)
