@@ -9,13 +9,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from tracker.api.rows import (
-        Action,
         ListedImport,
-        ListedRound,
         Result,
         Settled,
-        Winnings,
-        Wins,
     )
     from tracker.club.corrections import Amendment
     from tracker.club.house import Taking
@@ -24,11 +20,16 @@ if TYPE_CHECKING:
     from tracker.club.prizes import Share, deal, payouts
     from tracker.club.seasons import ListedSeason
     from tracker.database import Database
+    from tracker.deals.curves import Trend
+    from tracker.deals.judge import JudgedHand, judge
     from tracker.deals.running import Running
+    from tracker.deals.totals import TotalWinnings, Winnings, Wins
     from tracker.errors import BadInput, TrackerError
+    from tracker.hands.actions import Action
     from tracker.hands.equity import Equity, equity
-    from tracker.hands.hands import ListedHand
+    from tracker.hands.listing import ListedHand, ListedRound
     from tracker.hands.stats import Frequency, Style
+    from tracker.hands.story import Frame, Story, StorySeat
     from tracker.matches.matches import BracketPairing, BracketPlace, Match, Pairing
     from tracker.matches.ratings import Rating
     from tracker.matches.versus import HeadToHead, SharedNight, SharedRound
@@ -51,10 +52,12 @@ __all__ = [
     "Done",
     "Equity",
     "Findings",
+    "Frame",
     "Frequency",
     "Hand",
     "HeadToHead",
     "Imported",
+    "JudgedHand",
     "ListedHand",
     "ListedImport",
     "ListedPlayer",
@@ -75,16 +78,21 @@ __all__ = [
     "SharedNight",
     "SharedRound",
     "Standing",
+    "Story",
+    "StorySeat",
     "Style",
     "Taking",
+    "TotalWinnings",
     "Tournament",
     "TrackerError",
     "Transfer",
+    "Trend",
     "Winnings",
     "Wins",
     "deal",
     "equity",
     "evaluate",
+    "judge",
     "payouts",
 ]
 
@@ -96,7 +104,12 @@ _MODULES = {
     "operation": ("Done", "Imported"),
     "club.corrections": ("Amendment",),
     "hands.equity": ("Equity", "equity"),
-    "hands.hands": ("ListedHand",),
+    "hands.listing": ("ListedHand", "ListedRound"),
+    "hands.actions": ("Action",),
+    "hands.story": ("Frame", "Story", "StorySeat"),
+    "deals.curves": ("Trend",),
+    "deals.judge": ("JudgedHand", "judge"),
+    "deals.totals": ("TotalWinnings", "Winnings", "Wins"),
     "club.lists": ("ListedPlayer", "ListedTournament"),
     "club.seasons": ("ListedSeason",),
     "club.house": ("Taking",),

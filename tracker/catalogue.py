@@ -18,8 +18,8 @@ JOBS = {
     },
     "See who won": {
         "standings": "",
-        "wins": "",
-        "winnings": "",
+        "wins": "deals.totals.wins",
+        "winnings": "deals.totals.winnings",
         "results": "",
         "results edit": "club.correcting.edit_result",
         "results add": "club.correcting.add_result",
@@ -56,13 +56,13 @@ JOBS = {
         "deal": "club.prizes.deal_table",
     },
     "Study hands": {
-        "rounds": "",
-        "hands": "",
-        "show": "",
-        "stats": "",
-        "export": "",
-        "judge": "",
-        "equity": "",
+        "rounds": "hands.listing.rounds",
+        "hands": "hands.listing.hands",
+        "show": "hands.actions.actions",
+        "stats": "hands.stats.stats",
+        "export": "hands.export.export",
+        "judge": "deals.judge.judge",
+        "equity": "hands.equity.equity",
     },
     "Keep the data": {
         "check": "",
@@ -75,6 +75,11 @@ COMMANDS = {command: where for job in JOBS.values() for command, where in job.it
 VARIANTS = [
     "matches.versus.chance",
     "matches.versus.shared",
+    "deals.totals.total_winnings",
+    "deals.running.cumulative",
+    "deals.curves.trends",
+    "deals.curves.plot_winnings",
+    "hands.story.story",
     "club.paid.payments_made",
     "club.correcting.correct",
 ]

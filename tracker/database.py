@@ -29,6 +29,14 @@ if TYPE_CHECKING:
     from tracker.club import paying as _paying
     from tracker.club import payments as _payments
     from tracker.club import seasons as _seasons
+    from tracker.deals import curves as _curves
+    from tracker.deals import running as _running
+    from tracker.deals import totals as _totals
+    from tracker.hands import actions as _actions
+    from tracker.hands import export as _export
+    from tracker.hands import listing as _listing
+    from tracker.hands import stats as _stats
+    from tracker.hands import story as _story
     from tracker.matches import cups as _cups
     from tracker.matches import matches as _matches
     from tracker.matches import playing as _playing
@@ -86,6 +94,18 @@ class Database(_NotYetOperations):
 
     # The calls come from the catalogue. These lines only give type checkers their signatures.
     if TYPE_CHECKING:
+        wins = _rows(_totals.wins)
+        winnings = _rows(_totals.winnings)
+        total_winnings = _rows(_totals.total_winnings)
+        cumulative = _rows(_running.cumulative)
+        trends = _rows(_curves.trends)
+        plot_winnings = _call(_curves.plot_winnings)
+        rounds = _rows(_listing.rounds)
+        hands = _rows(_listing.hands)
+        actions = _rows(_actions.actions)
+        story = _call(_story.story)
+        stats = _rows(_stats.stats)
+        export = _call(_export.export)
         payments = _rows(_payments.payments)
         payments_made = _rows(_paid.payments_made)
         pay = _call(_paying.pay)

@@ -111,7 +111,7 @@ def test_pages_join_up_in_playing_order(cli, write, monkeypatch):
 
 
 def test_a_short_list_is_the_same_however_far_its_rounds_lie_apart(played, monkeypatch):
-    monkeypatch.setattr("tracker.hands.finding.RARE", 1)
+    monkeypatch.setattr("tracker.hands.search.RARE", 1)
     for cards, numbers in (("AK", ["11", "12"]), ("QQ", ["11", "14"])):
         assert played.column("reference", "rounds", "--cards", cards, "--limit", 2) == numbers
 

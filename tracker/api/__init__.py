@@ -1,6 +1,5 @@
 """The library's front: a database, and what can be done with it. Each job has a module."""
 
-from tracker.api.hands import Hands
 from tracker.api.results import Results
 from tracker.api.rows import Settled
 from tracker.api.storing import Storing
@@ -9,7 +8,7 @@ from tracker.api.upkeep import Upkeep
 __all__ = ["Database", "Settled"]
 
 
-class Database(Storing, Results, Hands, Upkeep):
+class Database(Storing, Results, Upkeep):
     """A SQLite file or a PostgreSQL URL; by default `TRACKER_DB`, else `./tracker.db`.
 
     Each call is one transaction, and nothing stays open between calls. A call that stores results

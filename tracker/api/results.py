@@ -9,19 +9,17 @@ from tracker.api.base import Base
 from tracker.api.keywords import (
     File,
     Gaps,
-    HandFilters,
     ScoredFilters,
     ScoredHandFilters,
     most,
     scoring,
     selection,
 )
-from tracker.api.rows import Result, Winnings, Wins
+from tracker.api.rows import Result
 from tracker.render.table import Table
 from tracker.selection.scope import Scope
 
 if TYPE_CHECKING:
-    from tracker.deals.running import Running
     from tracker.standings.standings import Order, Standing
 
 
@@ -42,26 +40,6 @@ class Results(Base):
             found = standings(scope, by, choices, min_nights=min_nights, limit=most(limit))
         self._tell(*found.notes)
         return found.rows
-
-    def wins(self, **filters: Unpack[HandFilters]) -> list[Wins]:
-        """How many rounds each player won, from the most down."""
-        from tracker.deals.totals import wins
-
-        return self._rows(Wins, wins, selection(filters))
-
-    def winnings(self, **filters: Unpack[HandFilters]) -> list[Winnings]:
-        """Net winnings: one row a player and unit."""
-        from tracker.deals.totals import winnings
-
-        return self._rows(Winnings, winnings, selection(filters))
-
-    def cumulative(
-        self, *, limit: int | None = None, **filters: Unpack[HandFilters]
-    ) -> list[Running]:
-        """Running totals of winnings, in playing order."""
-        from tracker.deals.running import Running, cumulative
-
-        return self._rows(Running, lambda scope: cumulative(scope, most(limit)), selection(filters))
 
     def results(
         self, *, limit: int | None = None, **options: Unpack[ScoredFilters]

@@ -12,23 +12,6 @@ class Settled(NamedTuple):
     headlines: list[str]
 
 
-class Wins(NamedTuple):
-    """How many rounds one player won."""
-
-    player: str
-    wins: int
-
-
-class Winnings(NamedTuple):
-    """One player's net winnings in one unit."""
-
-    player: str
-    winnings: Decimal
-    unit: str
-    # How many of the results in this total lack some of their money.
-    incomplete: int
-
-
 class Result(NamedTuple):
     """One finish on one night."""
 
@@ -47,50 +30,6 @@ class Result(NamedTuple):
     incomplete: bool
     entrants: int | None
     season: str | None
-
-
-class ListedRound(NamedTuple):
-    """Who won one round, and why."""
-
-    tournament: str
-    round: int
-    winner: str | None
-    cards: str | None
-    board: str | None
-    why: str | None
-    winnings: Decimal | None
-    unit: str
-    hands: int
-    dealt: str | None
-    rules: str | None
-    time: dt.datetime | None
-    reference: str | None
-    big_blind: Decimal | None
-    rake: Decimal | None
-    file: str | None
-    line: int | None
-    pot: Decimal | None
-    # These four are None unless a player is asked for.
-    player: str | None
-    player_cards: str | None
-    player_outcome: str | None
-    player_winnings: Decimal | None
-
-
-class Action(NamedTuple):
-    """One action in a hand, with the pot and the player's stack after it."""
-
-    street: str
-    player: str
-    action: str
-    amount: Decimal
-    pot: Decimal
-    stack: Decimal | None
-    all_in: bool
-    position: str | None
-    cards: str | None
-    board: str | None
-    unit: str
 
 
 class ListedImport(NamedTuple):

@@ -47,6 +47,13 @@ class Invocation:
     def for_people(self) -> bool:
         return self.format in ("table", "markdown")
 
+    def name_player(self, name: str | None) -> None:
+        """Take a command's PLAYER argument for its `--player`."""
+        if name is not None:
+            if "player" in self.given:
+                raise UsageError("the player is named already", field="player")
+            self.given["player"] = name
+
     @contextmanager
     def running(self, operation: Operation[..., R], **changes: Any) -> Iterator[R]:
         """Run an operation on what was typed, with any `changes`. Refuse what it lacks."""

@@ -1,18 +1,30 @@
 """Running totals, thinned to what a chart can show while their peaks survive."""
 
 from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
-from tracker.deals.running import LINES, has_histories, showdowns
+from tracker import money
+from tracker.answer import Answer
+from tracker.atomic import replacing
+from tracker.deals.running import LINES, has_histories, line_cautions, showdowns
 from tracker.deals.scan import Ints, Page, Roster, Scan
-from tracker.deals.totals import Total, totals, units
-from tracker.render.lines import Chart, Line, starts, thin
+from tracker.deals.totals import Total, totals_with_money, units
+from tracker.errors import TrackerError, UsageError
+from tracker.messages import joined
+from tracker.operation import File, Option, query
+from tracker.render.lines import BLOCKS, Chart, Line, sparkline, starts, thin
+from tracker.render.table import Column
+from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
+from tracker.transaction import Transaction
 
 
 class Curves:
-    """Takes gains page by page. What it keeps does not grow with them."""
+    """Build players' lines from their gains, page by page, in memory that does not grow."""
 
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
@@ -22,7 +34,7 @@ class Curves:
         self._points = np.zeros((3, 0), np.int64)
 
     def add(self, steps: Ints, player_ids: Ints, gains: Ints) -> None:
-        """Steps must rise, within a call and from one to the next."""
+        """Add a page of gains. Steps must rise, within a call and from one to the next."""
         player = self.roster.index(player_ids)
         order = np.argsort(player, kind="stable")[np.count_nonzero(player < 0) :]
         if not len(order):
@@ -46,7 +58,7 @@ class Curves:
         self._points = thin(points[:, np.argsort(points[0], kind="stable")], width)
 
     def lines(self, names: Sequence[str], steps: int) -> list[Line]:
-        """For the roster's players, by these names, who have any gain."""
+        """Finish a line for each of the roster's players who has any gain, under these names."""
         player, step, total = self._points
         first = starts(player)
         found = []
@@ -59,13 +71,13 @@ class Curves:
 
 
 class PlayedCurves:
-    """Expected winnings, and what was won with a showdown and without. It takes a scan's pages."""
+    """Build the lines of expected, showdown and non-showdown winnings from a scan's pages."""
 
     def __init__(self, scope: Scope, roster: Roster) -> None:
         self.scope = scope
         self._curves = {name: Curves(roster) for name in LINES}
         self.roster = roster
-        # Those of the roster whose expected winnings differ.
+        # The players whose expected winnings differ.
         self._lucky: set[int] = set()
 
     def add(self, page: Page) -> None:
@@ -100,8 +112,8 @@ def step_name(scan: Scan) -> str:
 
 
 def winnings_charts(scope: Scope, *, played: bool = False) -> list[Chart]:
-    """A chart for each unit, with the biggest winner first; with `played`, and `PlayedCurves`."""
-    paid = [each for each in totals(scope) if each.winnings is not None]
+    """Chart each unit, the biggest winner first. `played` adds the lines of `PlayedCurves`."""
+    paid = totals_with_money(scope)
     return [
         _chart(scope, unit, [each for each in paid if each.unit == unit], played)
         for unit in units(paid)
@@ -122,3 +134,55 @@ def _chart(scope: Scope, unit: str, players: list[Total], played: bool) -> Chart
             beside.add(page)
     chart = Chart("winnings", unit, step_name(scan), curves.lines(names, scan.steps), scan.labels())
     return beside.added_to(chart, names, scan.steps) if beside else chart
+
+
+class Trend(NamedTuple):
+    """Where one player's running total in one unit has been, and where it stands."""
+
+    player: str
+    trend: str
+    lowest: Annotated[Decimal, Column(signed=True)]
+    highest: Annotated[Decimal, Column(signed=True)]
+    cumulative: Annotated[Decimal, Column(signed=True)]
+    unit: str | None
+
+
+@query
+def trends(
+    tx: Transaction, *, marks: str = BLOCKS, **filters: Unpack[HandFilters]
+) -> Answer[Trend]:
+    """Draw each player's running total in a few characters, which `marks` has from low to high."""
+    rows = []
+    for chart in winnings_charts(tx.scope(filters)):
+        for line in chart.lines:
+            figures = (line.totals.min(), line.totals.max(), line.totals[-1])
+            low, high, last = (money.decimal(int(figure)) for figure in figures)
+            rows.append(Trend(line.player, sparkline(line, marks), low, high, last, chart.unit))
+    return Answer(Trend, rows)
+
+
+@query
+def plot_winnings(
+    tx: Transaction,
+    plot: Annotated[File, Option("The .svg or .png file to write.", "FILE", is_path=True)],
+    **filters: Unpack[HandFilters],
+) -> str:
+    """Draw the running totals of winnings in a picture, and say where it is."""
+    from tracker.render.chart import save
+    from tracker.store.database.backup import checked_output
+
+    file = checked_output(tx.store, Path(plot))
+    kind = file.suffix.lower().removeprefix(".")
+    if kind not in ("svg", "png"):
+        raise UsageError(f"{file} must end in .svg or .png", field="plot")
+    # A picture is for people, whoever asks for it.
+    tx.for_people = True
+    scope = tx.scope(filters)
+    charts, notes = winnings_charts(scope, played=True), line_cautions(scope)
+    if not charts:
+        raise TrackerError(joined(" ", ["There are no winnings to draw.", *notes]))
+    with replacing(file) as draft:
+        notes += save(charts, draft, kind)
+    for note in notes:
+        tx.tell(note)
+    return f"Wrote {file}."

@@ -1,37 +1,82 @@
 """Comparing hands, with no database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NamedTuple
 
 from tracker.errors import TrackerError
-from tracker.render.table import Cell, Table, places
-from tracker.rules import rule_set
+from tracker.operation import Access, Option, operation
+from tracker.render.table import Column, places
+from tracker.rules import REGISTRY, rule_set
 from tracker.rules.cards import RANKS, words
 
+_RULES = Option(
+    f"One of {', '.join(REGISTRY)}."
+    " By default poker; camel for hands with no suits; holdem with a board.",
+    "NAME",
+    offer=tuple(REGISTRY),
+)
 
-def judge(written: Sequence[str], rules: str | None = None, board: str = "") -> Table:
-    """One row a hand, in the order given. Each is judged on its own, so hands may share cards."""
+
+class JudgedHand(NamedTuple):
+    """One hand, and its place among those that it was compared with."""
+
+    hand: Annotated[int, Column(is_label=True)]
+    cards: str
+    category: str
+    place: int
+    why: str
+    # Both are None unless the rules have a low half, and the hand qualifies for it.
+    low: str | None
+    low_place: int | None
+    rank_key: Annotated[int, Column(is_label=True, detail=True)]
+
+
+@operation(Access.NONE)
+def judge(
+    hands: Annotated[Sequence[str], Option("Each hand in quotes.", "HAND")],
+    *,
+    rules: Annotated[str | None, _RULES] = None,
+    board: Annotated[str, Option("The cards that all hands share.", "CARDS")] = "",
+) -> list[JudgedHand]:
+    """Compare hands, with no database.
+
+    Equal hands share a place. Each hand is judged on its own, so hands may share cards.
+
+    Example:
+      tracker judge "4D 6S 9H QH QC" "3D 6D 7H QD QS"
+      tracker judge --rules holdem --board "Kd 9s 4h 4c 2d" AsKs 9h9d
+    """
+    written = [hands] if isinstance(hands, str) else hands
     game = rule_set(rules or _likely_rules(written, board))
-    hands = []
+    read = []
     for number, text in enumerate(written, start=1):
         try:
-            hands.append(game.read(text, board))
+            read.append(game.read(text, board))
         except TrackerError as error:
             quote = "; put each hand in quotes" if len(text) <= 3 and len(written) > 4 else ""
-            raise TrackerError(f"hand {number}: {error}{quote}") from None
-    rankings = [game.judge(*hand) for hand in hands]
-    lows = [game.judge_low(*hand) for hand in hands]
-    keys = sorted((each.rank_key for each in rankings), reverse=True)
-    low_keys = sorted((each for each in lows if each is not None), reverse=True)
-    place, low_place = (dict(zip(k, places(k), strict=True)) for k in (keys, low_keys))
-    rows: list[tuple[Cell, ...]] = []
-    for number, (hand, (category, key), low) in enumerate(zip(hands, rankings, lows), 1):  # noqa: B905
-        # What matters is how a hand beats the next, or else how it loses to the one above.
-        below, above = [k for k in keys if k < key][:1], [k for k in keys if k > key][-1:]
-        why = max((game.describe(key, rival) for rival in [*below, *above, None]), key=len)
+            raise TrackerError(f"hand {number}: ", error.message, quote, field="hands") from None
+    rankings = [game.judge(*hand) for hand in read]
+    lows = [game.judge_low(*hand) for hand in read]
+    place = _place_by_key(ranking.rank_key for ranking in rankings)
+    low_place = _place_by_key(low for low in lows if low is not None)
+    rows = []
+    for at, ((category, key), low) in enumerate(zip(rankings, lows, strict=True)):
+        why = max(
+            (game.describe(key, rival) for rival in [*_neighbours(key, place), None]), key=len
+        )
         half = (None, None) if low is None else (game.describe_low(low), low_place[low])
-        rows.append((number, hand[0], category, place[key], why, *half, key))
-    columns = ("hand", "cards", "category", "place", "why", "low", "low_place", "rank_key")
-    return Table(columns, rows, details=("rank_key",))
+        rows.append(JudgedHand(at + 1, read[at][0], category, place[key], why, *half, key))
+    return rows
+
+
+def _place_by_key(keys: Iterable[int]) -> dict[int, int]:
+    best_first = sorted(keys, reverse=True)
+    return dict(zip(best_first, places(best_first), strict=True))
+
+
+def _neighbours(key: int, best_first: Iterable[int]) -> list[int]:
+    """Find the next key down and the next key up, which are the ones that explain a place."""
+    return [k for k in best_first if k < key][:1] + [k for k in best_first if k > key][-1:]
 
 
 def _likely_rules(written: Sequence[str], board: str) -> str:

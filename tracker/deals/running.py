@@ -1,10 +1,10 @@
-"""Running totals of winnings, in playing order. They stream."""
+"""Running totals of winnings in playing order, with what showdowns and all-ins add to them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Unpack
 
 from sqlalchemy import (
     FromClause,
@@ -22,14 +22,19 @@ from sqlalchemy import (
     union_all,
 )
 
+from tracker.answer import Answer
 from tracker.deals.streams import WHEN, in_pages
 from tracker.deals.totals import cautions
+from tracker.messages import Flag, Message
 from tracker.names import counted
-from tracker.render.table import Cell, Table, amount
+from tracker.operation import Limit, Offset, query
+from tracker.render.table import Column, amount
+from tracker.selection.filters import HandFilters
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store.entries import Condition
 from tracker.store.paging import among, batches
 from tracker.store.schema import hands, nights, players, results, rounds, tournaments
+from tracker.transaction import Transaction
 
 # The running totals beside the winnings.
 LINES = ("expected", "showdown", "non_showdown")
@@ -42,44 +47,52 @@ class Running(NamedTuple):
     """One hand or result, with its player's totals so far in its unit."""
 
     player: str
-    winnings: Decimal
+    winnings: Annotated[Decimal, Column(signed=True)]
     unit: str
-    tournament: str
-    round: int | None
-    cumulative: Decimal
-    time: str | None
+    tournament: Annotated[str, Column(spare=5, wraps=20)]
+    round: Annotated[int | None, Column(is_label=True, spare=4)]
+    cumulative: Annotated[Decimal, Column(signed=True)]
+    time: Annotated[str | None, Column(spare=1)]
     # None where the selection has no hand history. The last two add up only such hands.
-    cumulative_expected: Decimal | None
-    cumulative_showdown: Decimal | None
-    cumulative_non_showdown: Decimal | None
+    cumulative_expected: Annotated[Decimal | None, Column(signed=True)]
+    cumulative_showdown: Annotated[Decimal | None, Column(signed=True, spare=3)]
+    cumulative_non_showdown: Annotated[Decimal | None, Column(signed=True, spare=2)]
 
 
-def cumulative(scope: Scope, limit: int | None = None) -> Table:
-    """A ladder has a row for each of its lines."""
-    pages = in_pages(scope, _in_playing_order(scope).limit(limit))
-    if not has_histories(scope, scope.unit):
-        return Table(Running._fields, _totals(scope, pages, False), cautions(scope))
-    if limit is None:
+@query
+def cumulative(
+    tx: Transaction, *, limit: Limit = None, offset: Offset = 0, **filters: Unpack[HandFilters]
+) -> Answer[Running]:
+    """List running totals of winnings, in playing order. A ladder has a row for each line."""
+    scope = tx.scope(filters)
+    # The rows before the offset are read too, as the totals hold them.
+    last = None if limit is None else offset + limit
+    pages = in_pages(scope, _in_playing_order(scope).limit(last))
+    is_played = has_histories(scope, scope.unit)
+    if is_played and limit is None:
         scope.work_out_all_ins(scope.rounds)
-    return Table(Running._fields, _totals(scope, pages, True), line_cautions(scope))
+    notes = line_cautions(scope) if is_played else cautions(scope)
+    rows = _add_up(scope, pages, is_played)
+    return Answer(Running, rows, notes, scope.why_nothing()).after(offset)
 
 
-def _totals(scope: Scope, pages: Iterator[Sequence[Any]], lines: bool) -> Iterator[Sequence[Cell]]:
+def _add_up(scope: Scope, pages: Iterator[Sequence[Any]], is_played: bool) -> Iterator[Running]:
     total: dict[tuple[str, str], int] = {}
     beside: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
-    more: Sequence[Cell] = (None,) * len(LINES)
+    more: Sequence[Decimal | None] = (None,) * len(LINES)
     for page in pages:
-        ids = list({row.contest for row in page if row.recorded}) if lines else []
-        expected = {(each.round_id, each.seat): each.expected for each in showdowns(scope, ids)}
+        ids = list({row.contest for row in page if row.recorded}) if is_played else []
+        expected = {(hand.round_id, hand.seat): hand.expected for hand in showdowns(scope, ids)}
         for player, won, unit, tournament, number, time, contest, seat, recorded in page:
             total[player, unit] = so_far = total.get((player, unit), 0) + won
-            if lines:
+            if is_played:
                 due = expected.get((contest, seat)) if recorded else None
-                own = beside[player, unit]
-                own[0] += won if due is None else due
-                own[1 if due is not None else 2] += won if recorded else 0
-                more = list(map(_amount, own))
-            yield player, _amount(won), unit, tournament, number, _amount(so_far), time, *more
+                lines = beside[player, unit]
+                lines[0] += won if due is None else due
+                lines[1 if due is not None else 2] += won if recorded else 0
+                more = list(map(_amount, lines))
+            cells = player, _amount(won), unit, tournament, number, _amount(so_far), time, *more
+            yield Running._make(cells)
 
 
 def _in_playing_order(scope: Scope) -> Select[*tuple[Any, ...]]:
@@ -113,7 +126,7 @@ def _in_playing_order(scope: Scope) -> Select[*tuple[Any, ...]]:
     return select(*list(both)[:6], both.contest, both.seat, both.recorded).order_by(*order)
 
 
-class Showdown(NamedTuple):
+class HandAtShowdown(NamedTuple):
     round_id: int
     seat: int
     player_id: int
@@ -122,41 +135,47 @@ class Showdown(NamedTuple):
 
 
 def has_histories(scope: Scope, unit: str | None) -> bool:
-    """Whether any selected round is from a hand history."""
+    """Tell whether any selected round is from a hand history."""
     # Only those have a key, which has an index.
-    query = select(rounds.c.id).join(tournaments).where(rounds.c.key.is_not(None), scope.rounds)
-    query = query.where(rounds.c.kind == "recorded", rounds.c.unit == unit if unit else true())
-    return scope.connection.scalar(query.limit(1)) is not None
+    chosen = select(rounds.c.id).join(tournaments).where(rounds.c.key.is_not(None), scope.rounds)
+    chosen = chosen.where(rounds.c.kind == "recorded", rounds.c.unit == unit if unit else true())
+    return scope.connection.scalar(chosen.limit(1)) is not None
 
 
 def line_cautions(scope: Scope) -> list[str]:
-    """What running totals leave out, and what their three other lines do."""
+    """Say what running totals leave out, and whose luck the expected total still holds."""
     covered = select(func.count(rounds.c.id.distinct())).join_from(rounds, hands).join(tournaments)
     covered = covered.where(rounds.c.id.in_(scope.in_ledgers), scope.rounds)
     covered = covered.where(scope.of_unit(rounds.c.unit), scope.of_player(hands.c.player_id))
     notes = cautions(scope, AS_THEY_FELL)
     if count := scope.connection.scalar(covered):
         notes.append(
-            f"{AS_THEY_FELL} {counted(count, 'hand')} whose money is taken from a ledger."
-            " With --game or --stakes, the hands count in the ledger's place."
+            Message(
+                f"{AS_THEY_FELL} {counted(count, 'hand')} whose money is taken from a ledger.",
+                " With ",
+                Flag("game"),
+                " or ",
+                Flag("stakes"),
+                ", the hands count in the ledger's place.",
+            )
         )
     return notes
 
 
-def showdowns(scope: Scope, round_ids: Sequence[int]) -> list[Showdown]:
-    """The selected players' hands at the showdowns of these rounds. Deals have none."""
+def showdowns(scope: Scope, round_ids: Sequence[int]) -> list[HandAtShowdown]:
+    """List the selected players' hands at the showdowns of these rounds. Deals have none."""
     own, found = hands.c, []
-    query = select(own.round_id, own.seat, own.player_id, own.winnings)
-    query = query.where(own.folded == false(), scope.of_player(own.player_id), at_showdown(hands))
+    chosen = select(own.round_id, own.seat, own.player_id, own.winnings)
+    chosen = chosen.where(own.folded == false(), scope.of_player(own.player_id), at_showdown(hands))
     for ids in batches(round_ids):
-        rows = scope.connection.execute(query.where(among(own.round_id, ids))).all()
+        rows = scope.connection.execute(chosen.where(among(own.round_id, ids))).all()
         expected = scope.all_ins.expected(list({row.round_id for row in rows}))
-        found += [Showdown(*row, expected.get((row[0], row[1]), row[3])) for row in rows]
+        found += [HandAtShowdown(*row, expected.get((row[0], row[1]), row[3])) for row in rows]
     return found
 
 
 def at_showdown(hand: FromClause) -> Condition:
-    """Whether a hand and another were still in at the end. A dealt hand always is."""
+    """Test whether a hand and another were still in at the end. A dealt hand always is."""
     other = hands.alias()
     rival = (other.c.round_id == hand.c.round_id, other.c.seat != hand.c.seat)
     return hand.c.folded.is_not(true()) & exists().where(*rival, other.c.folded.is_not(true()))

@@ -1,16 +1,21 @@
-"""Totals from entries, which cost by players and not by hands."""
+"""Win counts and winnings. They add up `entries`, so their cost does not grow with the hands."""
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from decimal import Decimal
+from typing import Annotated, NamedTuple, Unpack
 
 from sqlalchemy import cast, func, select
 
 from tracker import money, names
-from tracker.render.table import Table, amount
+from tracker.answer import Answer, Row
+from tracker.operation import query
+from tracker.render.table import Column
+from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope, incomplete_note
 from tracker.store.entries import TOTALS
 from tracker.store.schema import players
+from tracker.transaction import Transaction
 
 
 @dataclass(slots=True)
@@ -43,7 +48,10 @@ class Total:
 
 
 def totals(scope: Scope, *, everyone: bool = False) -> list[Total]:
-    """By name and unit. With `everyone`, the selection's player and unit are not applied."""
+    """Add up each player's entries in each unit, sorted by name and unit.
+
+    With `everyone`, the selection's player and unit are not applied.
+    """
     found = unsorted_totals(scope, everyone=everyone)
     return sorted(found, key=lambda each: (by_name(each.player), each.unit))
 
@@ -53,23 +61,23 @@ def unsorted_totals(scope: Scope, *, everyone: bool = False) -> list[Total]:
     own = entries.c
     # PostgreSQL would sum integers into a Decimal.
     sums = (cast(func.sum(own[name]), own[name].type) for name in TOTALS)
-    query = (
+    summed = (
         select(line.id, line.name, own.unit, func.count(own.tournament_id.distinct()), *sums)
         .join_from(players, entries, own.player_id == players.c.id)
         .group_by(*line.key, own.unit)
     )
     if not everyone:
-        query = query.where(scope.of_player(own.player_id), scope.of_unit(own.unit))
-    return [Total(*row) for row in scope.connection.execute(query)]
+        summed = summed.where(scope.of_player(own.player_id), scope.of_unit(own.unit))
+    return [Total(*row) for row in scope.connection.execute(summed)]
 
 
 def by_name(name: str) -> tuple[str, str]:
-    """A sort key that is the same on every engine."""
+    """Make a sort key that is the same on every engine."""
     return names.natural(name), name
 
 
 def units(found: list[Total]) -> list[str]:
-    """The units in some totals, from the one to show first: money, then the most played."""
+    """List the units of some totals in the order to show them: money, then the most played."""
     weight: Counter[str] = Counter()
     for each in found:
         weight[each.unit] += each.tournaments
@@ -79,45 +87,87 @@ def units(found: list[Total]) -> list[str]:
 
 
 def money_first(unit: str) -> tuple[bool, str]:
-    """A sort key for units where no totals are at hand."""
+    """Make a sort key for a unit, where no totals are at hand."""
     return unit in money.NOT_MONEY, unit
 
 
 def cautions(scope: Scope, without_actions: str = "") -> list[str]:
-    """What the selection's winnings leave out, for a query that does not show its totals."""
+    """Say what the selected winnings leave out, for a query that does not show its totals."""
     incomplete = sum(each.incomplete for each in totals(scope))
     return scope.cautions(without_actions) + incomplete_note(incomplete)
 
 
-def wins(scope: Scope) -> Table:
+class Wins(NamedTuple):
+    """How many rounds one player won."""
+
+    player: str
+    wins: int
+
+
+class Winnings(NamedTuple):
+    """One player's net winnings in one unit."""
+
+    player: str
+    winnings: Annotated[Decimal, Column(signed=True)]
+    unit: str
+    # How many of the results in this total lack some of their money.
+    incomplete: int
+
+
+class TotalWinnings(NamedTuple):
+    """All the selected players' net winnings in one unit."""
+
+    winnings: Annotated[Decimal, Column(signed=True)]
+    unit: str
+    incomplete: int
+
+
+@query
+def wins(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[Wins]:
+    """Count the rounds that each player won.
+
+    Example:
+      tracker wins "Player 1"
+    """
+    scope = tx.scope(filters)
     counts: Counter[str] = Counter()
-    for each in totals(scope):
-        counts[each.player] += each.wins
-    lines = scope.anonymous.names.values()
-    rows = sorted(counts.most_common(), key=lambda row: row[0] in lines)
-    return Table(("player", "wins"), rows, scope.cautions())
+    for total in totals(scope):
+        counts[total.player] += total.wins
+    anonymous = scope.anonymous.names.values()
+    rows = sorted(map(Wins._make, counts.most_common()), key=lambda row: row.player in anonymous)
+    return Answer(Wins, rows, scope.cautions(), scope.why_nothing())
 
 
-def winnings(scope: Scope) -> Table:
-    found = [each for each in totals(scope) if each.winnings is not None]
-    order = units(found)
-    lines = scope.anonymous.names
-    found.sort(key=lambda t: (order.index(t.unit), t.player_id in lines, -(t.winnings or 0)))
-    rows = [(each.player, amount(each.winnings), each.unit, each.incomplete) for each in found]
-    return _with_incomplete(scope, ("player", "winnings", "unit"), rows)
+@query
+def winnings(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[Winnings]:
+    """Show net winnings: one row a player and unit."""
+    scope = tx.scope(filters)
+    found = totals_with_money(scope)
+    order, anonymous = units(found), scope.anonymous.names
+    found.sort(key=lambda t: (order.index(t.unit), t.player_id in anonymous, -(t.winnings or 0)))
+    rows = [Winnings(t.player, money.decimal(t.winnings or 0), t.unit, t.incomplete) for t in found]
+    return _answer_with_cautions(scope, Winnings, rows, found)
 
 
-def total_winnings(scope: Scope) -> Table:
-    found = [each for each in totals(scope) if each.winnings is not None]
-    rows = []
+@query
+def total_winnings(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[TotalWinnings]:
+    """Add up the players' net winnings: one row a unit."""
+    scope = tx.scope(filters)
+    found, rows = totals_with_money(scope), []
     for unit in units(found):
-        own = [each for each in found if each.unit == unit]
-        total = sum(each.winnings or 0 for each in own)
-        rows.append((amount(total), unit, sum(each.incomplete for each in own)))
-    return _with_incomplete(scope, ("winnings", "unit"), rows)
+        in_unit = [total for total in found if total.unit == unit]
+        won = money.decimal(sum(total.winnings or 0 for total in in_unit))
+        rows.append(TotalWinnings(won, unit, sum(total.incomplete for total in in_unit)))
+    return _answer_with_cautions(scope, TotalWinnings, rows, found)
 
 
-def _with_incomplete(scope: Scope, columns: tuple[str, ...], rows: list[Any]) -> Table:
-    count = sum(row[-1] for row in rows)
+def totals_with_money(scope: Scope) -> list[Total]:
+    return [total for total in totals(scope) if total.winnings is not None]
+
+
+def _answer_with_cautions(
+    scope: Scope, row: type[Row], rows: list[Row], found: list[Total]
+) -> Answer[Row]:
+    count = sum(total.incomplete for total in found)
     notes = scope.cautions() + incomplete_note(count)
-    return Table((*columns, "incomplete"), rows, notes, () if count else ("incomplete",))
+    return Answer(row, rows, notes, scope.why_nothing(), hidden=() if count else ["incomplete"])

@@ -4,36 +4,60 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from tracker.errors import TrackerError, quoted
+from tracker.errors import TrackerError, about, quoted
 from tracker.names import counted
+from tracker.operation import Access, Option, operation
 from tracker.play.equity import shares
-from tracker.rules import REGISTRY, rule_set
+from tracker.render.table import Column
+from tracker.rules import rule_set
 from tracker.rules.cards import RANKS, parse_cards, refuse_repeats
 from tracker.rules.high import HighGame
 
 MOST_HANDS = 9
+_WITH_A_BOARD = ("holdem", "omaha", "omaha-hi-lo", "short-deck", "short-deck-trips")
+_RULES = Option(
+    f"One of {', '.join(_WITH_A_BOARD)}. By default holdem; omaha for four cards or more.",
+    "NAME",
+    flags=["--rules"],
+    offer=_WITH_A_BOARD,
+)
 
 
 class Equity(NamedTuple):
     """One hand's chances, in percent."""
 
-    hand: int
+    hand: Annotated[int, Column(is_label=True)]
     cards: str
     win: Decimal
     tie: Decimal
     equity: Decimal
 
 
-def equity(hands: Sequence[str], rules: str | None = None, board: str = "") -> list[Equity]:
-    """Each hand's exact share over every board. The rules are by default hold'em or Omaha."""
-    if isinstance(hands, str) or not 2 <= len(hands) <= MOST_HANDS:
-        raise TrackerError(f"Give 2 to {MOST_HANDS} hands, such as AhAs KdKc.")
-    held = [_cards(f"hand {number}", text) for number, text in enumerate(hands, start=1)]
-    common = _cards("the board", board)
-    game = _game(rules or ("omaha" if len(held[0]) >= 4 else "holdem"))
-    _refuse_misdeal(game, held, common)
+@operation(Access.NONE)
+def equity(
+    hands: Annotated[Sequence[str], Option("Two to nine, as in AhAs.", "HAND")],
+    rules: Annotated[str | None, _RULES] = None,
+    board: Annotated[str, Option("The board so far.", "CARDS", flags=["--board"])] = "",
+) -> list[Equity]:
+    """Work out each hand's exact chances, with no database.
+
+    In percent, over every way that the board can run out.
+
+    Example:
+      tracker equity AhAs KdKc
+      tracker equity AsKs JdJh --board "3s 2s 2h"
+    """
+    with about("hands"):
+        if isinstance(hands, str) or not 2 <= len(hands) <= MOST_HANDS:
+            raise TrackerError(f"Give 2 to {MOST_HANDS} hands, such as AhAs KdKc.")
+        held = [_cards(f"hand {number}", text) for number, text in enumerate(hands, start=1)]
+        with about("board"):
+            common = _cards("the board", board)
+        with about("rules"):
+            game = _game(rules or ("omaha" if len(held[0]) >= 4 else "holdem"))
+        _refuse_misdeal(game, held, common)
     (pot,) = shares(game, held, common)
     return [Equity(at + 1, " ".join(held[at]), *map(_percent, pot[at])) for at in pot]
 
@@ -44,13 +68,13 @@ def _cards(where: str, text: str) -> list[str]:
     try:
         return parse_cards(text)
     except TrackerError as error:
-        raise TrackerError(f"{where}: {error}") from None
+        raise TrackerError(f"{where}: ", error.message) from None
 
 
 def _game(name: str) -> HighGame:
     game = rule_set(name)
     if not (isinstance(game, HighGame) and game.board_size):
-        with_board = ", ".join(each for each in REGISTRY if rule_set(each).board_size)
+        with_board = ", ".join(_WITH_A_BOARD)
         raise TrackerError(f"{game.name} has no board to run out. Equity is for {with_board}.")
     return game
 

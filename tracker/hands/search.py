@@ -1,23 +1,68 @@
-"""Which hands to find, and in what order."""
+"""Searching rounds and hands: which to find, in what order, and reading them a page at a time.
+
+Rounds are sorted without their hands, which are then fetched for each page. That sorts far less
+than a join does, and what the hands of a round share is read once.
+"""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
-from typing import Any, Literal, get_args
+from itertools import chain, groupby, islice, product
+from typing import Annotated, Any, Literal
 
-from sqlalchemy import ColumnElement, FromClause, and_, case, exists, func, or_, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    FromClause,
+    Table,
+    and_,
+    case,
+    exists,
+    func,
+    literal,
+    or_,
+    select,
+)
 
 from tracker.deals.running import at_showdown
-from tracker.deals.streams import ORDER
+from tracker.deals.streams import ORDER, in_column_pages
 from tracker.deals.totals import money_first
-from tracker.errors import TrackerError, quoted, unknown
+from tracker.errors import TrackerError, about, quoted
+from tracker.messages import Flag, Message
+from tracker.operation import Option
 from tracker.rules.cards import RANKS, SUITS, parse_cards, refuse_repeats, words
+from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
 from tracker.store.entries import Condition
+from tracker.store.paging import (
+    BATCH,
+    Columns,
+    Query,
+    among,
+    batches,
+    by_column,
+    column_pages,
+    plain_rows,
+    transposed,
+)
 from tracker.store.schema import entries, hands, rounds, tournaments
 
 Sort = Literal["winnings", "losses", "pot"]
+Fields = Sequence[Column[Any]]
+
+# The most rows of a short list, and how many rounds are first searched for each of them.
+SHORT, RARE = 100, 500
+
+
+class SearchFilters(HandFilters, total=False):
+    """The filters of played hands, with what to look for in them and how to order them."""
+
+    sort: Annotated[Sort | None, Option("The largest first, in place of playing order.")]
+    cards: Annotated[
+        str | None, Option("Only hands that hold these: AKs, AKo, AK, QQ or AhKh.", "CARDS")
+    ]
+    showdown: Annotated[bool, Option("Only hands that were still in at a showdown.")]
 
 
 @dataclass(frozen=True)
@@ -26,12 +71,12 @@ class Search:
     cards: str | None = None
     showdown: bool = False
 
-    def __post_init__(self) -> None:
-        if self.sort not in (None, *get_args(Sort)):
-            raise unknown("order", str(self.sort), get_args(Sort))
+    @classmethod
+    def among(cls, filters: SearchFilters) -> "Search":
+        return cls(filters.get("sort"), filters.get("cards"), filters.get("showdown", False))
 
     def of_hand(self, scope: Scope, hand: FromClause) -> Condition:
-        """Whether a row of `hands`, or of an alias of it, is one of those wanted."""
+        """Test whether a row of `hands`, or of an alias of it, is one of those wanted."""
         wanted = [scope.of_player(hand.c.player_id)]
         if self.cards is not None:
             wanted.append(holds(hand.c.cards, self.cards))
@@ -43,7 +88,7 @@ class Search:
         return scope.player_id is not None or self.cards is not None or self.showdown
 
     def of_round(self, scope: Scope) -> Condition:
-        """Whether a round is selected, and has a hand that is wanted."""
+        """Test whether a round is selected, and has a hand that is wanted."""
         chosen = scope.rounds & scope.of_unit(rounds.c.unit)
         if not self.looks_at_hands(scope):
             return chosen
@@ -69,7 +114,7 @@ class Search:
         return self.order_by(scope, select(amount).where(*its).scalar_subquery())
 
     def order_by(self, scope: Scope, amount: ColumnElement[Any]) -> list[ColumnElement[Any]]:
-        """Unit by unit, since amounts in two units cannot be compared."""
+        """Order by an amount, unit by unit, since amounts in two units cannot be compared."""
         directed = amount.asc() if self.sort == "losses" else amount.desc()
         places = {unit: at for at, unit in enumerate(self._units(scope))}
         by_unit = [case(places, value=rounds.c.unit)] if len(places) > 1 else []
@@ -78,10 +123,14 @@ class Search:
     def notes(self, scope: Scope) -> list[str]:
         if self.sort is None or len(order := self._units(scope)) < 2:
             return []
-        return [f"Each unit is sorted apart: {', then '.join(order)}. --unit picks one."]
+        return [
+            Message(
+                f"Each unit is sorted apart: {', then '.join(order)}. ", Flag("unit"), " picks one."
+            )
+        ]
 
     def _units(self, scope: Scope) -> list[str]:
-        """Money comes first."""
+        """List the selected rounds' units, money first."""
         played = select(entries.c.unit).join(tournaments).where(entries.c.rounds > 0)
         played = played.where(scope.tournaments, scope.of_player(entries.c.player_id))
         found = scope.connection.scalars(played.where(scope.of_unit(entries.c.unit)).distinct())
@@ -92,7 +141,7 @@ EVERY = Search()
 
 
 def holds(cards: ColumnElement[str], written: str) -> Condition:
-    """Whether stored cards include `AhKh`, any `AK` or `QQ`, or a suited `AKs` or offsuit `AKo`."""
+    """Test whether cards include `AhKh`, any `AK` or `QQ`, a suited `AKs` or an offsuit `AKo`."""
     text = "".join(words(written)).upper().replace("10", "T")
     if re.fullmatch(f"[{RANKS}]+", text):
         return _has_ranks(cards, text)
@@ -104,10 +153,178 @@ def holds(cards: ColumnElement[str], written: str) -> Condition:
         )
         return _has_ranks(cards, text[:2]) & or_(*ways)
     if not re.fullmatch(f"([{RANKS}][{SUITS}])+", text):
-        raise TrackerError(f"--cards {quoted(written)} is not like AKs, AKo, AK, QQ or AhKh.")
-    refuse_repeats(named := parse_cards(text))
+        raise TrackerError(
+            Flag("cards"), f" {quoted(written)} is not like AKs, AKo, AK, QQ or AhKh."
+        )
+    with about("cards"):
+        refuse_repeats(named := parse_cards(text))
     return and_(*(cards.like(f"%{card}%") for card in named))
 
 
 def _has_ranks(cards: ColumnElement[str], ranks: str) -> Condition:
     return and_(*(cards.like("%" + f"{rank}%" * n) for rank, n in Counter(ranks).items()))
+
+
+def round_pages(
+    scope: Scope, search: Search, fields: Fields, limit: int | None = None, offset: int = 0
+) -> Iterator[tuple[bool, Columns]]:
+    """Read pages of rounds, each with whether they are ladders. `fields` have `id` and `kind`."""
+    if offset:
+        _, ids = _skip(scope, search, literal(1), offset)
+        return _ladders_apart(_rounds_by_id(scope, fields, islice(ids, limit)))
+    query = _rounds_in_order(scope, search, fields).limit(limit)
+    early = _among_the_first(scope, search, query, limit)
+    return _ladders_apart(iter([early]) if early else in_column_pages(scope, query))
+
+
+def hand_pages(
+    scope: Scope,
+    search: Search,
+    round_fields: Fields,
+    hand_fields: Fields,
+    limit: int | None,
+    offset: int,
+) -> Iterator[tuple[Columns, Columns]]:
+    """Read pages of hands, each after the rounds that they were played in."""
+    wanted = search.of_hand(scope, hands)
+    if search.sort in ("winnings", "losses"):
+        query = (
+            select(*hand_fields)
+            .select_from(hands.join(rounds).join(tournaments))
+            .where(scope.rounds, scope.of_unit(rounds.c.unit), wanted)
+            .order_by(*search.order_by(scope, hands.c.winnings), hands.c.seat)
+        )
+        for held in in_column_pages(scope, query.limit(limit).offset(offset or None)):
+            (played,) = _rounds_by_id(scope, round_fields, iter(set(held["round_id"])))
+            yield played, held
+        return
+    if offset:
+        ids, later = _skip_hands(scope, search, offset)
+        wanted &= later
+        pages = _ladders_apart(_rounds_by_id(scope, round_fields, islice(ids, limit)))
+    else:
+        pages = round_pages(scope, search, round_fields, limit)
+    for played, held in _with_hands(scope, pages, hand_fields, wanted):
+        if limit is not None and (limit := limit - len(held["seat"])) <= 0:
+            yield played, {name: cells[: limit or None] for name, cells in held.items()}
+            return
+        yield played, held
+
+
+def _rounds_in_order(scope: Scope, search: Search, fields: Sequence[ColumnElement[Any]]) -> Query:
+    query = select(*fields).join_from(rounds, tournaments).where(search.of_round(scope))
+    return query.order_by(*search.round_order(scope))
+
+
+def _skip(
+    scope: Scope, search: Search, rows_in_round: ColumnElement[int], offset: int
+) -> tuple[int, Iterator[int]]:
+    """Pass the rounds before a list's row. Give its place in its round, and the ids from there on.
+
+    SQL's own OFFSET counts rounds alone, and sorts all their columns in a slower way.
+    """
+    sized = _rounds_in_order(scope, search, [rounds.c.id, rows_in_round])
+    rest = plain_rows(scope.connection, sized)
+    for round_id, size in rest:
+        if size > offset:
+            return offset, chain([round_id], (row[0] for row in rest))
+        offset -= size
+    return 0, iter(())
+
+
+def _skip_hands(scope: Scope, search: Search, offset: int) -> tuple[Iterator[int], Condition]:
+    """Pass some hands. Give the ids of the rounds that are left, and a test for the hands left."""
+    wanted = search.of_hand(scope, hands)
+    size = select(func.count()).where(hands.c.round_id == rounds.c.id, wanted).scalar_subquery()
+    within, ids = _skip(scope, search, size, offset)
+    if not within:
+        return ids, wanted
+    first = next(ids)
+    seats = select(hands.c.seat).where(hands.c.round_id == first, wanted).order_by(hands.c.seat)
+    seat = scope.connection.scalar(seats.offset(within).limit(1))
+    return chain([first], ids), (hands.c.round_id != first) | (hands.c.seat >= seat)
+
+
+def _rounds_by_id(scope: Scope, fields: Fields, ids: Iterator[int]) -> Iterator[Columns]:
+    while some := list(islice(ids, BATCH)):
+        query = select(*fields).where(among(rounds.c.id, some))
+        yield spread(transposed(query, scope.connection.execute(query)), "id", some)
+
+
+def _ladders_apart(pages: Iterator[Columns]) -> Iterator[tuple[bool, Columns]]:
+    """Split pages around their ladders, whose hands may be too many to read at once."""
+    for page in pages:
+        if "ladder" not in (kinds := page["kind"]):
+            yield False, page
+            continue
+        for is_ladder, some in groupby(enumerate(kinds), lambda each: each[1] == "ladder"):
+            yield is_ladder, picked(page, [at for at, _ in some])
+
+
+def _with_hands(
+    scope: Scope, pages: Iterator[tuple[bool, Columns]], fields: Fields, wanted: Condition
+) -> Iterator[tuple[Columns, Columns]]:
+    for is_ladder, page in pages:
+        if not is_ladder:
+            if (held := hands_of(scope, page["id"], fields, wanted))["round_id"]:
+                yield page, held
+            continue
+        for at, round_id in enumerate(page["id"]):
+            query = select(*fields).where(hands.c.round_id == round_id, wanted)
+            for held in column_pages(scope.connection, query, hands.c.seat):
+                yield picked(page, [at]), held
+
+
+def _among_the_first(scope: Scope, search: Search, query: Query, limit: int | None) -> Columns:
+    """Read a short list from the first rounds, if they hold it, to spare searching all hands."""
+    if not limit or limit > SHORT or search.sort or not search.looks_at_hands(scope):
+        return {}
+    first = select(rounds.c.id).join(tournaments).where(scope.rounds, scope.of_unit(rounds.c.unit))
+    first = first.order_by(*ORDER).limit(limit * RARE).correlate(None)
+    found = scope.connection.execute(query.where(rounds.c.id.in_(first))).all()
+    return transposed(query, found) if len(found) == limit else {}
+
+
+def hands_of(scope: Scope, round_ids: Sequence[int], fields: Fields, wanted: Condition) -> Columns:
+    """Read the hands of these rounds, in their order and by seat. `fields` have the round's id."""
+    query = select(*fields).where(among(hands.c.round_id, round_ids), wanted)
+    held = by_column(scope.connection, query.order_by(hands.c.round_id, hands.c.seat))
+    if not held["round_id"] or sorted(round_ids) == list(round_ids):
+        return held
+    place = {round_id: at for at, round_id in enumerate(round_ids)}
+    turns = list(map(place.__getitem__, held["round_id"]))
+    return picked(held, sorted(range(len(turns)), key=turns.__getitem__))
+
+
+def spread(columns: Columns, key: str, wanted: Sequence[Any]) -> Columns:
+    """Pick a row for each of the `wanted` values of the column `key`."""
+    place = {value: at for at, value in enumerate(columns[key])}
+    return picked(columns, list(map(place.__getitem__, wanted)))
+
+
+def picked(columns: Columns, places: Sequence[int]) -> Columns:
+    """Pick the rows at these places."""
+    return {
+        name: [column[0]] * len(places) if _is_level(column) else [column[at] for at in places]
+        for name, column in columns.items()
+    }
+
+
+def _is_level(column: Sequence[Any]) -> bool:
+    return column[0] == column[-1] and column.count(column[0]) == len(column)
+
+
+class NameCache:
+    """Look up names of players, tournaments and files. Most pages need those of the one before."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._run = scope.connection.execute
+        self._last: dict[Table, dict[int | None, str]] = defaultdict(dict)
+
+    def __call__(self, table: Table, ids: Sequence[int | None]) -> list[str | None]:
+        wanted = set(ids) - {None}
+        if not wanted <= self._last[table].keys():
+            query = select(table.c.id, table.c.name)
+            rows = (self._run(query.where(table.c.id.in_(some))) for some in batches(wanted))
+            self._last[table] = {row[0]: row[1] for row in chain.from_iterable(rows)}
+        return list(map(self._last[table].get, ids))

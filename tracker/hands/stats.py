@@ -1,11 +1,11 @@
 """Playing style: how often a player takes each kind of chance, and what they win."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Unpack
 
 from sqlalchemy import (
     ColumnElement,
@@ -22,13 +22,17 @@ from sqlalchemy import (
 )
 
 from tracker import money
+from tracker.answer import Answer
 from tracker.deals.streams import WHEN, stream
 from tracker.deals.totals import by_name, money_first
-from tracker.errors import unknown
+from tracker.messages import Message
+from tracker.operation import Limit, Offset, Option, query
 from tracker.play.hand import positions
 from tracker.play.style import FIGURES
+from tracker.render.table import Cell, Column, Table
+from tracker.selection.filters import HandFilters
 from tracker.selection.rooms import stakes_label, stakes_of
-from tracker.selection.scope import Scope
+from tracker.selection.scope import LEFT_OUT, Scope
 from tracker.store.schema import (
     entries,
     hands,
@@ -40,11 +44,15 @@ from tracker.store.schema import (
     tournaments,
 )
 from tracker.store.styles import SEATED, TOTALS, of_a_seat, summed
+from tracker.transaction import Transaction
 
 By = Literal["position", "stakes", "game", "room", "month", "tournament"]
 
 # With fewer chances than this, a figure near 50% may well be out by 18 points.
 ENOUGH = 30
+_TOO_FEW = f"* rests on fewer than {ENOUGH} chances."
+_MONEY = ("hands", "winnings", "unit", "bb_per_100", "rake")
+_SIGNED = dict.fromkeys(("winnings", "bb_per_100"), Column(signed=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +90,7 @@ class Style(NamedTuple):
     won_at_showdown: Frequency
 
 
-class _Split(NamedTuple):
+class _Grouping(NamedTuple):
     # Given the column that has the position.
     keys: Callable[[ColumnElement[Any]], list[ColumnElement[Any]]]
     label: Callable[..., str | None] = lambda key=None: key
@@ -92,16 +100,16 @@ class _Split(NamedTuple):
 # In the order that they act before the flop.
 _POSITIONS = (*positions(30)[2:], "SB", "BB")
 _MONTH = func.substr(WHEN, literal_column("1"), literal_column("7"))
-_SPLITS: dict[str | None, _Split] = {
-    None: _Split(lambda _: []),
-    "position": _Split(
+_SPLITS: dict[str | None, _Grouping] = {
+    None: _Grouping(lambda _: []),
+    "position": _Grouping(
         lambda own: [own], order=lambda key: _POSITIONS.index(key) if key in _POSITIONS else 0
     ),
-    "stakes": _Split(lambda _: stakes_of(plays), stakes_label, lambda *keys: keys),
-    "game": _Split(lambda _: [plays.c.game]),
-    "room": _Split(lambda _: [plays.c.room]),
-    "month": _Split(lambda _: [_MONTH]),
-    "tournament": _Split(
+    "stakes": _Grouping(lambda _: stakes_of(plays), stakes_label, lambda *keys: keys),
+    "game": _Grouping(lambda _: [plays.c.game]),
+    "room": _Grouping(lambda _: [plays.c.room]),
+    "month": _Grouping(lambda _: [_MONTH]),
+    "tournament": _Grouping(
         lambda _: [tournaments.c.name, tournaments.c.date],
         lambda name, _: name,
         lambda name, date: (date is None, str(date), by_name(name)),
@@ -109,15 +117,47 @@ _SPLITS: dict[str | None, _Split] = {
 }
 
 
-def stats(scope: Scope, by: By | None = None, limit: int | None = None) -> Iterator[Style]:
-    """Players by how many hands they played, up to `limit` of them. It streams."""
-    if by not in _SPLITS:
-        raise unknown("split", str(by), filter(None, _SPLITS))
+@query
+def stats(
+    tx: Transaction,
+    *,
+    by: Annotated[By | None, Option("Split each player's hands.")] = None,
+    limit: Annotated[Limit, Option("Only the first N players.", "N", bounds=(0, 10**12))] = None,
+    offset: Offset = 0,
+    **filters: Unpack[HandFilters],
+) -> Answer[Style]:
+    """Show playing style, from hand histories.
+
+    Each figure comes with its count and its chances, and is marked if those are too few.
+
+    Example:
+      tracker stats
+      tracker stats Ada --by position --game holdem
+    """
+    scope = tx.scope(filters)
+    notes = scope.cautions(LEFT_OUT)
+    why = Message("Playing style comes from hand histories. ", scope.why_nothing())
+    found = playing_styles(scope, by, limit, offset)
+    return Answer(
+        Style,
+        found,
+        notes,
+        None if notes or limit == 0 else why,
+        for_people=lambda _: in_two_lines(list(found), by, notes),
+        for_programs=lambda _: in_full(found, by)._replace(notes=notes),
+    )
+
+
+def playing_styles(
+    scope: Scope, by: By | None = None, limit: int | None = None, offset: int = 0
+) -> Iterator[Style]:
+    """Stream players' styles, from the most hands down. `limit` and `offset` count players."""
     split = _SPLITS[by]
-    query = _query(scope, split)
-    fields = query.selected_columns.keys()
-    rows = (dict(zip(fields, row, strict=True)) for row in stream(scope, query))
-    for _, own in islice(groupby(rows, itemgetter("player")), limit):
+    summed_up = _query(scope, split)
+    fields = summed_up.selected_columns.keys()
+    last = None if limit is None else offset + limit
+    rows = (dict(zip(fields, row, strict=True)) for row in stream(scope, summed_up))
+    for _, own in islice(groupby(rows, itemgetter("player")), offset, last):
         found = []
         for row in own:
             keys = [row[name] for name in fields[: fields.index("player")]]
@@ -126,8 +166,8 @@ def stats(scope: Scope, by: By | None = None, limit: int | None = None) -> Itera
         yield from (style for _, style in sorted(found, key=lambda each: each[0]))
 
 
-def _query(scope: Scope, split: _Split) -> Select[*tuple[Any, ...]]:
-    """From the sums where a player has them in a tournament, and else from the hands."""
+def _query(scope: Scope, split: _Grouping) -> Select[*tuple[Any, ...]]:
+    """Add up the stored sums where a player has them in a tournament, and else the hands."""
 
     def has_sums(tournament_id: ColumnElement[int], player_id: ColumnElement[int]) -> Any:
         return exists().where(
@@ -168,7 +208,7 @@ def _by_code_point(scope: Scope, name: ColumnElement[Any]) -> ColumnElement[Any]
 
 def _part(
     scope: Scope,
-    split: _Split,
+    split: _Grouping,
     source: FromClause,
     player_id: ColumnElement[int],
     position: ColumnElement[Any],
@@ -200,3 +240,90 @@ def _style(row: dict[str, Any], group: str | None) -> Style:
         rake=money.decimal(row["rake"]),
         **{name: Frequency(row[f"{name}_count"], row[f"{name}_chances"]) for name in FIGURES},
     )
+
+
+def in_full(found: Iterable[Style], by: By | None) -> Table:
+    """Lay styles out for a program, with three columns for each figure."""
+    parts = [f"{name}{part}" for name in FIGURES for part in ("", "_count", "_chances")]
+    rows = (
+        [
+            *_head(style, by),
+            *(n for each in _figures(style) for n in (each.percent, each.count, each.chances)),
+            " ".join(name for name in FIGURES if getattr(style, name).too_few) or None,
+        ]
+        for style in found
+    )
+    return Table((*_columns(by), *parts, "too_few"), rows, styles=_SIGNED)
+
+
+def in_two_lines(found: Sequence[Style], by: By | None, notes: Sequence[str] = ()) -> Table:
+    """Lay styles out for people. A figure that no one had a chance at is left out."""
+    rows = [row for style in found for row in _two_lines(_head(style, by), _figures(style))]
+    return Table((*_columns(by), *FIGURES), rows, [*_notes(found), *notes], _idle(found), _SIGNED)
+
+
+def by_figure(style: Style) -> list[Table]:
+    """Lay one player's style out for people: their money, and then a row for each figure."""
+    figures: list[Sequence[Cell]] = [
+        (name, _percent(each), each.count, each.chances, "*" if each.too_few else None)
+        for name, each in zip(FIGURES, _figures(style), strict=True)
+        if each.chances
+    ]
+    return [
+        Table(_columns(None), [_head(style, None)], details=_idle([style]), styles=_SIGNED),
+        Table(("figure", "percent", "count", "chances", "too_few"), figures, _notes([style])),
+    ]
+
+
+def in_parts(found: Sequence[Style], by: By | None) -> list[Table]:
+    """Lay styles out for a narrow screen: the money, and the play before and after the flop."""
+    columns, heads = _columns(by), [_head(style, by) for style in found]
+    tables = [Table(columns, heads, details=_idle(found), styles=_SIGNED)]
+    # The later tables repeat only what tells their rows apart.
+    keys = [columns.index(name) for name in ("player", by, "unit") if name]
+    keys = [at for at in keys if len({head[at] for head in heads}) > 1]
+    names = list(FIGURES)
+    flop = names.index("cbet")
+    for part in (slice(flop), slice(flop, None)):
+        rows = [
+            row
+            for style, head in zip(found, heads, strict=True)
+            if any(each.chances for each in _figures(style)[part])
+            for row in _two_lines([head[at] for at in keys], _figures(style)[part])
+        ]
+        if rows:
+            tables.append(Table([*(columns[at] for at in keys), *names[part]], rows))
+    return [*tables[:-1], tables[-1]._replace(notes=_notes(found))]
+
+
+def _notes(found: Sequence[Style]) -> list[str]:
+    return [_TOO_FEW] if any(f.too_few for style in found for f in _figures(style)) else []
+
+
+def _idle(found: Sequence[Style]) -> list[str]:
+    return [] if any(style.rake for style in found) else ["rake"]
+
+
+def _two_lines(head: Sequence[Cell], figures: Sequence[Frequency]) -> Iterator[list[Cell]]:
+    """Write percentages, and under each its count and chances."""
+    yield [*head, *(f"{_percent(f)}%{'*' * f.too_few}" if f.chances else None for f in figures)]
+    if any(each.chances for each in figures):
+        counts = (f"{each.count}/{each.chances}" if each.chances else None for each in figures)
+        yield [*[None] * len(head), *counts]
+
+
+def _percent(figure: Frequency) -> Decimal:
+    return round(Decimal(100 * figure.count) / figure.chances, 1)
+
+
+def _columns(by: By | None) -> list[str]:
+    return ["player", by, *_MONEY] if by else ["player", *_MONEY]
+
+
+def _head(style: Style, by: By | None) -> list[Cell]:
+    group = [style.group] if by else []
+    return [style.player, *group, *(getattr(style, name) for name in _MONEY)]
+
+
+def _figures(style: Style) -> list[Frequency]:
+    return [getattr(style, name) for name in FIGURES]

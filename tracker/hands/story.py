@@ -1,23 +1,25 @@
-"""One round, street by street: as rows, and as text for people."""
+"""One round street by street: as text, and as frames that a page can draw on a table."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from decimal import Decimal
+from typing import NamedTuple, Unpack
 
 from tracker import money
-from tracker.hands.played import Found, lacking_actions
+from tracker.hands.actions import ActionStep, HandNumber, WholeRound, board_on, one_round, steps_of
+from tracker.messages import Command, Message
+from tracker.operation import query
 from tracker.play import games, hand
-from tracker.play.hand import Action, PlayedHand, RecordedRound
+from tracker.play.hand import PlayedHand
 from tracker.play.pots import divided, pots
 from tracker.render import text
-from tracker.render.table import Table, amount
+from tracker.render.table import amount
 from tracker.rules import rule_set
 from tracker.rules.pot import Strength, strengths
+from tracker.selection.filters import HandFilters
+from tracker.transaction import Transaction
 
 _WIDTH = 80
-_MORE = ("stack", "all_in", "position", "cards", "board", "unit")
-_COLUMNS = ("street", "player", "action", "amount", "pot", *_MORE)
-_BOARD_BY_STREET = {hand.PREFLOP: 0, hand.FLOP: 3, hand.TURN: 4, hand.RIVER: 5}
 _WORDS = {
     hand.ANTE: "antes",
     hand.BLIND: "posts",
@@ -28,70 +30,134 @@ _WORDS = {
 }
 
 
-class Step(NamedTuple):
-    """An action, and how things stand after it."""
+class StorySeat(NamedTuple):
+    """One player at the table, and how the hand ended for them."""
 
-    action: Action
-    pot: int
-    stack: int | None
-    # The player's total on this street.
-    bet: int
-
-
-def _steps(found: Found) -> Iterator[Step]:
-    play = found.recorded.play
-    actions = play.actions if play else ()
-    if found.is_duel:
-        staked = enumerate(found.recorded.hands)
-        actions = tuple(Action(hand.SHOWDOWN, at, hand.SHOW, each.stake) for at, each in staked)
-    stacks = {at: seat.stack for at, seat in enumerate(play.seats if play else ())}
-    bets: dict[tuple[str, int], int] = {}
-    pot = play.added if play else 0
-    for action in actions:
-        pot += action.amount
-        if (stack := stacks.get(action.seat)) is not None:
-            stacks[action.seat] = stack = stack - action.amount
-        live = action.amount * (action.kind not in (hand.ANTE, hand.DEAD_BLIND))
-        bets[action[:2]] = bet = bets.get(action[:2], 0) + live
-        yield Step(action, pot, stack, bet)
+    player: str
+    # As the room numbers its seats.
+    number: int | None
+    position: str | None
+    winnings: Decimal | None
+    outcome: str | None
+    # Their hand in words, if it reached a showdown: its high and any low, on each board.
+    made: list[str]
 
 
-def _board(recorded: RecordedRound, street: str) -> str:
-    size = _BOARD_BY_STREET.get(street, 5 if street in ("seventh", hand.SHOWDOWN) else 0)
-    runs = dict.fromkeys(" ".join(board.split()[:size]) for board in recorded.boards)
-    return " | ".join(runs)
+class Frame(NamedTuple):
+    """The table after one action, or as a street is dealt. Each tuple is in the order of seats."""
+
+    street: str
+    # Who acted, as an index of the seats. None as a street is dealt.
+    seat: int | None
+    words: str
+    # Boards that are run more than once are joined by ` | `.
+    board: str
+    # All that has been put in, with this street's bets.
+    pot: Decimal
+    # None where the file does not give the stack.
+    stacks: tuple[Decimal | None, ...]
+    bets: tuple[Decimal, ...]
+    folded: tuple[bool, ...]
+    # Each seat's cards so far, as far as they are known.
+    cards: tuple[str, ...]
 
 
-def rows(found: Found) -> Table:
-    """A row for each action."""
-    recorded = found.recorded
-    made = []
-    for (street, seat, kind, chips, all_in, drawn), pot, stack, _ in _steps(found):
-        own = recorded.hands[seat]
-        position = recorded.play and recorded.play.seats[seat].position
-        cards = own.cards if kind == hand.SHOW else drawn
-        made.append(
-            (
-                *(street, own.player, kind, amount(chips), amount(pot), amount(stack), all_in),
-                *(position, cards or None, _board(recorded, street) or None, recorded.unit),
-            )
-        )
-    return Table(_COLUMNS, made, cautions(found))
+class Story(NamedTuple):
+    """All that is known of one round."""
+
+    title: str
+    # The game, stakes, room and time.
+    setting: str
+    unit: str
+    # From the left of the button.
+    seats: list[StorySeat]
+    frames: list[Frame]
+    # Lines that say how large the pot was, who took it and why.
+    result: list[str]
+    # The whole round as lines of text.
+    lines: list[str]
+    notes: list[str]
 
 
-def cautions(found: Found) -> list[str]:
-    return [] if found.is_duel or found.recorded.play else [lacking_actions(1, found.file)]
+@query
+def story(tx: Transaction, hand: HandNumber, **filters: Unpack[HandFilters]) -> Story:
+    """Tell one hand street by street, with a frame for the table after each action."""
+    found = one_round(tx.scope(filters), hand)
+    narrator = Narrator(found)
+    title, setting = narrator.heading()
+    return Story(
+        title=title,
+        setting=setting,
+        unit=found.recorded.unit,
+        seats=list(_seats(narrator)),
+        frames=list(_frames(narrator)),
+        result=list(narrator.pot_lines()),
+        lines=list(narrator.lines()),
+        notes=found.notes,
+    )
 
 
-class Story:
-    """The lines that tell a round."""
+def _seats(narrator: "Narrator") -> Iterator[StorySeat]:
+    recorded = narrator.recorded
+    for at, (held, shown) in enumerate(zip(recorded.hands, narrator.found.shown, strict=True)):
+        seat = recorded.play.seats[at] if recorded.play else hand.Seat(None, None)
+        is_shown = narrator.is_contested and not held.folded and recorded.rules
+        made = list(map(str.strip, narrator.made(held.cards, shown.rank_key))) if is_shown else []
+        won = amount(shown.winnings)
+        yield StorySeat(held.player, seat.number, seat.position, won, shown.outcome, made)
 
-    def __init__(self, found: Found) -> None:
+
+def _frames(narrator: "Narrator") -> Iterator[Frame]:
+    recorded, play = narrator.recorded, narrator.recorded.play
+    count = len(recorded.hands)
+    stacks = [seat.stack for seat in play.seats] if play else [None] * count
+    bets, folded, pot = [0] * count, [False] * count, play.added if play else 0
+    to_come = narrator.steps[:]
+    if not (play or narrator.found.is_duel):
+        folded, pot = [held.folded for held in recorded.hands], sum(h.stake for h in recorded.hands)
+
+    def frame(street: str, seat: int | None, words: str) -> Frame:
+        chips = tuple(map(amount, stacks)), tuple(map(money.decimal, bets))
+        cards = tuple(_held(narrator, at, street, to_come) for at in range(count))
+        board = board_on(recorded, street)
+        return Frame(street, seat, words, board, money.decimal(pot), *chips, tuple(folded), cards)
+
+    for street in narrator.streets(with_showdown=True):
+        bets = [0] * count
+        yield frame(street, None, street.capitalize())
+        for step in [step for step in to_come if step.action.street == street]:
+            to_come.remove(step)
+            seat, pot = step.action.seat, step.pot
+            stacks[seat], bets[seat] = step.stack, step.bet
+            folded[seat] |= step.action.kind == hand.FOLD
+            yield frame(street, seat, narrator.sentence(step))
+
+
+def _held(narrator: "Narrator", seat: int, street: str, to_come: list[ActionStep]) -> str:
+    """Give a seat's cards at some point. Only its last cards are stored, so earlier ones follow."""
+    play, cards = narrator.recorded.play, narrator.recorded.hands[seat].cards.split()
+    if play and street in hand.STUD_STREETS:
+        cards = cards[: hand.STUD_STREETS.index(street) + 3]
+    for action in reversed([step.action for step in to_come if step.action.seat == seat]):
+        if action.kind == hand.DRAW and action.cards:
+            thrown, drawn = (part.split() for part in action.cards.partition("/")[::2])
+            kept = [card for card in cards if card not in drawn and card != "??"]
+            # If the file hides which cards were drawn, any of the last ones may be new.
+            known = [*kept, *thrown] if len(kept) + len(thrown) <= len(cards) else thrown
+            cards = [*known, *["??"] * len(cards)][: len(cards)]
+    return " ".join(cards)
+
+
+class Narrator:
+    """Put a round into words."""
+
+    def __init__(self, found: WholeRound) -> None:
         self.found = found
         self.recorded = recorded = found.recorded
-        self.steps = list(_steps(found))
+        self.steps = list(steps_of(found))
         amounts = [n for step in self.steps for n in (step.pot, step.stack or 0)]
         amounts += [recorded.rake, *(each.winnings or 0 for each in found.shown)]
+        self.is_contested = sum(not each.folded for each in recorded.hands) > 1
         self.decimals = 2 if any(each % 100 for each in amounts) else 0
 
     def lines(self) -> Iterator[str]:
@@ -99,30 +165,30 @@ class Story:
             yield from _wrapped(line)
 
     def _lines(self) -> Iterator[str]:
-        yield from self._heading()
+        yield from self.heading()
         if not self.found.is_duel:
             yield from ("", *self._seats())
         if self.recorded.play:
-            yield from self._streets(self.recorded.play)
+            yield from self._play(self.recorded.play)
         elif self.recorded.boards:
             yield from ("", f"Board  {' | '.join(self.recorded.boards)}")
-        yield from ("", *self._result(), "", *self._pots())
+        yield from ("", *self._result(), "", *self.pot_lines())
 
-    def _number(self, chips: int | None, sign: str = "") -> str:
+    def written(self, chips: int | None, sign: str = "") -> str:
         if chips is None:
             return ""
         return f"{money.decimal(chips):{sign if chips else ''},.{self.decimals}f}"
 
-    def _heading(self) -> Iterator[str]:
+    def heading(self) -> Iterator[str]:
         found, recorded, play = self.found, self.recorded, self.recorded.play
-        title = f"{found.tournament}, round {found.number}"
-        yield f"{title}: hand #{recorded.reference}" if recorded.reference else title
+        title = f"{found.tournament}, {'round' if found.is_duel else 'hand'} {found.number}"
+        yield f"{title} (#{recorded.reference})" if recorded.reference else title
         facts = [f"{'A duel, under' if found.is_duel else 'Under'} {recorded.rules} rules"]
         if play:
             stakes = play.stakes
             pair = stakes[4:] if stakes.small_bet else stakes[:2]
-            blinds = "/".join(self._number(each).removesuffix(".00") for each in pair if each)
-            ante = stakes.ante and f"ante {self._number(stakes.ante).removesuffix('.00')}"
+            blinds = "/".join(self.written(each).removesuffix(".00") for each in pair if each)
+            ante = stakes.ante and f"ante {self.written(stakes.ante).removesuffix('.00')}"
             table = f"table {play.table}" if (play.table or "") not in found.tournament else None
             room = play.room if play.room and play.room not in found.tournament else None
             told = (games.game(play.game).title, play.limit, blinds, ante, room, table)
@@ -135,36 +201,43 @@ class Story:
         table = [("", "player", "stack", "cards")]
         for at, each in enumerate(self.recorded.hands):
             seat = play.seats[at] if play else hand.Seat(None, None)
-            table.append((seat.position or "", each.player, self._number(seat.stack), each.cards))
+            table.append((seat.position or "", each.player, self.written(seat.stack), each.cards))
         yield from _aligned(table, "<<><", headed=True)
 
-    def _streets(self, play: PlayedHand) -> Iterator[str]:
+    def streets(self, *, with_showdown: bool = False) -> list[str]:
+        """List the streets that were dealt."""
+        if not self.recorded.play:
+            return [hand.SHOWDOWN]
+        game, acted = games.game(self.recorded.play.game), {s.action.street for s in self.steps}
+        last = max((at for at, street in enumerate(game.streets) if street in acted), default=0)
+        dealt = game.streets if self.is_contested and game.rules else game.streets[: last + 1]
+        has_showdown = with_showdown and (self.is_contested or hand.SHOWDOWN in acted)
+        return [*dealt, hand.SHOWDOWN] if has_showdown else list(dealt)
+
+    def _play(self, play: PlayedHand) -> Iterator[str]:
         recorded, game = self.recorded, games.game(play.game)
         acted = [step.action.street for step in self.steps]
-        last = max((game.streets.index(each) for each in acted if each in game.streets), default=0)
-        if sum(not each.folded for each in recorded.hands) > 1 and game.rules:
-            last = len(game.streets) - 1
         moves = list(self._moves(game.stud))
         head = ("", "", "", "pot", "stack", "showing" if game.stud else "")
         heads, *told = _aligned([head, *(row for _, row in moves)], "<<>>><", headed=True)
-        for index, street in enumerate(game.streets[: last + 1]):
-            title = f"{street.capitalize()}  {_board(recorded, street)}".rstrip()
+        for index, street in enumerate(self.streets()):
+            title = f"{street.capitalize()}  {board_on(recorded, street)}".rstrip()
             # A board that is run out with no betting is told in one block.
             if not index or {street, game.streets[index - 1]} & set(acted):
                 yield ""
             yield title if index else title + heads[len(title) :]
             if not index and play.added:
-                yield f"  The room adds {self._number(play.added)}."
+                yield f"  The room adds {self.written(play.added)}."
             yield from (line for line, move in zip(told, moves, strict=True) if move[0] == street)
 
     def _moves(self, stud: bool) -> Iterator[tuple[str, tuple[str, ...]]]:
-        """The street and the cells of each line of the play. Equal antes share one."""
+        """Give the street and the cells of each line of the play. Equal antes share one."""
         steps = [step for step in self.steps if step.action.street != hand.SHOWDOWN]
         antes = [step for step in steps if step.action.kind == hand.ANTE]
         alike = {(step.action.amount, step.action.all_in) for step in antes}
         if len(antes) == len(self.recorded.hands) > 2 and len(alike) == 1:
             each, steps = antes[-1], [step for step in steps if step not in antes]
-            amounts = self._number(each.action.amount), self._number(each.pot)
+            amounts = self.written(each.action.amount), self.written(each.pot)
             yield each.action.street, ("All", "ante", *amounts, "all in" * each.action.all_in, "")
         seen = set()
         for step in steps:
@@ -174,9 +247,15 @@ class Story:
                 seen.add((street, seat))
                 face_up = slice(2, min(hand.STUD_STREETS.index(street) + 3, 6))
                 cards = " ".join(self.recorded.hands[seat].cards.split()[face_up])
-            yield street, (*self._action(step), cards)
+            yield street, (*self.action_cells(step), cards)
 
-    def _action(self, step: Step) -> tuple[str, ...]:
+    def sentence(self, step: ActionStep) -> str:
+        player, words, chips, *_ = self.action_cells(step)
+        if step.action.kind == hand.SHOW:
+            chips = self.recorded.hands[step.action.seat].cards
+        return f"{player} {words} {chips}".rstrip() + (", all in" if step.action.all_in else "")
+
+    def action_cells(self, step: ActionStep) -> tuple[str, ...]:
         action, own = step.action, self.recorded.hands[step.action.seat]
         words = _WORDS.get(action.kind, f"{action.kind}s")
         if action.kind == hand.DRAW:
@@ -185,12 +264,12 @@ class Story:
         chips = step.bet if action.kind == hand.RAISE else abs(action.amount)
         if not chips:
             return own.player, words, "", "", ""
-        stack = "all in" if action.all_in else self._number(step.stack)
-        return own.player, words, self._number(chips), self._number(step.pot), stack
+        stack = "all in" if action.all_in else self.written(step.stack)
+        return own.player, words, self.written(chips), self.written(step.pot), stack
 
     def _result(self) -> Iterator[str]:
         found, recorded = self.found, self.recorded
-        contested = sum(not each.folded for each in recorded.hands) > 1
+        contested = self.is_contested
         yield "Showdown" if contested else "Result"
         table = []
         seats = zip(recorded.hands, found.shown, strict=True)
@@ -200,18 +279,18 @@ class Story:
             held = own.cards if contested and not own.folded else ""
             said = ["folded"] if own.folded else []
             if contested and not own.folded and recorded.rules:
-                said += self._made(own.cards, shown.rank_key)
+                said += self.made(own.cards, shown.rank_key)
             if own.cashed_out is not None:
-                said.append(f"cashed out for {self._number(own.cashed_out)}")
+                said.append(f"cashed out for {self.written(own.cashed_out)}")
             if own.bounty:
-                said.append(f"bounty {self._number(own.bounty, '+')}")
+                said.append(f"bounty {self.written(own.bounty, '+')}")
             first, *more = said or [""]
-            table.append((own.player, self._number(shown.winnings, "+"), held, first))
+            table.append((own.player, self.written(shown.winnings, "+"), held, first))
             table += [("", "", "", each) for each in more]
         yield from _aligned(table, "<><<")
 
-    def _made(self, cards: str, rank_key: int | None) -> Iterator[str]:
-        """A hand in words: its high and any low, on each board."""
+    def made(self, cards: str, rank_key: int | None) -> Iterator[str]:
+        """Put a hand into words: its high and any low, on each board."""
         if rank_key is None or not self.recorded.rules:
             yield "not shown"
             return
@@ -223,17 +302,17 @@ class Story:
             if low:
                 yield " " * len(board) + rules.describe_low(low)
 
-    def _pots(self) -> Iterator[str]:
+    def pot_lines(self) -> Iterator[str]:
         found, recorded = self.found, self.recorded
         unit = "" if recorded.unit == money.MONEY else f" {recorded.unit}"
-        rake = f", less {self._number(recorded.rake)} rake" if recorded.rake else ""
-        yield f"The pot is {self._number(sum(pot.amount for pot in pots(recorded)))}{unit}{rake}."
+        rake = f", less {self.written(recorded.rake)} rake" if recorded.rake else ""
+        yield f"The pot is {self.written(sum(pot.amount for pot in pots(recorded)))}{unit}{rake}."
         takers = {at for at, each in enumerate(found.shown) if each.outcome in ("win", "tie")}
         parts = divided(recorded) if recorded.play else []
         # Where the file's result is not the one that the cards give, only that is told.
         if parts[1:] and takers == {seat for part in parts for seat in part.winners}:
             table = [
-                (part.name, self._number(part.amount), f"to {self._listed(part.winners)}")
+                (part.name, self.written(part.amount), f"to {self._listed(part.winners)}")
                 for part in parts
             ]
             yield from _aligned(table, "<><")
@@ -242,7 +321,7 @@ class Story:
             why = (found.why or "").removeprefix("tie: ").replace("low for low", "for low")
             yield f"{self._listed(sorted(takers))} {verb}: {why}."
         elif found.why == "not settled":
-            yield "It is not settled yet. Run `tracker settle`."
+            yield Message("It is not settled yet. Run ", Command("settle"), ".")
 
     def _listed(self, seats: Sequence[int]) -> str:
         *others, last = (self.recorded.hands[seat].player for seat in seats)
@@ -250,7 +329,7 @@ class Story:
 
 
 def _wrapped(line: str) -> list[str]:
-    """A long line goes on under its last column, or a sentence at the margin."""
+    """Wrap a long line under its last column, or a sentence at the margin."""
     if text.width(line) <= _WIDTH:
         return [line]
     column = line.rfind("  ") + 2 if line.startswith("  ") else 0
@@ -259,7 +338,7 @@ def _wrapped(line: str) -> list[str]:
 
 
 def _aligned(table: Sequence[Sequence[str]], sides: str, *, headed: bool = False) -> list[str]:
-    """Indented rows in columns, each set to the `<` left or `>` right. Empty ones are left out."""
+    """Set rows in columns, to the `<` left or the `>` right. Empty columns are left out."""
     cells = [[text.printable(cell) for cell in row] for row in table]
     columns = [
         (at, side, max(text.width(row[at]) for row in cells))

@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tracker.render.table import Table, amount
-
 Ints = NDArray[np.int64]
 
 BLOCKS, PLAIN = "▁▂▃▄▅▆▇█", "_.-~^"
@@ -28,7 +26,7 @@ class Line(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """Lines in the order of the standings."""
+    """The lines of one picture, in the order of the standings."""
 
     measure: str
     # None for points.
@@ -45,7 +43,7 @@ class Chart(NamedTuple):
 
 
 def starts(*keys: Ints) -> Ints:
-    """Where each run of equal keys begins."""
+    """Find where each run of equal keys begins."""
     is_new = np.zeros(len(keys[0]), bool)
     is_new[:1] = True
     for key in keys:
@@ -54,7 +52,7 @@ def starts(*keys: Ints) -> Ints:
 
 
 def thin(points: Ints, width: int) -> Ints:
-    """Of each player's points in each span: the first, the lowest, the highest and the last."""
+    """Keep each player's first, lowest, highest and last point in each span of `width` steps."""
     player, step, total = points
     first = starts(player, step // width)
     sizes = np.diff(first, append=len(step))
@@ -67,7 +65,7 @@ def thin(points: Ints, width: int) -> Ints:
 
 
 def sparkline(line: Line, marks: str = BLOCKS) -> str:
-    """From its own lowest to its own highest. Both show, unless one character holds them both."""
+    """Draw a line in characters. Its lowest and highest show, unless one character has both."""
     last = int(line.steps[-1])
     count = min(WIDTH, last)
     ends = np.arange(1, count + 1) * last // count
@@ -82,17 +80,3 @@ def sparkline(line: Line, marks: str = BLOCKS) -> str:
 
 def marks_for(encoding: str | None) -> str:
     return BLOCKS if (encoding or "").lower().startswith("utf") else PLAIN
-
-
-def trends(charts: list[Chart], marks: str) -> Table:
-    """One row a player and unit: where the running total has been, and where it stands."""
-    rows = [
-        (
-            *(line.player, sparkline(line, marks)),
-            *(amount(int(each)) for each in (line.totals.min(), line.totals.max())),
-            *(amount(int(line.totals[-1])), chart.unit),
-        )
-        for chart in charts
-        for line in chart.lines
-    ]
-    return Table(("player", "trend", "lowest", "highest", "cumulative", "unit"), rows)

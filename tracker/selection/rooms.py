@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, case, exists, lite
 
 from tracker import money, names
 from tracker.errors import TrackerError, quoted, unknown
+from tracker.messages import Flag
 from tracker.play.games import GAMES, game_in, limit_in
 from tracker.rooms import POKERNOW
 from tracker.store.schema import nights, plays, rounds
@@ -68,7 +69,7 @@ def _with_stakes(play: FromClause, written: str) -> ColumnElement[bool]:
     amount = r"[^\w\s.,/-]?\s*([\d.,]+)\s*[^\w\s/]?"
     found = re.fullmatch(rf"(?i)(?:{amount}\s*/\s*)?{amount}\s*(limit)?", written.strip())
     if not found:
-        raise TrackerError(f"--stakes {quoted(written)} is not like 0.05/0.10 or 100/200.")
+        raise TrackerError(Flag("stakes"), f" {quoted(written)} is not like 0.05/0.10 or 100/200.")
     high, low, by_bets = stakes_of(play)
     wanted = high == money.parse(found[2])
     if found[1]:

@@ -8,7 +8,7 @@ from tracker import money
 from tracker.deals.curves import Curves, PlayedCurves, step_name
 from tracker.deals.running import AS_THEY_FELL, has_histories, line_cautions
 from tracker.deals.scan import Roster, Scan, match_page
-from tracker.hands.stats import Style, stats
+from tracker.hands.stats import Style, playing_styles
 from tracker.matches import matches
 from tracker.matches.meetings import Meetings
 from tracker.matches.versus import Meeting
@@ -139,7 +139,7 @@ def part(scope: Scope, found: Standings, choices: Choices, league: Points | None
             )
             for at, row in enumerate(featured)
         ],
-        styles=list(stats(in_unit, limit=STYLED)) if is_played else [],
+        styles=list(playing_styles(in_unit, limit=STYLED)) if is_played else [],
         style_notes=[n for n in in_unit.cautions(LEFT_OUT) if n not in scope.cautions()]
         if is_played
         else [],

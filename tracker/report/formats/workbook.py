@@ -18,7 +18,7 @@ from openpyxl.writer.excel import ExcelWriter
 from tracker.club.corrections import Amendment
 from tracker.club.house import Taking
 from tracker.errors import TrackerError
-from tracker.hands.stats_tables import in_full
+from tracker.hands.stats import in_full
 from tracker.matches import versus
 from tracker.matches.matches import Match, Pairing
 from tracker.matches.ratings import Rating
