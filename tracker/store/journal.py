@@ -235,11 +235,10 @@ class Journal:
         self.bulk.insert_rows(blocks, ("id", "packed"), [(block_id, packed)])
         return block_id
 
-    def filings(self, column: str, values: Collection[Any]) -> list[Filing]:
+    def filings(self, column: str, values: Collection[Any], but_of: int = 0) -> list[Filing]:
         """Find the records, in force or not, that have one of these values in a column."""
-        return list(
-            map(Filing._make, self.bulk.find_among(f"{_FILINGS}{column} IN ({{}})", values))
-        )
+        sql = f"{_FILINGS}{column} IN ({{}}) AND source_id <> {but_of}"
+        return list(map(Filing._make, self.bulk.find_among(sql, values)))
 
     def held_by(self, source: Source) -> list[Filing]:
         """List a source's records in order, with those of the versions that it grew from."""

@@ -61,7 +61,7 @@ class Tournaments:
         # Those whose name, date or season may be another now, or that may hold nothing.
         self.touched: set[int] = set()
         self.new: set[int] = set()
-        # Names that have come free, to which other tournaments may have the first right.
+        # Folded names that have come free, to which other tournaments may have the first right.
         self.freed: set[str] = set()
         self._ids: dict[str, int] = {}
         self._last_numbers: dict[int, int] = {}
@@ -142,9 +142,10 @@ class Tournaments:
         for ids in batches(self.touched):
             for row, said in self._said(tournaments.c.id.in_(ids)):
                 self._update(row, said, afresh=False)
-        for wanted in batches(self.freed):
-            rivals = select(_links.tournament_id).where(_links.name.in_(wanted))
-            for row, said in self._said(tournaments.c.id.in_(rivals)):
+        numbered = select(*tournaments.c["id", "folded"]).where(tournaments.c.folded.like("% (%)"))
+        found = self.connection.execute(numbered) if self.freed else ()
+        for ids in batches([row.id for row in found if _stems(row.folded) & self.freed]):
+            for row, said in self._said(tournaments.c.id.in_(ids)):
                 self._update(row, said, afresh=True)
         self._ids.clear()
 
@@ -156,10 +157,8 @@ class Tournaments:
             if key.column is tournaments.c.id and table not in (source_tournaments, entries, styles)
         ]
         empty = select(tournaments).where(tournaments.c.id.in_(ids), ~or_(*holding))
-        if gone := {row.id: row.name for row in self.connection.execute(empty)}:
-            self.freed.update(
-                name.rsplit(" (", cut)[0] for name in gone.values() for cut in (0, 1, 2)
-            )
+        if gone := {row.id: row.folded for row in self.connection.execute(empty)}:
+            self.freed.update(*map(_stems, gone.values()))
             self.connection.execute(
                 delete(source_tournaments).where(_links.tournament_id.in_(gone))
             )
@@ -219,6 +218,11 @@ def _candidates(name: str, date: dt.date | None) -> Iterator[str]:
     if date and str(date) not in name:
         yield (name := f"{name} ({date})")
     yield from (f"{name} ({number})" for number in count(2))
+
+
+def _stems(name: str) -> set[str]:
+    """Take the date and the number off a name, one after the other."""
+    return {name.rsplit(" (", cut)[0] for cut in (0, 1, 2)}
 
 
 def _fits(name: str, wanted: str, date: dt.date | None) -> bool:

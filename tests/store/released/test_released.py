@@ -48,10 +48,20 @@ def recorded(name):
 # Here the release put a file's second hand before its first, as a fresh import would not have.
 OUT_OF_ORDER = {("histories", "undo 2")}
 
+# Here the release left a ledger under the name of its undone log. Alone, it has its file's name.
+MISNAMED = {("tracker_0011/pokernow", "undo 4"): ("PokerNow 2026-03-13", "ledger_pgl" + "A" * 22)}
+# In this night the release left two results for one player, though it added up all others such.
+NOT_ADDED_UP = ("tracker_0011/sheets", "Picnic")
+
 
 def comparable(lines, columns, name, state, query):
     """An answer's rows on the release's columns, less what a later version is free to change."""
     rows = [{column: row.get(column) for column in columns} for row in csv.DictReader(lines)]
+    if renamed := MISNAMED.get((name, state)):
+        rows = [{c: renamed[1] if v == renamed[0] else v for c, v in row.items()} for row in rows]
+    if name == NOT_ADDED_UP[0]:
+        rows = [row for row in rows if row.get("tournament") != NOT_ADDED_UP[1]]
+        rows = [row | {"results": ""} for row in rows] if query in ("players", "imports") else rows
     if query == "imports":
         # Renames, merges and edits had no ids in the releases.
         ids = [row["id"] for row in csv.DictReader(recorded(name)["frozen"]["imports"])]
@@ -109,6 +119,12 @@ def test_a_released_database_answers_undoes_and_imports_as_the_release_would(bla
     take(blank, *later)
     assert_answers(cli, name, "later", LISTS)
     cli("check")
+
+
+def test_two_cash_results_of_one_player_in_one_night_are_added_up(blank):
+    cli = thaw(NOT_ADDED_UP[0], blank)
+    found = [(r["player"], r["winnings"]) for r in cli.rows("results", "--tournament", "Picnic")]
+    assert sorted(found) == [("Esmeralda", "-4"), ("Hugo", "4")]
 
 
 def test_undoing_a_scoring_brings_back_the_one_that_the_release_saved(blank):

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import gcd
 from typing import Any
 
@@ -11,7 +11,7 @@ from tracker.play.hand import RecordedRound
 from tracker.rooms import POKERNOW
 from tracker.store.hand_rows import Placed, tabulated
 from tracker.store.identity import Mention, account_of
-from tracker.store.journal import Claim, Source, digest_of
+from tracker.store.journal import Claim, Filing, Source, digest_of
 from tracker.store.kinds.base import Built, Conflict, Kind
 from tracker.store.kinds.games import HAND_FORMATS, Games
 from tracker.store.schema import hands, plays, rounds, seats, side_keys
@@ -60,6 +60,14 @@ class Hands(Kind[RecordedRound]):
         return record._replace(
             hands=tuple(hand._replace(player=next(names)) for hand in record.hands)
         )
+
+    def neighbours(self, filings: Collection[Filing]) -> list[Filing]:
+        """Hands of one file are never one, however alike, so those need not be loaded."""
+        if len(own := {filing.source_id for filing in filings}) != 1:
+            return super().neighbours(filings)
+        alike = {filing.likeness for filing in filings} - {None}
+        same = self.journal.filings("key", {filing.key for filing in filings})
+        return same + self.journal.filings("likeness", alike, but_of=own.pop())
 
     def groups(self, claims: Sequence[Claim]) -> list[list[Claim]]:
         """Group by key, and then join each converter's copy to the hand that it was made from."""
