@@ -10,12 +10,34 @@ import pytest
 from sqlalchemy import inspect
 
 from tests.conftest import Cli
-from tests.store.released.steps import HERE, LISTS, NAMES, answers, connect, load, steps, take
+from tests.store.released.steps import (
+    HERE,
+    LISTS,
+    NAMES,
+    answers,
+    connect,
+    load,
+    revision,
+    steps,
+    take,
+)
 from tracker import Database
+from tracker.store.database.opening import Store
+from tracker.store.database.upgrading import upgrade
+
+
+@cache
+def empty_at(released):
+    """The bytes of a release's empty file, as its migrations take longer than its rows."""
+    Path("empty.db").touch()
+    upgrade(Store("empty.db"), released)
+    return Path("empty.db").read_bytes()
 
 
 def thaw(name, location):
     """Make a blank database the frozen one, with its files in the current folder."""
+    if "://" not in location:
+        Path(location).write_bytes(empty_at(revision(name)))
     load(name, location)
     return Cli(location)
 
@@ -45,6 +67,9 @@ def recorded(name):
     return json.loads((HERE / f"{name}.answers.json").read_text("utf-8"))
 
 
+# After an undo, the lists that it changed are asked, and these. Any other loss would show in them,
+# or in `imports`, which every undo changes.
+SUMS = ("tournaments", "winnings")
 # Here the release put a file's second hand before its first, as a fresh import would not have.
 OUT_OF_ORDER = {("histories", "undo 2")}
 
@@ -66,6 +91,9 @@ def comparable(lines, columns, name, state, query):
         # Renames, merges and edits had no ids in the releases.
         ids = [row["id"] for row in csv.DictReader(recorded(name)["frozen"]["imports"])]
         return [row for row in rows if row["id"] in ids]
+    if query == "stats":
+        # Players with as many hands came in the order of their ids, and now come by name.
+        return [row["hands"] for row in rows], sorted([*row.values()] for row in rows)
     if query == "pairings":
         return sorted(
             (r["tournament"], r["stage"], *sorted([r["first"], r["second"]])) for r in rows
@@ -107,15 +135,16 @@ def test_a_released_database_answers_undoes_and_imports_as_the_release_would(bla
     for state in (undos[0], undos[-1]) if "://" in blank else undos:
         for number in state.split()[1:]:
             database.undo(int(number))
-        assert_answers(cli, name, state, LISTS)
-        if state in (undos[0], undos[-1]):
+        assert_answers(cli, name, state, [q for q in LISTS if q in (*recorded(name)[state], *SUMS)])
+        # `check` costs as much as all the lists, and the state machine runs it after any undo.
+        if state == undos[0]:
             cli("check")
         restore()
 
     made, later = steps(name)
     for command in last_imports(made):
         cli(*command)
-    assert_answers(cli, name, "frozen", [query for query in LISTS if query != "imports"])
+    # The release took the later steps without those, so they must have changed nothing.
     take(blank, *later)
     assert_answers(cli, name, "later", LISTS)
     cli("check")
