@@ -10,10 +10,10 @@ if TYPE_CHECKING:
 
     from tracker.api.rows import (
         ListedImport,
-        Result,
         Settled,
     )
     from tracker.club.corrections import Amendment
+    from tracker.club.explain import EarnedPoints, Explanation
     from tracker.club.house import Taking
     from tracker.club.lists import ListedPlayer, ListedTournament
     from tracker.club.paid import Payment, Transfer
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from tracker.operation import Done, Imported
     from tracker.rules import evaluate
     from tracker.rules.ruleset import Ranking
+    from tracker.standings.results import Result
     from tracker.standings.standings import Standing
     from tracker.store.check import Findings
     from tracker.store.models import Hand, Player, Round, Tournament
@@ -50,7 +51,9 @@ __all__ = [
     "BracketPlace",
     "Database",
     "Done",
+    "EarnedPoints",
     "Equity",
+    "Explanation",
     "Findings",
     "Frame",
     "Frequency",
@@ -119,6 +122,8 @@ _MODULES = {
     "club.prizes": ("Share", "deal", "payouts"),
     "matches.ratings": ("Rating",),
     "deals.running": ("Running",),
+    "standings.results": ("Result",),
+    "club.explain": ("EarnedPoints", "Explanation"),
     "standings.standings": ("Standing",),
     "hands.stats": ("Frequency", "Style"),
     "rules": ("evaluate",),

@@ -38,8 +38,6 @@ class Answer(Generic[Row]):
     hidden: Collection[str] = ()
     # Reshapes the table for people, where they are shown more than some of its columns.
     for_people: Callable[[Table], Table] | None = None
-    # The fields in the order of the columns, where that is not the row's own.
-    order: Sequence[str] = ()
     # Reshapes it for CSV and JSON, where a field holds more than one value.
     for_programs: Callable[[Table], Table] | None = None
     # The fields in the order of the columns, where that is not the row's own.

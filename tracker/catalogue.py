@@ -17,10 +17,10 @@ JOBS = {
         "imports": "",
     },
     "See who won": {
-        "standings": "",
+        "standings": "standings.standings.standings",
         "wins": "deals.totals.wins",
         "winnings": "deals.totals.winnings",
-        "results": "",
+        "results": "standings.results.results",
         "results edit": "club.correcting.edit_result",
         "results add": "club.correcting.add_result",
         "results remove": "club.correcting.remove_result",
@@ -73,6 +73,7 @@ COMMANDS = {command: where for job in JOBS.values() for command, where in job.it
 
 # The operations that an option of a command stands for, as `payments --made` does.
 VARIANTS = [
+    "club.explain.explain",
     "matches.versus.chance",
     "matches.versus.shared",
     "deals.totals.total_winnings",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tracker.club import correcting as _correcting
     from tracker.club import corrections as _corrections
     from tracker.club import editing as _editing
+    from tracker.club import explain as _explain
     from tracker.club import house as _house
     from tracker.club import lists as _lists
     from tracker.club import paid as _paid
@@ -50,6 +51,9 @@ if TYPE_CHECKING:
     def _either(
         query: Operation[Concatenate[Transaction, P], Any], one: type[Row], other: type[Other]
     ) -> Callable[Concatenate[Any, P], list[Row] | list[Other]]: ...
+
+    from tracker.standings import results as _results
+    from tracker.standings import standings as _standings
 
     def _rows(
         query: Operation[Concatenate[Transaction, P], Answer[Row]],
@@ -106,6 +110,9 @@ class Database(_NotYetOperations):
         story = _call(_story.story)
         stats = _rows(_stats.stats)
         export = _call(_export.export)
+        standings = _rows(_standings.standings)
+        explain = _call(_explain.explain)
+        results = _rows(_results.results)
         payments = _rows(_payments.payments)
         payments_made = _rows(_paid.payments_made)
         pay = _call(_paying.pay)

@@ -9,49 +9,16 @@ from tracker.api.base import Base
 from tracker.api.keywords import (
     File,
     Gaps,
-    ScoredFilters,
     ScoredHandFilters,
-    most,
     scoring,
     selection,
 )
-from tracker.api.rows import Result
-from tracker.render.table import Table
-from tracker.selection.scope import Scope
 
 if TYPE_CHECKING:
-    from tracker.standings.standings import Order, Standing
+    pass
 
 
 class Results(Base):
-    def standings(
-        self,
-        *,
-        by: Order | None = None,
-        min_nights: int = 0,
-        limit: int | None = None,
-        **options: Unpack[ScoredHandFilters],
-    ) -> list[Standing]:
-        """One row a player, with winnings in one unit."""
-        from tracker.standings.standings import standings
-
-        choices = scoring(options)
-        with self._reading(selection(options, ScoredHandFilters)) as scope:
-            found = standings(scope, by, choices, min_nights=min_nights, limit=most(limit))
-        self._tell(*found.notes)
-        return found.rows
-
-    def results(
-        self, *, limit: int | None = None, **options: Unpack[ScoredFilters]
-    ) -> list[Result]:
-        """Places, prizes and points, night by night."""
-        from tracker.standings.results import results
-
-        def ask(scope: Scope) -> Table:
-            return results(scope, scoring(options), most(limit), described=False)
-
-        return self._rows(Result, ask, selection(options, ScoredFilters))
-
     def report(
         self,
         output: File = "standings.html",

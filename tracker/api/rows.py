@@ -1,7 +1,6 @@
 """What calls return, where no query has a type of its own. A row has its command's CSV columns."""
 
 import datetime as dt
-from decimal import Decimal
 from typing import NamedTuple
 
 from tracker.operation import Done as Done
@@ -10,26 +9,6 @@ from tracker.operation import Done as Done
 class Settled(NamedTuple):
     rounds: int
     headlines: list[str]
-
-
-class Result(NamedTuple):
-    """One finish on one night."""
-
-    tournament: str
-    date: dt.date | None
-    place: int | None
-    player: str
-    paid: Decimal | None
-    prize: Decimal | None
-    winnings: Decimal | None
-    unit: str
-    knockouts: int | None
-    points: Decimal | None
-    # Whether the night is not among the player's best, which alone count.
-    dropped: bool | None
-    incomplete: bool
-    entrants: int | None
-    season: str | None
 
 
 class ListedImport(NamedTuple):

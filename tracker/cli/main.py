@@ -18,6 +18,7 @@ from tracker.render.notes import folded
 
 # The commands that print more than their operation's answer, or have options of their own.
 BY_HAND = {
+    "standings": "cli.standings.standings",
     "bracket": "cli.matches.bracket",
     "versus": "cli.matches.versus",
     "wins": "cli.deals.wins",
@@ -36,8 +37,6 @@ _NOT_YET_OPERATIONS = {
     "settle": "importing.settle",
     "undo": "importing.undo",
     "imports": "lists.imports",
-    "standings": "standings.standings",
-    "results": "results.list_results",
     "report": "report.report",
     "check": "upkeep.check",
     "db": "upkeep.db",

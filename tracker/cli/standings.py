@@ -1,15 +1,14 @@
-"""`standings`, and the scoring options that other commands share with it."""
+"""`standings`, which keeps to 80 columns and can explain a player's points."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
-import typer
-
-from tracker.cli.common import Format, Limit, Query, group, hand_query, say, show, tell, text_option
+from tracker.cli.commands import Invocation
+from tracker.cli.common import text_option
+from tracker.cli.terminal import say, show, tell
+from tracker.errors import UsageError
 from tracker.league.scoring import Scoring, checked
-
-if TYPE_CHECKING:
-    from tracker.render.table import Table
-    from tracker.selection.scope import Scope
+from tracker.operation import Option
+from tracker.render.fitting import narrowed
 
 _SCORINGS = "recorded, linear, pokerstars, dr-neau, a table such as 10,7,5,3,1, or a formula."
 _TIE_BREAKS = "Some of titles,countback,head-to-head,winnings in order, or none."
@@ -26,55 +25,33 @@ def scoring_options(
     return checked(scoring, best, knockout, attendance, tie_breaks)
 
 
-@group(query=hand_query, scoring=scoring_options)
 def standings(
-    query: Query,
-    scoring: Scoring,
-    by: Annotated[
-        Literal["winnings", "wins", "points", "knockouts", "roi", "itm", "average-finish"] | None,
-        typer.Option(help="What to order by; else points where there are any, or winnings."),
-    ] = None,
-    min_nights: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Only players with N nights or more.")
-    ] = 0,
-    limit: Limit = None,
+    run: Invocation,
+    *,
     explain: Annotated[
-        str | None, text_option("PLAYER", "Show this player's nights and tie-breaks.")
+        str | None, Option("Show this player's nights and tie-breaks.", "PLAYER")
     ] = None,
-    format: Format = "table",
 ) -> None:
-    """Show the table: one row a player, with winnings in one unit.
+    if explain is not None:
+        _explain(run, explain)
+        return
+    answer = run.result(run.operation)
+    table = answer.table(for_people=run.for_people)
+    if run.format == "table":
+        table = narrowed(table, [[name] for name in table.spare])
+    if not show(table, run.format):
+        tell(answer.if_empty)
 
-    Scoring options override what `tracker seasons set` has saved. A table keeps to 80 columns;
-    CSV and JSON have every figure.
 
-    \b
-    Example:
-      tracker standings --scoring 10,7,5,3,1 --best 8
-    """
-    from tracker.render.fitting import narrowed
-    from tracker.standings.luck import with_luck
-    from tracker.standings.standings import standings
-    from tracker.standings.standings_table import spare_columns
+def _explain(run: Invocation, player: str) -> None:
+    from tracker.club.explain import explain
 
-    def ranked(scope: "Scope") -> "Table":
-        found = standings(scope, by, scoring, min_nights=min_nights, limit=limit)
-        table = with_luck(found, for_people=format in ("table", "markdown"))
-        return narrowed(table, spare_columns(found)) if format == "table" else table
-
-    if explain is None:
-        query.fold_for(format)
-        return query.show(ranked, format)
-    if by not in (None, "points"):
-        raise typer.BadParameter(f"it explains points, not {by}", param_hint="--explain")
-    from tracker.standings.explain import explain as explanation
-
-    query.narrow(player=explain)
-    with query.scope() as scope:
-        table, sentences = explanation(scope, scoring, min_nights)
-    has_rows = show(table._replace(notes=()), format)
-    if format in ("table", "markdown"):
-        say(*[""] * has_rows, *sentences)
-    else:
-        tell(*sentences)
-    return tell(*table.notes)
+    if (by := run.given.get("by", "points")) != "points":
+        raise UsageError(f"it explains points, not {by}", field="explain")
+    run.name_player(player)
+    found = run.result(explain, by=None, limit=None)
+    has_rows = show(found.answer().table()._replace(notes=()), run.format)
+    if run.for_people and has_rows:
+        say("")
+    (say if run.for_people else tell)(*found.sentences)
+    tell(*found.notes)

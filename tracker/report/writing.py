@@ -11,7 +11,6 @@ from tracker.report.content import gather
 from tracker.report.content.part import Choices
 from tracker.report.formats import kind_of, writer
 from tracker.selection.scope import Selection, reading
-from tracker.standings.standings import Order
 from tracker.store.database.backup import checked_output
 from tracker.store.database.opening import Store
 
@@ -23,7 +22,7 @@ def write_report(
     scoring: Scoring,
     *,
     title: str | None,
-    by: Order | None,
+    by: str | None,
     house: str | None,
     gaps: bool,
     progress: Progress,

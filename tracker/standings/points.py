@@ -13,6 +13,7 @@ from tracker.league.methods import LINEAR, RECORDED
 from tracker.league.nights import Finish, Night, decimals_of, scores, scoring_of
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import Adjustment, ScoredNight, totals
+from tracker.messages import Command, Flag, Message
 from tracker.names import counted, some
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import schema, seasons
@@ -20,10 +21,10 @@ from tracker.store.schema import players, results, sources, tournaments
 
 
 class Points(NamedTuple):
-    """A selection's nights in playing order, for every player whatever `--player` says."""
+    """A selection's nights in playing order, for every player whichever player is selected."""
 
     nights: list[Night]
-    # Those that earn points.
+    # The nights that earn points.
     scored: list[ScoredNight]
     tie_breaks: tuple[str, ...]
     decimals: int
@@ -41,7 +42,7 @@ class Points(NamedTuple):
 
 
 def nights(scope: Scope) -> list[Night]:
-    """The selected nights in playing order, each with all of its results."""
+    """Read the selected nights in playing order, each with all of its results."""
     run, table = scope.connection.execute, schema.nights
     query = (
         select(table.c.id, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
@@ -76,7 +77,7 @@ def nights(scope: Scope) -> list[Night]:
 
 
 def adjustments(scope: Scope) -> list[Adjustment]:
-    """Those of the selected seasons and days. One tournament has none."""
+    """Read the adjustments of the selected seasons and days. One tournament has none."""
     table = schema.adjustments
     query = select(table, players.c.name, sources.c.change_id).select_from(
         table.join(players).join(sources)
@@ -97,7 +98,7 @@ def adjustments(scope: Scope) -> list[Adjustment]:
 
 
 def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
-    """Each night is scored as `asked`, else as its season has saved, else by default."""
+    """Score each night as `asked`, else as its season has saved, else by default."""
     every = nights(scope)
     saved = seasons.saved(scope.connection)
     choices = {season: asked.over(saved.get(season, UNCHOSEN)) for season in map(_season, every)}
@@ -108,15 +109,19 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
         if night.has_places and not night.has_recorded
         if choices[_season(night)].scoring == RECORDED
     ]
-    notes = []
+    notes: list[str] = []
     if passed_over:
         notes.append(
-            f"No points are recorded for {some(passed_over, 3)}, so places there earn nothing;"
-            " see --scoring."
+            Message(
+                f"No points are recorded for {some(passed_over, 3)}, so places there earn"
+                " nothing; see ",
+                Flag("scoring"),
+                ".",
+            )
         )
     if not scored:
         if asked != UNCHOSEN and not notes:
-            notes.append(f"The scoring options change nothing. {why_no_points(every)}")
+            notes.append("The scoring options change nothing. " + why_no_points(every))
         return Points(every, [], (), 2, "", notes)
     notes += _mixtures(scored, choices)
     orders = {each.scoring.order for each in scored}
@@ -150,7 +155,9 @@ def _scored(
 
 def why_no_points(every: Sequence[Night]) -> str:
     if any(night.has_places and not night.scored for night in every):
-        return "These results earn points only under a --scoring, such as linear."
+        return Message(
+            "These results earn points only under a ", Flag("scoring"), ", such as linear."
+        )
     return "No night here has places or points to score."
 
 
@@ -164,8 +171,8 @@ def _ways(scored: list[ScoredNight]) -> str:
 
 
 def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[str]:
-    """Warnings that points of more than one kind are being added."""
-    notes = []
+    """Warn that points of more than one kind are being added."""
+    notes: list[str] = []
     chosen = [choices[_season(each.night)] for each in scored]
     defaults: dict[str | None, list[str]] = {RECORDED: [], LINEAR: []}
     for each, choice in zip(scored, chosen, strict=True):
@@ -173,15 +180,27 @@ def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[st
             defaults[each.scoring.scoring].append(each.night.label)
     if all(defaults.values()):
         notes.append(
-            f"This adds recorded points ({counted(len(defaults[RECORDED]), 'night')}) to linear"
-            f" ones for {some(defaults[LINEAR], 3)}, where none are recorded. For one scale, pass"
-            " --scoring or save it with `tracker seasons set`."
+            Message(
+                f"This adds recorded points ({counted(len(defaults[RECORDED]), 'night')}) to linear"
+                f" ones for {some(defaults[LINEAR], 3)}, where none are recorded."
+                " For one scale, pass ",
+                Flag("scoring"),
+                " or save it with ",
+                Command("seasons set"),
+                ".",
+            )
         )
     if len({each._replace(tie_breaks=None) for each in chosen}) > 1:
         notes.append(
-            "These nights are not all under one saved scoring; each is scored as its own season"
-            " says. See --season."
+            Message(
+                "These nights are not all under one saved scoring; each is scored as its own season"
+                " says. See ",
+                Flag("season"),
+                ".",
+            )
         )
     elif len({each.pool for each in scored if each.scoring.best}) > 1:
-        notes.append("The best nights are chosen within each season. See --season.")
+        notes.append(
+            Message("The best nights are chosen within each season. See ", Flag("season"), ".")
+        )
     return notes

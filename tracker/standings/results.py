@@ -1,50 +1,85 @@
 """Finishing places and prizes, with the points that they earn."""
 
-from collections.abc import Iterator, Sequence
+import datetime as dt
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Annotated, NamedTuple, Unpack
 
-from tracker.league.scoring import Scoring
+from tracker.answer import Answer
 from tracker.league.table import dropped
-from tracker.render.table import Cell, Table, amount, unused
-from tracker.selection.scope import Scope
+from tracker.messages import Message, Topic
+from tracker.operation import Limit, Offset, query
+from tracker.render.table import Column, amount, unused
 from tracker.standings.points import Points, points
-from tracker.store import lookup
-
-_COLUMNS = (
-    *("tournament", "date", "place", "player", "paid", "prize", "winnings", "unit"),
-    *("knockouts", "points", "dropped", "incomplete", "entrants", "season"),
-)
+from tracker.standings.scoring_options import ScoredFilters, chosen_scoring
+from tracker.transaction import Transaction
 
 
+class Result(NamedTuple):
+    """One finish on one night."""
+
+    tournament: str
+    date: dt.date | None
+    place: int | None
+    player: str
+    paid: Decimal | None
+    prize: Decimal | None
+    winnings: Annotated[Decimal | None, Column(signed=True)]
+    unit: str
+    knockouts: int | None
+    points: Decimal | None
+    # Whether the night is not among the player's best, which alone count.
+    dropped: bool | None
+    incomplete: bool
+    entrants: Annotated[int | None, Column(detail=True)]
+    season: Annotated[str | None, Column(detail=True)]
+
+
+@query
 def results(
-    scope: Scope, scoring: Scoring, limit: int | None = None, *, described: bool = True
-) -> Table:
-    """If `described`, the first note says how the points are earned."""
+    tx: Transaction, *, limit: Limit = None, offset: Offset = 0, **options: Unpack[ScoredFilters]
+) -> Answer[Result]:
+    """List places, prizes and points night by night, or correct one result.
+
+    Example:
+      tracker results --tournament "Night 6"
+    """
+    scoring, scope = chosen_scoring(options), tx.scope(options)
     league = points(scope, scoring)
-    named = scope.selection.player
-    player = None if named is None else lookup.player(scope.connection, named).name
-    rows = list(_rows(league, player, scope.unit))[:limit]
-    idle = unused(_COLUMNS, rows, "dropped", "incomplete")
-    if not any(row[_COLUMNS.index("winnings")] is not None for row in rows):
-        idle.append("unit")
-    notes = [league.description] * bool(described and rows and league.scored) + league.notes
-    return Table(_COLUMNS, rows, notes + scope.cautions(), [*idle, "entrants", "season"])
+    rows = list(_rows(league, scope.player, scope.unit))[offset:][:limit]
+    hidden = unused(Result._fields, rows, "dropped", "incomplete")
+    if all(row.winnings is None for row in rows):
+        hidden.append("unit")
+    notes = [*league.notes, *scope.cautions()]
+    if rows and league.scored:
+        notes.insert(0, Message(league.description, topic=Topic.CAPTION))
+    return Answer(Result, rows, notes, None if rows else scope.why_nothing(), hidden=hidden)
 
 
-def _rows(league: Points, player: str | None, unit: str | None) -> Iterator[Sequence[Cell]]:
-    """A player's points for a night stand beside their best finish in it."""
-    scores = {each.night.id: each.scores for each in league.scored}
+def _rows(league: Points, player: str | None, unit: str | None) -> Iterator[Result]:
+    """List the finishes. A player's points for a night stand beside their best finish in it."""
+    scores = {scored.night.id: scored.scores for scored in league.scored}
     left_out = dropped(league.scored)
     for night in league.nights:
         earned, field = scores.get(night.id, {}), night.field if night.has_places else None
-        for each in sorted(night.finishes, key=lambda f: (f.place is None, f.place or 0)):
-            if player in (None, each.player) and unit in (None, each.unit):
-                score = earned.get(each.player)
-                own = score if score and score.finish is each else None
-                yield (
-                    *(night.tournament, night.date, each.place, each.player),
-                    *(amount(each.paid), amount(each.prize), amount(each.winnings), each.unit),
-                    each.knockouts,
-                    league.shown(own.points) if own else None,
-                    (night.id, each.player) in left_out if own else None,
-                    *(each.incomplete, night.entrants or field, night.season),
-                )
+        for finish in sorted(night.finishes, key=lambda f: (f.place is None, f.place or 0)):
+            if player not in (None, finish.player) or unit not in (None, finish.unit):
+                continue
+            score = earned.get(finish.player)
+            score = score if score and score.finish is finish else None
+            yield Result(
+                tournament=night.tournament,
+                date=night.date,
+                place=finish.place,
+                player=finish.player,
+                paid=amount(finish.paid),
+                prize=amount(finish.prize),
+                winnings=amount(finish.winnings),
+                unit=finish.unit,
+                knockouts=finish.knockouts,
+                points=league.shown(score.points) if score else None,
+                dropped=(night.id, finish.player) in left_out if score else None,
+                incomplete=finish.incomplete,
+                entrants=night.entrants or field,
+                season=night.season,
+            )

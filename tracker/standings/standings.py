@@ -1,27 +1,42 @@
-"""Standings: one row a player, with winnings in one unit."""
+"""The standings: one row a player, with winnings in one unit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import Literal, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple, Unpack, get_type_hints
 
+from tracker.answer import Answer
 from tracker.deals.running import has_histories
-from tracker.deals.totals import Total, totals, units
-from tracker.errors import TrackerError, unknown
+from tracker.deals.totals import Total, by_name, totals, units
+from tracker.errors import TrackerError, about, unknown
+from tracker.league import table as league_table
 from tracker.league.figures import NO_FIGURES, Figures, figures
+from tracker.league.nights import Night
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import ScoredNight
 from tracker.league.tiebreaks import Placing
+from tracker.messages import Command, Flag, Message, Topic
 from tracker.names import counted
-from tracker.render.table import amount
+from tracker.operation import Limit, Option, query
+from tracker.render.table import Column, Table, amount, unused
 from tracker.selection.scope import Scope, incomplete_note
-from tracker.standings import order
+from tracker.standings import luck
+from tracker.standings.luck import RATE_COLUMNS, Lead, Race, Rates
 from tracker.standings.points import Points, points, why_no_points
+from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
+from tracker.transaction import Transaction
 
-Order = Literal["winnings", "wins", "points", "knockouts", "roi", "itm", "average-finish"]
-# The orders that say what a table is of. The others only sort it by one of its figures.
-SUBJECTS = ("winnings", "wins", "points")
+
+class Sortable(NamedTuple):
+    """Marks a field of `Standing` that the table can be ordered by."""
+
+    # What a night must give for a player to have this figure. People see such a column only
+    # when the table is ordered by it.
+    needs: str = ""
+    lowest_first: bool = False
+    # Whether an incomplete result leaves it unknown.
+    needs_money: bool = False
 
 
 class Standing(NamedTuple):
@@ -31,44 +46,96 @@ class Standing(NamedTuple):
     player: str
     tournaments: int
     titles: int
-    points: Decimal | None
+    points: Annotated[Decimal | None, Sortable()]
     rounds: int
-    wins: int
+    wins: Annotated[int, Sortable()]
     ties: int
     losses: int
-    winnings: Decimal | None
+    winnings: Annotated[Decimal | None, Column(signed=True), Sortable()]
     unit: str
     # How many of the results in these totals lack some of their money.
     incomplete: int
     # Places gained since the night before; None for a player who was not in the table then.
-    movement: int | None = None
+    movement: Annotated[int | None, Column(signed=True)] = None
     # The last tie-break that parted this player from others with the same points.
     tie_break: str | None = None
-    nights: int = 0
-    knockouts: int | None = None
+    nights: Annotated[int, Column(detail=True)] = 0
+    knockouts: Annotated[int | None, Sortable("knockouts")] = None
     # Winnings in percent of what was paid, and the percentage of nights with a prize.
-    roi: Decimal | None = None
-    itm: Decimal | None = None
-    average_finish: Decimal | None = None
+    roi: Annotated[
+        Decimal | None, Column(signed=True), Sortable("what was paid", needs_money=True)
+    ] = None
+    itm: Annotated[Decimal | None, Sortable("places and prizes", needs_money=True)] = None
+    average_finish: Annotated[Decimal | None, Sortable("places", lowest_first=True)] = None
+    # The share of rounds won, the winnings a round, and the big blinds won in a hundred hands,
+    # each with the ends of its 95% interval.
+    win_rate: Decimal | None = None
+    win_rate_low: Decimal | None = None
+    win_rate_high: Decimal | None = None
+    per_round: Decimal | None = None
+    per_round_low: Decimal | None = None
+    per_round_high: Decimal | None = None
+    bb_100: Decimal | None = None
+    bb_100_low: Decimal | None = None
+    bb_100_high: Decimal | None = None
+
+
+# Each order by its name, which is its field's with hyphens.
+ORDERS = {
+    field.replace("_", "-"): mark
+    for field, hint in get_type_hints(Standing, include_extras=True).items()
+    for mark in getattr(hint, "__metadata__", ())
+    if isinstance(mark, Sortable)
+}
+# The orders that say what a table is of. The others only sort it by one of its figures.
+SUBJECTS = tuple(name for name, order in ORDERS.items() if not order.needs)
+BY_HELP = "What to order by; else points where there are any, or winnings."
+
+MinNights = Annotated[int, Option("Only players with N nights or more.", "N", bounds=(0, 10**12))]
+
+
+@query
+def standings(
+    tx: Transaction,
+    *,
+    by: Annotated[str | None, Option(BY_HELP, choices=tuple(ORDERS))] = None,
+    min_nights: MinNights = 0,
+    limit: Limit = None,
+    **options: Unpack[ScoredHandFilters],
+) -> Answer[Standing]:
+    """Show the table: one row a player, with winnings in one unit.
+
+    Scoring options override what `tracker seasons set` has saved. A table keeps to 80 columns;
+    CSV and JSON have every figure.
+
+    Example:
+      tracker standings --scoring 10,7,5,3,1 --best 8
+    """
+    scoring, scope = chosen_scoring(options), tx.scope(options)
+    found = rank_players(scope, by, scoring, min_nights=min_nights, limit=limit)
+    return replace(standings_answer(found), if_empty=None if found.rows else scope.why_nothing())
 
 
 class Standings(NamedTuple):
+    """The rows of the table, with what they were worked out from."""
+
     rows: list[Standing]
     notes: list[str]
-    # The total of everyone in the table, from the top, whatever `--player` and `--limit` say.
+    # The total of everyone in the table, from the top, whichever rows were asked for.
     totals: dict[str, Total]
-    by: Order
+    by: str
     points: Points
     placings: list[Placing]
+    rates: dict[str, Rates]
     # The lines that add up a room's anonymous seats. They come last, and compete with no one.
     anonymous: Sequence[str] = ()
-    # Whether some of its rounds are from hand histories, where a win is only a pot.
-    has_played_hands: bool = False
+    # Whether the first two rows are parted by more than luck, where that can be judged.
+    lead: Lead | None = None
 
 
-def standings(
+def rank_players(
     scope: Scope,
-    by: Order | None = None,
+    by: str | None = None,
     scoring: Scoring = UNCHOSEN,
     *,
     min_nights: int = 0,
@@ -78,23 +145,29 @@ def standings(
 
     `limit` and the selection's player only pick rows: they change nobody's place.
     """
-    if by not in (None, *get_args(Order)):
-        raise unknown("order", str(by), get_args(Order))
     league, everything = points(scope, scoring), totals(scope, everyone=True)
     if not everything:
-        return Standings([], scope.cautions(), {}, by or "winnings", league, [])
+        return Standings([], scope.cautions(), {}, by or "winnings", league, [], {})
     every_unit = units(everything)
     _refuse_what_is_missing(scope.unit, every_unit, by, league)
     subject, unit = _subject_and_unit(scope, everything, league, by if by in SUBJECTS else None)
-    everyone, rated = _competitors(scope, everything, league, subject, unit)
-    field = _with_enough_nights(everyone, rated, min_nights)
+    everyone, own_figures = _competitors(scope, everything, league, subject, unit)
+    field = _with_enough_nights(everyone, own_figures, min_nights)
     by = by or subject
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
-    placings, before = _placings(by, field, league, rated, unit, anonymous)
-    earned = league.totals()
-    placed = dict(order.from_the_top(placings))
+    earned, rates = league.totals(), luck.rates(field, league.nights)
+    unplaced = {
+        name: _row(total, earned.get(name), own_figures.get(name, NO_FIGURES), rates[name])
+        for name, total in field.items()
+    }
+    if by == "points":
+        placings, before = _by_points(league, field, unit), _earlier_by_points(league, field, unit)
+    else:
+        placings = _by_field(by, unplaced, anonymous)
+        before = _earlier_by_winnings(league.nights, field, unit) if by == "winnings" else {}
+    placed = dict(from_the_top(placings))
     rows = [
-        _row(field[name], placing, before.get(name), earned.get(name), rated.get(name, NO_FIGURES))
+        _placed(unplaced[name], placing, before.get(name))
         for name, placing in placed.items()
         if scope.player_id in (None, field[name].player_id)
     ]
@@ -108,22 +181,30 @@ def standings(
         *_other_units(scope, every_unit, league, unit),
     ]
     in_order = {name: field[name] for name in placed}
-    is_played = has_histories(scope, unit)
-    return Standings(rows[:limit], notes, in_order, by, league, placings, anonymous, is_played)
+    race = Race(by, in_order, rates, league, anonymous, has_histories(scope, unit))
+    lead = _lead(race, rows[:limit])
+    return Standings(rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead)
+
+
+def _lead(race: Race, rows: list[Standing]) -> Lead | None:
+    if len(rows) < 2 or race.by not in SUBJECTS:
+        return None
+    return luck.lead(race, is_level=rows[0].place == rows[1].place)
 
 
 def _refuse_what_is_missing(
-    unit: str | None, every_unit: list[str], by: Order | None, league: Points
+    unit: str | None, every_unit: list[str], by: str | None, league: Points
 ) -> None:
     if unit and unit not in every_unit:
-        raise unknown("unit", unit, every_unit)
+        with about("unit"):
+            raise unknown("unit", unit, every_unit)
     if by == "points" and not league.scored:
         why = league.notes[0] if league.notes else why_no_points(league.nights)
-        raise TrackerError(f"There are no points to order by. {why}")
+        raise TrackerError("There are no points to order by. ", why, field="by")
 
 
 def _competitors(
-    scope: Scope, everything: list[Total], league: Points, subject: Order, unit: str
+    scope: Scope, everything: list[Total], league: Points, subject: str, unit: str
 ) -> tuple[dict[str, Total], dict[str, Figures]]:
     """Gather each player's total and figures. A table of points has the nights of every unit."""
     field = {each.player: each for each in everything if each.unit == unit}
@@ -133,60 +214,20 @@ def _competitors(
     return field, figures(league.nights, field, unit, only=scope.unit)
 
 
-def _placings(
-    by: Order,
-    field: dict[str, Total],
-    league: Points,
-    rated: dict[str, Figures],
-    unit: str,
-    anonymous: Sequence[str],
-) -> tuple[list[Placing], dict[str, int]]:
-    """Place the field, and find each player's place before the last night if the order has one."""
-    if by == "points":
-        return order.by_points(league, field, unit), order.earlier_by_points(league, field, unit)
-    if by not in SUBJECTS:
-        return order.by_figure(by.replace("-", "_"), field, rated), {}
-    scores = {name: getattr(each, by) for name, each in field.items()}
-    before = order.earlier_by_winnings(league.nights, field, unit) if by == "winnings" else {}
-    return order.by_score(scores | dict.fromkeys(anonymous)), before
-
-
-def _row(
-    total: Total, placing: Placing, before: int | None, points: Decimal | None, own: Figures
-) -> Standing:
-    return Standing(
-        place=placing.place,
-        player=total.player,
-        tournaments=total.tournaments,
-        titles=total.titles,
-        points=points,
-        rounds=total.rounds,
-        wins=total.wins,
-        ties=total.ties,
-        losses=total.losses,
-        winnings=amount(total.winnings),
-        unit=total.unit,
-        incomplete=total.incomplete,
-        movement=None if before is None else before - placing.place,
-        tie_break=placing.decisions[-1].tie_break if placing.decisions else None,
-        **own._asdict(),
-    )
-
-
 def _with_enough_nights(
-    field: dict[str, Total], rated: dict[str, Figures], least: int
+    field: dict[str, Total], own_figures: dict[str, Figures], least: int
 ) -> dict[str, Total]:
     """Keep the players with `least` nights. A tournament of dealt or played hands counts as one."""
     return {
         name: each
         for name, each in field.items()
-        if max(each.tournaments, rated.get(name, NO_FIGURES).nights) >= least
+        if max(each.tournaments, own_figures.get(name, NO_FIGURES).nights) >= least
     }
 
 
 def _subject_and_unit(
-    scope: Scope, everything: list[Total], league: Points, by: Order | None
-) -> tuple[Order, str]:
+    scope: Scope, everything: list[Total], league: Points, by: str | None
+) -> tuple[str, str]:
     """Choose what the table is of, and its unit.
 
     They are the same for everyone, unless the one player who is asked for has no row there.
@@ -206,8 +247,8 @@ def _has_scored(player: str, league: Points) -> bool:
     return any(player in each.scores for each in league.scored)
 
 
-def _unscored_subject(field: list[Total]) -> Order:
-    """Order by winnings, unless there are only matches, which pay nothing."""
+def _unscored_subject(field: list[Total]) -> str:
+    """str by winnings, unless there are only matches, which pay nothing."""
     has_money = any(each.winnings is not None for each in field)
     return "wins" if any(each.matches for each in field) and not has_money else "winnings"
 
@@ -219,7 +260,7 @@ def _units_of(scored: Iterable[ScoredNight]) -> set[str]:
 def _with_other_units(
     shown: dict[str, Total], everything: list[Total], league: Points, unit: str
 ) -> dict[str, Total]:
-    """Counts the tournaments and titles behind points that were earned in another unit."""
+    """Count the tournaments and titles behind points that were earned in another unit."""
     played: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
     titles: Counter[str] = Counter()
     for each in league.scored:
@@ -240,6 +281,112 @@ def _with_other_units(
     return found
 
 
+def _row(total: Total, points: Decimal | None, own: Figures, rates: Rates) -> Standing:
+    """Build a player's row, as yet without a place."""
+    return Standing(
+        place=0,
+        player=total.player,
+        tournaments=total.tournaments,
+        titles=total.titles,
+        points=points,
+        rounds=total.rounds,
+        wins=total.wins,
+        ties=total.ties,
+        losses=total.losses,
+        winnings=amount(total.winnings),
+        unit=total.unit,
+        incomplete=total.incomplete,
+        **own._asdict(),
+        **dict[str, Any](zip(RATE_COLUMNS, rates.cells(), strict=True)),
+    )
+
+
+def _placed(row: Standing, placing: Placing, before: int | None) -> Standing:
+    return row._replace(
+        place=placing.place,
+        movement=None if before is None else before - placing.place,
+        tie_break=placing.decisions[-1].tie_break if placing.decisions else None,
+    )
+
+
+def _by_score(scores: Mapping[str, Any]) -> list[Placing]:
+    """Place players from the greatest score down. Players with no score come last."""
+    levels = defaultdict(list)
+    for name, score in scores.items():
+        levels[score].append(name)
+    found, place = [], 1
+    for score in [*sorted(levels.keys() - {None}, reverse=True), None]:
+        found.append(Placing(place, levels[score]))
+        place += len(levels[score])
+    return found
+
+
+def from_the_top(placings: Iterable[Placing]) -> Iterator[tuple[str, Placing]]:
+    """List the players with their placings. Players who share a place come by name."""
+    for each in placings:
+        for name in sorted(each.players, key=by_name):
+            yield name, each
+
+
+def _by_field(by: str, rows: Mapping[str, Standing], anonymous: Sequence[str]) -> list[Placing]:
+    """Place players by a sortable field. A figure that nobody has is refused."""
+    order, field = ORDERS[by], by.replace("-", "_")
+    scores = {name: getattr(row, field) for name, row in rows.items()} | dict.fromkeys(anonymous)
+    if order.needs and rows and all(score is None for score in scores.values()):
+        raise _no_figure(by, sum(row.incomplete for row in rows.values()))
+    sign = -1 if order.lowest_first else 1
+    return _by_score({name: score and sign * score for name, score in scores.items()})
+
+
+def _no_figure(by: str, incomplete: int) -> TrackerError:
+    if not (incomplete and ORDERS[by].needs_money):
+        return TrackerError(f"No night here gives {ORDERS[by].needs}, to order by.", field="by")
+    return TrackerError(
+        f"There is no {by} to order by, as the results are incomplete: the files do not give"
+        f" all that was paid or won in {counted(incomplete, 'result')}. ",
+        Command("results"),
+        " marks them, and ",
+        Command("results edit"),
+        " fills one in.",
+        field="by",
+    )
+
+
+def _by_points(league: Points, shown: Collection[str], unit: str) -> list[Placing]:
+    """Place the players of `shown` by their points. Players with none share the last place."""
+    points = {name: own for name, own in league.totals().items() if name in shown}
+    rest = Placing(len(points) + 1, [name for name in shown if name not in points])
+    return [*league_table.placings(league.scored, points, unit, league.tie_breaks), rest]
+
+
+def _earlier_by_points(league: Points, shown: Collection[str], unit: str) -> dict[str, int]:
+    """Find each player's place by points before the last night."""
+    if len(league.scored) < 2:
+        return {}
+    then = league_table.totals_before_the_last_night(
+        league.scored, league.adjustments, league.decimals
+    )
+    points = {name: own for name, own in then.items() if name in shown}
+    return _places(league_table.placings(league.scored[:-1], points, unit, league.tie_breaks))
+
+
+def _earlier_by_winnings(nights: list[Night], shown: dict[str, Total], unit: str) -> dict[str, int]:
+    """Find the places before the last night, in a table that only nights have made."""
+    if any(each.rounds for each in shown.values()):
+        return {}
+    played = [own for n in nights if (own := [f for f in n.finishes if f.unit == unit])]
+    earlier: dict[str, int | None] = {}
+    for finish in (finish for night in played[:-1] for finish in night if finish.player in shown):
+        so_far = earlier.setdefault(finish.player, None)
+        if finish.winnings is not None:
+            earlier[finish.player] = (so_far or 0) + finish.winnings
+    return _places(_by_score(earlier))
+
+
+def _places(placings: Iterable[Placing]) -> dict[str, int]:
+    return {name: each.place for each in placings for name in each.players}
+
+
 def _too_few_note(count: int, least: int) -> list[str]:
     if not count:
         return []
@@ -252,7 +399,7 @@ def _anonymous_note(rows: list[Standing], anonymous: Sequence[str]) -> list[str]
     return ["A room's anonymous seats are added up in one line; CSV and JSON list each."]
 
 
-def _tie_break_note(scoring: Scoring, league: Points, by: Order) -> list[str]:
+def _tie_break_note(scoring: Scoring, league: Points, by: str) -> list[str]:
     if scoring.tie_breaks and league.scored and by != "points":
         return ["Tie-breaks apply only to a table that is ordered by points."]
     return []
@@ -266,4 +413,67 @@ def _other_units(scope: Scope, every_unit: list[str], league: Points, unit: str)
         start = f"Points are from every unit, but winnings are in {unit} only."
     else:
         start = f"This is in {unit} only."
-    return [f"{start} There is also {others}; see --unit."]
+    return [Message(f"{start} There is also {others}; see ", Flag("unit"), ".")]
+
+
+def standings_answer(found: Standings) -> Answer[Standing]:
+    """Give the rows with their notes, and choose the columns that people are shown."""
+    hidden = _idle_fields(found)
+    captions = [] if "points" in hidden else [found.points.description]
+    doubts = [found.lead.words] if found.lead and found.lead.is_news else []
+    before, after = (
+        [Message(words, topic=Topic.CAPTION) for words in own] for own in (captions, doubts)
+    )
+    # Programs know a row's fields, and a file's columns, by where they stand. The rates came
+    # to the file before the figures of nights did, and to the row after.
+    others = [field for field in Standing._fields if field not in RATE_COLUMNS]
+    at = others.index("nights")
+    return Answer(
+        Standing,
+        found.rows,
+        [*before, *found.notes, *after],
+        hidden=hidden,
+        for_people=lambda table: _for_people(found, table),
+        order=[*others[:at], *RATE_COLUMNS, *others[at:]],
+    )
+
+
+def _idle_fields(found: Standings) -> list[str]:
+    """List what the selection has none of, and the figures that the table is not ordered by."""
+    idle = [] if any(row.rounds for row in found.rows) else ["rounds", "wins", "ties", "losses"]
+    idle += unused(Standing._fields, found.rows, "titles", "incomplete")
+    for field in ("points", "winnings", "movement", "tie_break"):
+        if all(getattr(row, field) is None for row in found.rows):
+            idle.append(field)
+    if found.by != "winnings" and "winnings" in idle:
+        idle.append("unit")
+    return idle + [by.replace("-", "_") for by in ORDERS if by not in (*SUBJECTS, found.by)]
+
+
+def _for_people(found: Standings, table: Table) -> Table:
+    """Join each rate with its interval, and give the anonymous seats no place."""
+    cells = {name: [getattr(row, name) for row in found.rows] for name in table.columns}
+    cells["place"] = [None if row.player in found.anonymous else row.place for row in found.rows]
+    rates = luck.compact([found.rates[row.player] for row in found.rows])
+    # One round, such as a ladder, has no rate worth the name.
+    if all(row.rounds <= 1 for row in found.rows):
+        rates = {}
+    cells = {
+        name: own
+        for name, own in (cells | rates).items()
+        if name in rates or name not in RATE_COLUMNS
+    }
+    spare = {name: replace(table.styles[name], spare=at) for at, name in enumerate(_spare(found))}
+    rows = list(zip(*cells.values(), strict=True))
+    return table._replace(columns=list(cells), rows=rows, styles={**table.styles, **spare})
+
+
+def _spare(found: Standings) -> list[str]:
+    """List what a table that is too wide gives up, from the first to go. Its order always shows."""
+    rounds = ["ties", "losses", "win_rate", "per_round", "bb_100", "rounds", "wins"]
+    nights = ["incomplete", "titles", "tie_break", "movement", "tournaments"]
+    if found.by == "wins":
+        rounds.append(rounds.pop(rounds.index("win_rate")))
+    is_of_rounds = found.by in ("wins", "winnings") and any(row.rounds for row in found.rows)
+    spare = [*nights, "points", *rounds] if is_of_rounds else [*rounds, *nights, "points"]
+    return [name for name in spare if name != found.by]

@@ -16,7 +16,7 @@ from tracker.report.content.part import Choices, Part, part
 from tracker.report.content.ratings import Rated, rated
 from tracker.report.content.sources import files
 from tracker.selection.scope import Scope
-from tracker.standings.standings import SUBJECTS, Order, standings
+from tracker.standings.standings import SUBJECTS, rank_players
 from tracker.store import lookup
 from tracker.store.schema import tournaments
 
@@ -46,14 +46,14 @@ class Report(NamedTuple):
 
 def gather(
     scope: Scope,
-    by: Order | None,
+    by: str | None,
     scoring: Scoring,
     title: str | None = None,
     choices: Choices = _NO_CHOICES,
 ) -> Report:
     if by not in (None, *SUBJECTS):
         raise unknown("order for a report", str(by), SUBJECTS)
-    first = standings(scope, by, scoring)
+    first = rank_players(scope, by, scoring)
     if not first.rows:
         raise TrackerError(" ".join([scope.why_nothing(), *scope.cautions()]))
     parts = [part(scope, first, choices)]
@@ -62,7 +62,7 @@ def gather(
     for unit in [] if scope.unit else units(totals(scope)):
         if unit != parts[0].unit:
             own = scope.narrowed(unit=unit)
-            found = standings(own, _order(by, own, is_scored=bool(league)), scoring)
+            found = rank_players(own, _order(by, own, is_scored=bool(league)), scoring)
             # That this unit has nothing to score is no news beside another that has.
             if league or not found.points.scored:
                 found = found._replace(points=found.points._replace(notes=[]))
@@ -81,7 +81,7 @@ def gather(
     )
 
 
-def _order(asked: Order | None, scope: Scope, *, is_scored: bool) -> Order | None:
+def _order(asked: str | None, scope: Scope, *, is_scored: bool) -> str | None:
     """For a unit after the first."""
     if not is_scored:
         return asked

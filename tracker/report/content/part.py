@@ -106,7 +106,7 @@ def part(scope: Scope, found: Standings, choices: Choices, league: Points | None
     if beside and moves(winnings):
         charts = [c if c.unit is None else beside.added_to(c, names, scan.steps) for c in charts]
         expected = {e.player: money.decimal(int(e.totals[-1])) for c in charts for e in c.expected}
-    played, rates = events(scope, found, league or found.points), luck.rates(found)
+    played, rates = events(scope, found, league or found.points), found.rates
     results, hands = by_player(played), strongest.hands(scope, scan.rounds)
     marks = dict(zip(everyone, form.marks(), strict=True))
     if found.by == "points":
@@ -119,7 +119,7 @@ def part(scope: Scope, found: Standings, choices: Choices, league: Points | None
         has_points=league is None,
         notes=_notes(found, unit),
         rates=rates,
-        lead=luck.lead(found, rates),
+        lead=found.lead,
         form={name: marks.get(name, []) for name in (row.player for row in found.rows)},
         charts=list(filter(moves, charts)),
         chart_notes=[n for n in line_cautions(in_unit) if n.startswith(AS_THEY_FELL)]

@@ -14,7 +14,7 @@ from tracker.report.content import Report
 from tracker.report.content.dues import PAYMENT, Dues
 from tracker.report.content.part import Part
 from tracker.report.formats import sentences, tables
-from tracker.standings.luck import with_luck
+from tracker.standings.standings import standings_answer
 
 
 def write(report: Report, file: Path) -> None:
@@ -99,7 +99,7 @@ def _styles(part: Part, level: str) -> Iterator[str]:
 def _part(report: Report, part: Part, level: str) -> Iterator[str]:
     yield ", ".join(sentences.sizes(part)) + "."
     yield from map(_note, part.notes)
-    table = with_luck(part.standings, for_people=True)
+    table = standings_answer(part.standings).table(for_people=True)
     forms = [" ".join(m.text for m in part.form[row.player]) for row in part.standings.rows]
     rows = [(*row, form or None) for row, form in zip(table.rows, forms, strict=True)]
     idle = [*table.details, *["points"] * (not part.has_points)]

@@ -30,7 +30,7 @@ from tracker.report.content.dues import PAYMENT
 from tracker.report.content.events import Result
 from tracker.report.content.part import Part
 from tracker.report.formats import sentences
-from tracker.standings.luck import with_luck
+from tracker.standings.standings import standings_answer
 
 # Excel's own limits.
 _ROWS, _DIGITS, _FIRST_YEAR = 1_048_575, 15, 1900
@@ -61,7 +61,7 @@ def write(report: Report, file: Path) -> None:
 
 
 def _tables(part: Part) -> Iterator[tuple[str, Table]]:
-    yield "Standings", with_luck(part.standings, for_people=False)
+    yield "Standings", standings_answer(part.standings).table(for_people=False)
     results = [
         (event.name, event.date, *result[:-1], part.unit, result.dropped)
         for event in part.events
