@@ -70,6 +70,7 @@ def written(value):
     [
         ("wins --game holdem", lambda db: db.wins(game="holdem")),
         ("winnings", Database.winnings),
+        ("winnings --total", Database.total_winnings),
         ("winnings --cumulative --limit 9", lambda db: db.cumulative(limit=9)),
         ("results --season S --best 2", lambda db: db.results(season="S", best=2)),
         ("results", Database.results),

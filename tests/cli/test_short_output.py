@@ -2,7 +2,7 @@
 
 import io
 
-from tests.queries.test_anonymous import HANDS
+from tests.selection.test_anonymous import HANDS
 from tracker.render.fitting import fitted
 from tracker.render.formats import write_table
 from tracker.render.table import Table

@@ -8,7 +8,7 @@ from tracker.store.records.kinds import KINDS
 
 from tests.histories import EXAMPLES
 from tracker.play import hand
-from tracker.play.hand import Action
+from tracker.play.hand import PlayedAction
 from tracker.readers import records
 from tracker.store import actions
 
@@ -21,7 +21,7 @@ FIELDS = {
     hand.PlayedHand: "room number table game limit stakes button seats actions dead_antes added",
     hand.Stakes: "small_blind big_blind ante bring_in small_bet big_bet",
     hand.Seat: "stack position cards number account anonymous",
-    hand.Action: "street seat kind amount all_in cards",
+    hand.PlayedAction: "street seat kind amount all_in cards",
     records.Night: "line event key results entrants buy_in scored",
     records.Result: "line player unit place paid prize winnings knockouts points incomplete",
 }
@@ -44,8 +44,8 @@ def test_every_record_of_the_examples_is_read_back_as_it_was_packed(sqlite_cli):
 
 def test_the_view_has_the_same_word_for_each_street_and_kind(cli):
     cli("import", EXAMPLES / "cash-table.txt")
-    every = [Action(street, 0, kind) for street in hand.STREETS for kind in hand.KINDS]
-    assert json.loads(actions.packed([Action("flop", 1, "raise", 250, True)])) == [
+    every = [PlayedAction(street, 0, kind) for street in hand.STREETS for kind in hand.KINDS]
+    assert json.loads(actions.packed([PlayedAction("flop", 1, "raise", 250, True)])) == [
         [1, 2, 4, 250, 1]
     ]
     cli.sql(f"UPDATE plays SET actions = '{actions.packed(every)}'")

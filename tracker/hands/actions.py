@@ -167,7 +167,7 @@ def lacking_actions(count: int, file: str | None = None) -> str:
 class ActionStep(NamedTuple):
     """An action, and how things stand after it."""
 
-    action: hand.Action
+    action: hand.PlayedAction
     pot: int
     stack: int | None
     # The player's total on this street.
@@ -180,7 +180,7 @@ def steps_of(found: WholeRound) -> Iterator[ActionStep]:
     if found.is_duel:
         staked = enumerate(found.recorded.hands)
         actions = tuple(
-            hand.Action(hand.SHOWDOWN, at, hand.SHOW, each.stake) for at, each in staked
+            hand.PlayedAction(hand.SHOWDOWN, at, hand.SHOW, each.stake) for at, each in staked
         )
     stacks = {at: seat.stack for at, seat in enumerate(play.seats if play else ())}
     bets: dict[tuple[str, int], int] = {}

@@ -45,7 +45,7 @@ POT_LIMIT: Final = "pot-limit"
 FIXED_LIMIT: Final = "fixed-limit"
 
 
-class Action(NamedTuple):
+class PlayedAction(NamedTuple):
     street: str
     # An index of the hand's seats.
     seat: int
@@ -100,7 +100,7 @@ class PlayedHand(NamedTuple):
     # In the order of the round's `hands`: from the left of the button.
     seats: tuple[Seat, ...]
     # A seat's amounts add up to its stake.
-    actions: tuple[Action, ...]
+    actions: tuple[PlayedAction, ...]
     # Whether unequal antes all join the main pot, as one that is paid for the whole table does.
     dead_antes: bool = False
     # What the room put in the pot.

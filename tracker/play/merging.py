@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tracker import money
 from tracker.errors import TrackerError, quoted
-from tracker.play.hand import DRAW, Action, PlayedHand, RecordedRound, Seat, Stakes
+from tracker.play.hand import DRAW, PlayedAction, PlayedHand, RecordedRound, Seat, Stakes
 from tracker.rules.cards import UNKNOWN, refuse_repeats
 
 _Facts = TypeVar("_Facts", Seat, PlayedHand, RecordedRound)
@@ -126,7 +126,9 @@ def _play(ours: PlayedHand | None, theirs: PlayedHand | None) -> PlayedHand | No
     )
 
 
-def _with_draws(ours: Iterable[Action], theirs: Iterable[Action]) -> Iterable[Action]:
+def _with_draws(
+    ours: Iterable[PlayedAction], theirs: Iterable[PlayedAction]
+) -> Iterable[PlayedAction]:
     """Give each of our draws the other version's cards, where it saw more of them."""
     seen = {(each.street, each.seat): each.cards for each in theirs if each.kind == DRAW}
     for action in ours:

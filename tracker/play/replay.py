@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.play import games, hand, identity
-from tracker.play.hand import Action, PlayedHand, RecordedHand, RecordedRound, Seat, Stakes
+from tracker.play.hand import PlayedAction, PlayedHand, RecordedHand, RecordedRound, Seat, Stakes
 from tracker.play.paying import Payout
 from tracker.play.table import HandState, Unbalanced, action
 from tracker.play.telling import Telling, Verb
@@ -201,7 +201,7 @@ def _mark_cap(table: HandState) -> None:
                 actions[at] = actions[at]._replace(all_in=True)
 
 
-def _actions(table: HandState) -> tuple[Action, ...]:
+def _actions(table: HandState) -> tuple[PlayedAction, ...]:
     """List the actions, with each draw's cards, and then the showdown."""
     actions = table.actions
     if table.dealing.draws:

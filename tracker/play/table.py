@@ -9,7 +9,7 @@ from tracker import money, names
 from tracker.errors import TrackerError, quoted
 from tracker.play import hand
 from tracker.play.dealing import Dealing
-from tracker.play.hand import BET, CALL, CHECK, FOLD, RAISE, Action
+from tracker.play.hand import BET, CALL, CHECK, FOLD, RAISE, PlayedAction
 from tracker.play.telling import Cards, Telling, Verb, Who
 from tracker.rules.betting import Betting
 from tracker.rules.cards import UNKNOWN
@@ -20,7 +20,7 @@ MOST_SEATS = 26
 BOTTOMLESS = 1 << 200
 
 # Most actions are those of some earlier hand, and one that is shared is quicker to make and send.
-action = lru_cache(maxsize=1 << 14)(Action)
+action = lru_cache(maxsize=1 << 14)(PlayedAction)
 _name_key = lru_cache(maxsize=4096)(names.fold)
 _VERB, _WHO = itemgetter(0), itemgetter(1)
 # A member of an enum is slow to look up.
@@ -54,7 +54,7 @@ class HandState:
         # With no result to go by, the play and the cards have to be beyond doubt.
         self.strict = telling.habits.settles and telling.nets is None and _COLLECT not in verbs
         self._take_seats()
-        self.actions: list[Action] = []
+        self.actions: list[PlayedAction] = []
         self.street = 0
         self.street_name = telling.game.streets[0]
         # What a call comes to. A big blind that is all in for less does not lower it.

@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -39,10 +40,12 @@ _SETTINGS: dict[Any, Any] = {
     "font.family": _FONT,
     "path.simplify": False,
 }
+# Matplotlib's settings are those of the whole process, so one thread draws at a time.
+_DRAWING = threading.RLock()
 
 
 class Size(NamedTuple):
-    """In points, which are pixels on a page that shows the chart at its own size."""
+    """A chart's measures in points, which are pixels on a page that shows it at its own size."""
 
     width: int
     height: int
@@ -106,7 +109,7 @@ def fonts_for(words: Sequence[str]) -> tuple[list[str], str | None]:
 
 
 def inline(chart: Chart, size: Size) -> str:
-    """An `<svg>` element that takes its colours and font from the page."""
+    """Draw an `<svg>` element that takes its colours and font from the page."""
     with own_settings():
         figure = Figure(figsize=(size.width / 72, size.height / 72), frameon=False)
         _draw(figure, chart, size, 0, 0)
@@ -118,15 +121,16 @@ def inline(chart: Chart, size: Size) -> str:
 
 
 def _for_a_page(tag: re.Match[str]) -> str:
-    """Works on tags alone, as the text between them holds names."""
+    """Make one tag take the page's colours and font. Only tags change, as the text holds names."""
     text = re.sub(r' id="[^"]*"|font-family: [^;"]*;?', "", " ".join(tag[0].split()))
     text = re.sub(r"(\.\d)\d+", r"\1", text)
     return re.sub("#[0-9a-f]{6}", lambda m: f"var({_VARIABLES.get(m[0], '--ink')})", text)
 
 
 def own_settings() -> ExitStack:
-    """Drawing that no `matplotlibrc` can change."""
+    """Set Matplotlib up for a block of drawing, so that no `matplotlibrc` can change it."""
     stack = ExitStack()
+    stack.enter_context(_DRAWING)
     stack.enter_context(matplotlib.rc_context())
     defaults = {k: v for k, v in matplotlib.rcParamsDefault.items() if "backend" not in k}
     matplotlib.rcParams.update(defaults | _SETTINGS)
@@ -139,12 +143,7 @@ def own_settings() -> ExitStack:
 def _draw(figure: Figure, chart: Chart, size: Size, bottom: float, margin: float) -> Axes:
     lines = named(chart)
     labels = _labels(lines, chart, size)
-    expected = _expected(chart)
-    every = [*chart.lines, *expected.values()]
-    low = min(chart.start, *(int(each.totals.min()) for each in every)) / 100
-    high = max(chart.start, *(int(each.totals.max()) for each in every)) / 100
-    room = (high - low) * 0.04 or 1
-    low, high = low - room * (low < chart.start / 100), high + room
+    low, high = _extent(chart)
     levels = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
     levels = [float(each) for each in levels if low <= each <= high]
     written = "{:g}".format if chart.start else _short
@@ -168,10 +167,32 @@ def _draw(figure: Figure, chart: Chart, size: Size, bottom: float, margin: float
         axes.text(step, low - 17 * point, text, ha="center", **words)
     if not chart.labels:
         axes.text(last / 2, low - 35 * point, f"{chart.step} played", ha="center", **words)
-    if others := [each.thinned(10) for each in chart.lines[len(lines) :]]:
+    _draw_unnamed(axes, chart.lines[len(lines) :])
+    _draw_named(axes, chart, size, wide, point)
+    return axes
+
+
+def _extent(chart: Chart) -> tuple[float, float]:
+    """Find the lowest and highest level to show."""
+    every = [*chart.lines, *_expected(chart).values()]
+    low = min(chart.start, *(int(each.totals.min()) for each in every)) / 100
+    high = max(chart.start, *(int(each.totals.max()) for each in every)) / 100
+    room = (high - low) * 0.04 or 1
+    return low - room * (low < chart.start / 100), high + room
+
+
+def _draw_unnamed(axes: Axes, lines: Sequence[Line]) -> None:
+    if others := [each.thinned(10) for each in lines]:
         xs = np.concatenate([np.append(each.steps, np.nan) for each in others])
         ys = np.concatenate([np.append(each.totals / 100, np.nan) for each in others])
         axes.plot(xs, ys, color=FAINT, linewidth=0.6, clip_on=False)
+
+
+def _draw_named(axes: Axes, chart: Chart, size: Size, wide: float, point: float) -> None:
+    """Draw lines and their names. The axes are `wide` points across; a `point` is that high."""
+    lines, expected = named(chart), _expected(chart)
+    labels = _labels(lines, chart, size)
+    (_, last), (low, high) = axes.get_xlim(), axes.get_ylim()
     ends = [int(each.totals[-1]) / 100 for each in lines]
     heights = _apart(ends, size.font * 1.25 * point, low, high)
     for at in reversed(range(len(lines))):
@@ -186,7 +207,6 @@ def _draw(figure: Figure, chart: Chart, size: Size, bottom: float, margin: float
         axes.plot(reach, [ends[at], heights[at]], linewidth=0.7, **style)
         place = (last * (1 + 18 / wide), heights[at])
         axes.text(*place, labels[at], va="center", size=size.font, color=colour)
-    return axes
 
 
 def _labels(lines: Sequence[Line], chart: Chart, size: Size) -> list[str]:
@@ -216,7 +236,7 @@ def _short(number: float) -> str:
 
 
 def _apart(wanted: list[float], gap: float, low: float, high: float) -> list[float]:
-    """Heights near those wanted, in the same order, and at least `gap` apart."""
+    """Find heights near those wanted, in the same order and at least `gap` apart."""
     order = sorted(range(len(wanted)), key=lambda at: (wanted[at], -at))
     # Labels that would touch are pooled, and each pool is centred on what its labels want.
     pools: list[list[float]] = []

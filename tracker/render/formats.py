@@ -14,10 +14,9 @@ from tracker.render.csv import write_csv
 from tracker.render.table import Cell, Column, Table
 
 # Columns whose gains are marked with a plus, and whose numbers are labels with no thousands.
-SIGNED = {"winnings", "roi", "opponent_winnings", "lowest", "highest", "cumulative", "movement"}
-SIGNED |= {"player_winnings", "expected", "bb_per_100"}
-SIGNED |= {"cumulative_expected", "cumulative_showdown", "cumulative_non_showdown"}
-UNGROUPED = {"id", "round", "line", "rank_key", "hand"}
+SIGNED = {"winnings", "roi", "opponent_winnings", "movement"}
+SIGNED |= {"expected", "bb_per_100"}
+UNGROUPED = {"id", "round", "line"}
 
 # A table's columns are sized from this many rows; a later, longer cell pushes its row out.
 _MEASURED = 5000

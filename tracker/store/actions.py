@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable
 from functools import lru_cache
 
-from tracker.play.hand import Action
+from tracker.play.hand import PlayedAction
 
 STREETS = (
     *("preflop", "flop", "turn", "river", "showdown"),
@@ -21,17 +21,17 @@ KINDS = (
 )
 
 
-def packed(actions: Iterable[Action]) -> str:
+def packed(actions: Iterable[PlayedAction]) -> str:
     return f"[{','.join(map(_packed, actions))}]"
 
 
-def unpacked(text: str) -> tuple[Action, ...]:
+def unpacked(text: str) -> tuple[PlayedAction, ...]:
     return tuple(_unpacked(*each) for each in json.loads(text))
 
 
 # The same few actions come again and again.
 @lru_cache(maxsize=1 << 14)
-def _packed(action: Action) -> str:
+def _packed(action: PlayedAction) -> str:
     street, kind = STREETS.index(action.street), KINDS.index(action.kind)
     values = [street, action.seat + 1, kind, action.amount, int(action.all_in), action.cards]
     while len(values) > 3 and not values[-1]:
@@ -42,5 +42,5 @@ def _packed(action: Action) -> str:
 @lru_cache(maxsize=1 << 14)
 def _unpacked(
     street: int, seat: int, kind: int, amount: int = 0, all_in: int = 0, cards: str = ""
-) -> Action:
-    return Action(STREETS[street], seat - 1, KINDS[kind], amount, bool(all_in), cards)
+) -> PlayedAction:
+    return PlayedAction(STREETS[street], seat - 1, KINDS[kind], amount, bool(all_in), cards)

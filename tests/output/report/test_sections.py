@@ -12,7 +12,7 @@ import pytest
 from tests.output.report.test_files import gathered, report, sections
 from tests.play import EXAMPLES, duels, sheet
 from tests.play.tables import hand, history
-from tests.queries.test_anonymous import HANDS, LINE
+from tests.selection.test_anonymous import HANDS, LINE
 from tests.store.released.test_released import thaw
 from tracker import TrackerError
 from tracker.league.scoring import checked

@@ -8,7 +8,7 @@ from tracker.readers.text import Document
 
 def test_the_room_in_the_architecture_page_reads_its_hand():
     page = ROOT / "docs" / "architecture.md"
-    (code,), (text,) = blocks(page, "python"), blocks(page, "text")
+    (*_, code), (text,) = blocks(page, "python"), blocks(page, "text")
     exec(code, defined := {})
     room, document = SimpleNamespace(**defined), Document.of(text)
     assert room.detect(document)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tracker.errors import TrackerError, quoted
 from tracker.play import hand, pots
 from tracker.play.games import PlayedGame
-from tracker.play.hand import Action, RecordedRound, Stakes
+from tracker.play.hand import PlayedAction, RecordedRound, Stakes
 from tracker.rules import rule_set
 from tracker.rules.cards import UNKNOWN, VALUE
 from tracker.rules.showdown import dispute, showdown
@@ -50,7 +50,7 @@ class Turns:
         self.number = number
         self.live = list(range(len(players)))
 
-    def street(self, index: int, opener: int, actions: Sequence[Action]) -> Iterator[str]:
+    def street(self, index: int, opener: int, actions: Sequence[PlayedAction]) -> Iterator[str]:
         """Spell one betting round, and give back any uncalled bet."""
         bets, rest = self.bets, deque(actions)
         self.size = self.stakes.small_bet if index < _SMALL_STREETS else self.stakes.big_bet
@@ -71,7 +71,7 @@ class Turns:
         self.pot -= most - second
         self.bets = [0] * len(bets)
 
-    def _take_turn(self, seat: int, rest: deque[Action]) -> str:
+    def _take_turn(self, seat: int, rest: deque[PlayedAction]) -> str:
         """Spell this seat's turn, taking it from the street's remaining actions."""
         # A player with no one left to bet against gets no turn, though a room gives one.
         while rest and rest[0].kind == hand.CHECK and rest[0].seat not in (seat, *self.queue):
@@ -104,7 +104,7 @@ class Turns:
         self.bets[seat] += amount
         self.pot += amount
 
-    def _act(self, action: Action) -> str:
+    def _act(self, action: PlayedAction) -> str:
         seat, bets = action.seat, self.bets
         highest = max(bets)
         if self._opens() and action.kind not in (hand.BET, hand.RAISE):
@@ -219,7 +219,7 @@ def _spelled(cards: Sequence[str]) -> str:
     return "".join(card.capitalize() for card in cards)
 
 
-def _undrawn(cards: list[str], draws: Sequence[Action]) -> tuple[list[str], dict[str, Draw]]:
+def _undrawn(cards: list[str], draws: Sequence[PlayedAction]) -> tuple[list[str], dict[str, Draw]]:
     """Work back from a hand's last cards to those that were dealt, and its draws by street."""
     told: dict[str, Draw] = {}
     for action in draws:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.league.pairings import knockout, round_robin, swiss, table
 from tracker.league.pairings.referee import Pairing, Played, Referee, SwissStages, Withdrawal
-from tracker.league.pairings.table import Line, TieBreak, buchholz, sonneborn_berger
+from tracker.league.pairings.table import TableLine, TieBreak, buchholz, sonneborn_berger
 
 __all__ = ["EDITION", "SYSTEMS", "Bracket", "Pairing", "Played", "Withdrawal"]
 
@@ -104,7 +104,7 @@ class Bracket:
         return Withdrawal(player, stage, played)
 
     @cached_property
-    def table(self) -> list[Line]:
+    def table(self) -> list[TableLine]:
         counted = [each for each in self.pairings if self.system.by_scores or each.state != "bye"]
         by_fide = self.system.by_scores and self.edition > 1
         return table.lines(

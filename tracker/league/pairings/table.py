@@ -31,7 +31,7 @@ def sonneborn_berger(meetings: Sequence[Encounter]) -> Decimal:
     return Decimal(sum(score * taken for score, taken in meetings)) / WIN**2
 
 
-class Line(NamedTuple):
+class TableLine(NamedTuple):
     """One player in the table. Wins, draws and losses are of matches that were played."""
 
     place: int
@@ -110,7 +110,7 @@ def lines(
     pairings: Sequence[Pairing],
     tie_breaks: Sequence[TieBreak],
     swiss_stages: int | None,
-) -> list[Line]:
+) -> list[TableLine]:
     """Build the table from the top down. With `swiss_stages`, FIDE's rules count unplayed ones."""
     scores = half_points(pairings)
     own: dict[int, list[Pairing]] = {player: [] for player in range(1, size + 1)}
@@ -124,7 +124,7 @@ def lines(
     found = {}
     for player, decided in own.items():
         played = Counter(_taken(each, player) for each in decided if each.state == "played")
-        found[player] = Line(
+        found[player] = TableLine(
             place=0,
             player=player,
             score=Decimal(scores[player]) / WIN,

@@ -10,7 +10,7 @@ from tests.conftest import Cli
 from tests.corpus import CORPUS, needs_corpus
 from tests.histories import EXAMPLES, swapped
 from tests.readers.rooms.test_wpn import TWICE
-from tracker import readers
+from tracker import Database, readers
 from tracker.hands.phh import Inexpressible, as_phh
 from tracker.readers.options import Options
 from tracker.readers.records import RecordedRound
@@ -43,7 +43,7 @@ Cy collected $29 from main pot
 Total pot $50 | Rake $1
 """
 TOLD = """\
-PokerStars Fern 2025-07-03, round 1: hand #777
+PokerStars Fern 2025-07-03, hand 1 (#777)
 Hold'em, no-limit, 1/2, 2025-07-04 00:30 UTC
 
        player  stack  cards
@@ -87,6 +87,49 @@ def test_show_tells_a_hand_street_by_street(cli):
     assert cli("show", "#777").out == TOLD
 
 
+def test_a_story_has_the_table_after_each_action_and_as_each_street_is_dealt(sqlite_file, write):
+    db = Database(sqlite_file)
+    db.import_files(write("a.txt", SIDE_POT))
+    story = db.story(777)
+    assert [seat[:4] for seat in story.seats] == [
+        ("Ben", 2, "SB", 0),
+        ("Cy", 3, "BB", 19),
+        ("Ada", 1, "BTN", -20),
+    ]
+    assert [bool(seat.made) for seat in story.seats] == [True, True, False]
+    assert [(f.words, f.pot, f.stacks, f.bets) for f in story.frames[:10]] == [
+        ("Preflop", 0, (100, 10, 100), (0, 0, 0)),
+        ("Ben posts 1", 1, (99, 10, 100), (1, 0, 0)),
+        ("Cy posts 2", 3, (99, 8, 100), (1, 2, 0)),
+        ("Ada raises to 20", 23, (99, 8, 80), (1, 2, 20)),
+        ("Ben calls 19", 42, (80, 8, 80), (20, 2, 20)),
+        ("Cy calls 8, all in", 50, (80, 0, 80), (20, 10, 20)),
+        ("Flop", 50, (80, 0, 80), (0, 0, 0)),
+        ("Ben bets 5", 55, (75, 0, 80), (5, 0, 0)),
+        ("Ada folds", 55, (75, 0, 80), (5, 0, 0)),
+        ("Ben takes back 5", 50, (80, 0, 80), (0, 0, 0)),
+    ]
+    dealt = [len(frame.board.split()) for frame in story.frames if frame.seat is None]
+    assert dealt == [0, 3, 4, 5, 5]
+    last = story.frames[-1]
+    assert (last.words, last.folded) == ("Cy shows AC AD", (False, False, True))
+    assert last.cards == ("KC KD", "AC AD", "")
+
+
+def test_a_story_has_the_cards_that_were_held_before_a_draw(sqlite_file, write):
+    drawn = (
+        "variant = 'N2L1D'\nantes = [0, 0]\nblinds_or_straddles = [1, 2]\nmin_bet = 2\nhand = 1\n"
+        "starting_stacks = [100, 100]\nactions = ['d dh p1 7c5d4h3sKc', 'd dh p2 9c8d6h4s2c',"
+        " 'p2 cc', 'p1 cc', 'p1 sd Kc', 'p2 sd', 'd dh p1 2d', 'p1 cc', 'p2 cc',"
+        " 'p1 sm 7c5d4h3s2d', 'p2 sm 9c8d6h4s2c']\n"
+    )
+    db = Database(sqlite_file)
+    db.import_files(write("a.phh", drawn))
+    first, *_, last = db.story(1).frames
+    assert set(first.cards[0].split()) == {"7C", "5D", "4H", "3S", "KC"}
+    assert set(last.cards[0].split()) == {"7C", "5D", "4H", "3S", "2D"}
+
+
 def test_show_has_a_row_for_each_action(sqlite_cli):
     imported(sqlite_cli, SIDE_POT)
     rows = [" ".join(list(row.values())[:5]) for row in sqlite_cli.rows("show", "777")]
@@ -105,7 +148,7 @@ def test_a_number_that_two_rooms_have_names_the_choices(cli):
     said = cli("show", "777", code=1).err
     assert "tracker show 1 --tournament 'GGPoker Fern 2025-07-03'" in said
     assert cli("show", "1", "--tournament", "GGPoker Fern 2025-07-03").out.startswith("GGPoker")
-    assert "There is no round" in cli("show", "9" * 17, code=1).err
+    assert "There is no hand" in cli("show", "9" * 17, code=1).err
 
 
 def test_show_tells_a_duel(sqlite_cli):
@@ -129,7 +172,7 @@ def test_a_hand_with_no_actions_says_how_to_get_them(sqlite_cli):
 def test_an_export_is_the_same_hands_here_and_the_same_money_elsewhere(cli, tmp_path):
     cli("import", EXAMPLES)
     ran = cli("export", "--output", "all.phhs")
-    assert "round 3 (hand #900000000003): PHH cannot express more than one board" in ran.err
+    assert "hand 3 (#900000000003): PHH cannot express more than one board" in ran.err
     assert ran.out == "Wrote 6 hands to all.phhs, and left out 1.\n"
     before = cli.rows("hands")
     assert "not counted again: 6 rounds" in cli("import", "all.phhs").err

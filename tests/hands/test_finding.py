@@ -9,6 +9,7 @@ import pytest
 
 from tests.deals import DUELS, FIVE_BIDS, LADDER, ladder_winnings
 from tests.play import random_duels
+from tracker import Database
 from tracker.render.csv import write_csv
 from tracker.render.table import Table
 
@@ -108,6 +109,33 @@ def test_pages_join_up_in_playing_order(cli, write, monkeypatch):
     ]
     monkeypatch.setattr("tracker.deals.streams.PAGE", 3)
     assert [cli.rows(*each) for each in asked] == whole
+
+
+@pytest.mark.parametrize(
+    ("call", "options"),
+    [
+        ("hands", {}),
+        ("hands", {"player": "Ada"}),
+        ("hands", {"cards": "K"}),
+        ("hands", {"sort": "pot"}),
+        ("hands", {"sort": "losses"}),
+        ("rounds", {}),
+        ("rounds", {"sort": "winnings", "player": "Bo"}),
+        ("cumulative", {}),
+    ],
+    ids=str,
+)
+def test_a_page_is_that_slice_of_the_whole_list(played, write, call, options):
+    db = Database(played.location, notify=lambda _: None)
+    db.import_files(write("ladder.txt", LADDER), date="2026-03-02")
+    db.import_files(write("duels.txt", DUELS), players=["Ada", "Bo"], date="2026-03-01")
+    listed = getattr(db, call)
+    whole = listed(**options)
+    assert len(whole) >= 7
+    for offset in range(0, len(whole) + 3, 3):
+        assert listed(offset=offset, limit=4, **options) == whole[offset : offset + 4], offset
+    assert listed(offset=5, **options) == whole[5:]
+    assert listed(offset=1, limit=0, **options) == listed(limit=0, **options) == []
 
 
 def test_a_short_list_is_the_same_however_far_its_rounds_lie_apart(played, monkeypatch):
