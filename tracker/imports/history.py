@@ -22,9 +22,8 @@ from tracker.store.kinds.deals import Settlings, with_defaults
 from tracker.store.schema import changes, nights, records, source_tournaments, sources
 
 _RELATED = (
-    "sources AS met JOIN sources USING (lineage)"
-    " WHERE sources.copy_of IS NULL AND sources.replaced_by IS NULL"
-    " AND (met.path = ? OR met.digest = ?)"
+    "sources WHERE copy_of IS NULL AND replaced_by IS NULL"
+    " AND lineage IN (SELECT lineage FROM sources WHERE path = ? OR digest = ?)"
 )
 
 

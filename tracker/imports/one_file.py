@@ -15,7 +15,7 @@ from tracker.names import counted
 from tracker.readers import Format, UnknownFormat
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Duels, Event, Item, Night, Note, RecordedRound, Skipped
-from tracker.readers.text import Document
+from tracker.readers.text import CHUNK, Document
 from tracker.rooms import POKERNOW
 from tracker.rules.deals import SIBLINGS
 from tracker.store.journal import IN_FORCE, Source
@@ -27,6 +27,7 @@ from tracker.store.schema import sources
 
 # Stands for all of a file's deals, which have no keys of their own.
 _DEALS = ""
+_SMALL_PAGE = 200
 
 
 class Stored(NamedTuple):
@@ -182,8 +183,12 @@ class FileImport:
         seats = with_defaults(self.options, self.reader.kind).players or ()
         if not page.players:
             self.change.name(source, [(name, None, False) for name in seats])
+        # A file that has grown will grow again. Small pages at its end are then stored only once.
+        is_at_end = self.document.size - self.document.position < CHUNK
         for part in self._between_two(source, page, seats) if isinstance(page, Duels) else [page]:
-            self.change.add(source, part, key)
+            size = _SMALL_PAGE if self.last and is_at_end else len(part.lines)
+            for start in range(0, len(part.lines), size):
+                self.change.add(source, part_of(part, start, start + size), key)
 
     def _between_two(self, source: Source, page: Duels, seats: Sequence[str]) -> Iterator[Duels]:
         """Leave out the duels whose two names are one player's, through a merge."""

@@ -197,7 +197,7 @@ class Journal:
 
     def find_sources(self, clause: str, *values: str | int) -> list[Source]:
         """Select sources by SQL text, which is quick enough to do for each file of a folder."""
-        return sorted(map(Source._make, set(self.bulk.find(_SOURCES + clause, *values))))
+        return sorted(map(Source._make, self.bulk.find(_SOURCES + clause, *values)))
 
     def add_sources(self, new: Sequence[Source]) -> None:
         self.bulk.insert_rows(sources, Source._fields, new)

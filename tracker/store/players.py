@@ -141,6 +141,7 @@ class Players:
 
     def rename_row(self, old: str, new: str) -> None:
         """Rename a player's row if the name is free, which spares rebuilding their play."""
+        self.unsure.update(self.ids_of([old]))
         if names.fold(old) == names.fold(new) or not self.ids_of([new]):
             renamed = update(players).values(name=new, folded=names.fold(new))
             self.connection.execute(renamed.filter_by(folded=names.fold(old)))
@@ -149,9 +150,9 @@ class Players:
 
     def set_renames(self, renames: Renames) -> None:
         """Take up other renames, and write the aliases that they leave."""
+        self.unsure.update(self.ids_of(self.renames.spellings))
         self.renames = renames
         self.connection.execute(delete(aliases))
-        self.unsure.update(self.connection.scalars(select(players.c.id).where(players.c.edited)))
         self.unsure.update(map(self.id, renames.spellings.values()))
         known = renames.aliases(len(renames.steps)).items()
         rows = [(folded, alias, self.id(player)) for folded, (alias, player) in known]

@@ -149,7 +149,7 @@ records = Table(
     Column("position", Integer, nullable=False),
     Column("size", Integer, nullable=False),
     Index("ix_records_source_id_line", "source_id", "line"),
-    Index("ix_records_kind", "kind", sqlite_where=NOT_A_HAND, postgresql_where=NOT_A_HAND),
+    Index("ix_records_kind", "kind", sqlite_where=NOT_A_HAND),
     Index("ix_records_likeness", "likeness", sqlite_where=text("likeness IS NOT NULL")),
 )
 

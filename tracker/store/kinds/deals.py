@@ -229,6 +229,11 @@ def _unless_held(page: Duels, held: Counter[int]) -> Iterator[tuple[int, Duels]]
         start = end
 
 
-def part_of(page: Duels, start: int, end: int) -> Duels:
-    seats = slice(2 * start, 2 * end)
-    return Duels(page.lines[start:end], page.cards[seats], page.players and page.players[seats])
+def part_of(page: R, start: int, end: int) -> R:
+    """Cut some lines out of a page of duels or of a ladder."""
+    widths = (len(column or ()) // len(page.lines) for column in page)
+    part: R = page._make(
+        column and column[width * start : width * end]
+        for column, width in zip(page, widths, strict=True)
+    )
+    return part
