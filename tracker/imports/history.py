@@ -21,10 +21,11 @@ from tracker.store.journal import IN_FORCE, Source
 from tracker.store.kinds.deals import Settlings, with_defaults
 from tracker.store.schema import changes, nights, records, source_tournaments, sources
 
-_RELATED = (
-    "sources WHERE copy_of IS NULL AND replaced_by IS NULL"
-    " AND lineage IN (SELECT lineage FROM sources WHERE path = ? OR digest = ?)"
+_LINEAGES = (
+    "SELECT lineage FROM sources WHERE path = ?"
+    " UNION ALL SELECT lineage FROM sources WHERE digest = ?"
 )
+_RELATED = f"sources WHERE copy_of IS NULL AND replaced_by IS NULL AND lineage IN ({_LINEAGES})"
 
 
 class Past(NamedTuple):
@@ -71,6 +72,8 @@ class History:
     def __init__(self, change: Change, request: Request, joined: Event | None) -> None:
         self.change, self.journal = change, change.journal
         self.request, self.joined = request, joined
+        # A guess at whether the next files are to be read whole, so that they can be read ahead.
+        self.expects_new = request.replace
 
     @cached_property
     def encodings(self) -> dict[str | None, str | None]:
@@ -102,18 +105,13 @@ class History:
         met = self._landmarks.keys() & growth.marks(record) if self._landmarks else ()
         return {source_id for mark in met for source_id in self._landmarks[mark]}
 
-    def is_new(self, document: Document) -> bool:
-        """Guess whether a file will have to be read whole, so that it can be read ahead."""
-        sql = "SELECT 1 FROM sources WHERE digest = ? OR path = ? LIMIT 1"
-        return self.request.replace or not self.journal.bulk.find(
-            sql, document.digest, document.path or ""
-        )
-
     def of(self, document: Document) -> Past:
         if self.change.is_waiting(document.path, document.digest):
             self.change.write_batch()
-        related = self.journal.find_sources(_RELATED, document.path or "", document.digest)
-        if not related:
+        marks = document.path or "", document.digest
+        is_known = self.journal.bulk.find(f"{_LINEAGES} LIMIT 1", *marks)
+        self.expects_new = self.request.replace or not is_known
+        if not (related := is_known and self.journal.find_sources(_RELATED, *marks)):
             return Past([])
 
         def versions_of(source: Source) -> list[Source]:

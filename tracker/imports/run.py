@@ -62,7 +62,7 @@ class ImportRun:
     def prepared(self, document: Document) -> tuple[Document, Options | None]:
         """Set how a document is decoded, and give the options to read it ahead with, if any."""
         document.code_page = document.code_page or self.history.encodings.get(document.path)
-        is_wanted = document.in_memory and self.history.is_new(document)
+        is_wanted = document.in_memory and self.history.expects_new
         return document, self.request.options if is_wanted else None
 
     def add(self, document: Document) -> None:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from sqlalchemy import delete, select
 
@@ -82,12 +82,18 @@ class _Pages(Kind[R]):
     table = rounds
     is_play = True
     page = 1 << 30
+    hands_a_line: ClassVar[int]
 
     def text(self, record: R) -> bytes:
-        return encoded(record)
+        """Encode a page. Of a range of lines, the first stands for all."""
+        lines = record.lines
+        return encoded((lines[:1] if isinstance(lines, range) else lines, *record[1:]))
 
     def at_line(self, record: R, line: int) -> R:
-        return record
+        if len(record.lines) > 1:
+            return record
+        whole: R = record._replace(lines=range(line, line + len(record.cards) // self.hands_a_line))
+        return whole
 
     def line(self, record: R) -> int:
         return int(record.lines[0])
@@ -99,7 +105,7 @@ class _Pages(Kind[R]):
         return [(name, None, False) for name in dict.fromkeys(record.players or ())]
 
     def pages(self, filings: Iterable[Filing]) -> Iterator[R]:
-        return (self.journal.decoded(filing, self.shape) for filing in filings)
+        return (self.claim(filing).record for filing in filings)
 
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
         for key in dict.fromkeys(filing.key for filing in marked):
@@ -154,7 +160,7 @@ class _Pages(Kind[R]):
 
 class DuelPages(_Pages[Duels]):
     name, noun = "duels", "round"
-    shape = Duels
+    shape, hands_a_line = Duels, 2
 
     def rebuild_file(self, versions: dict[Source, list[Filing]], first_marked: int) -> None:
         counted: list[list[Filing]] = []
@@ -184,7 +190,7 @@ class DuelPages(_Pages[Duels]):
 
 class LadderPages(_Pages[Bids]):
     name, noun = "ladder", "round"
-    shape = Bids
+    shape, hands_a_line = Bids, 1
 
     def rebuild_file(self, versions: dict[Source, list[Filing]], first_marked: int) -> None:
         in_force = [source for source in versions if source.replaced_by is None]

@@ -8,6 +8,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import select
@@ -23,6 +24,8 @@ from tracker.store.paging import batches
 from tracker.store.schema import source_players, sources
 
 HAND_FORMATS = ("pokernow-log", "pokernow-json")
+_GAME_FORMATS = (LEDGER.name, *HAND_FORMATS)
+_account = attrgetter("account")
 
 # How far a game's first hand may be from its ledger's first sitting.
 _SLACK = dt.timedelta(hours=1)
@@ -47,10 +50,10 @@ class Game(NamedTuple):
 
 
 def is_in_a_game(source: Source, record: Any) -> bool:
-    if source.format in (LEDGER.name, *HAND_FORMATS):
+    if source.format in _GAME_FORMATS:
         return True
     play = record.play if isinstance(record, RecordedRound) else None
-    return bool(play and any(seat.account for seat in play.seats))
+    return bool(play and any(map(_account, play.seats)))
 
 
 class GameWatcher:
@@ -135,7 +138,7 @@ class Games(Kind[Game]):
     def in_its_game(self, claim: Claim) -> Claim:
         """Put a night or a hand in the tournament of its game's first file."""
         source, event = claim.source, claim.record.event
-        if source.event_key or source.format not in (LEDGER.name, *HAND_FORMATS):
+        if source.event_key or source.format not in _GAME_FORMATS:
             return claim
         home = self.homes.get((source.id, event.key), event.key)
         return claim._replace(record=claim.record._replace(event=event._replace(key=home)))
