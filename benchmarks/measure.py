@@ -18,6 +18,8 @@ class Job(NamedTuple):
     prepare: Callable[[], object] = lambda: None
     # What its output must hold, so that a quick failure is never taken for speed.
     says: str = ""
+    # The database that it fills, whose size is reported.
+    database: Path | None = None
 
 
 class Measure(NamedTuple):
@@ -25,6 +27,7 @@ class Measure(NamedTuple):
     megabytes: float
     # Of all its processes.
     cpu_seconds: float
+    stored_megabytes: float
 
 
 def run(job: Job) -> Measure:
@@ -40,26 +43,33 @@ def run(job: Job) -> Measure:
     if process.returncode or job.says not in said:
         sys.exit(f"{job.name} failed, or did not say {job.says!r}:\n{said}")
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Measure(seconds, megabytes, usage.ru_utime + usage.ru_stime)
+    stored = job.database.stat().st_size / 1e6 if job.database else 0
+    return Measure(seconds, megabytes, usage.ru_utime + usage.ru_stime, stored)
+
+
+def measured(jobs: Sequence[Job], runs: int) -> dict[str, Measure]:
+    """Run the jobs in turn, and give each one's medians and its highest peak."""
+    turns = [[run(job) for job in jobs] for _ in range(runs)]
+    return {
+        job.name: Measure(*map(statistics.median, zip(*own, strict=True)))._replace(
+            megabytes=max(each.megabytes for each in own)
+        )
+        for job, own in zip(jobs, zip(*turns, strict=True), strict=True)
+    }
 
 
 def compare(title: str, jobs: Sequence[Job], runs: int) -> dict[str, Measure]:
-    """Print each job's median time, and its ratio to the first job's. The jobs take turns."""
-    taken = [[run(job) for job in jobs] for _ in range(runs)]
-    medians = {
-        job.name: Measure(
-            statistics.median(turn[index].seconds for turn in taken),
-            max(turn[index].megabytes for turn in taken),
-            statistics.median(turn[index].cpu_seconds for turn in taken),
-        )
-        for index, job in enumerate(jobs)
-    }
-    print(f"\n| {title} | Seconds | Ratio | Peak MB |\n|---|--:|--:|--:|")
-    for name, (seconds, megabytes, _) in medians.items():
-        ratio = seconds / medians[jobs[0].name].seconds
+    """Print each job's measures, with their ratios to the first job's."""
+    medians = measured(jobs, runs)
+    first = medians[jobs[0].name]
+    print(f"\n| {title} | Seconds | Ratio | By CPU time | Peak MB | Stored MB (ratio) |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, (seconds, megabytes, cpu_seconds, stored) in medians.items():
+        ratios = f"{seconds / first.seconds:.2f} | {cpu_seconds / first.cpu_seconds:.2f}"
         # A child starts with the peak of this process, so one that stays smaller is not measured.
         peak = f"{megabytes:.0f}" if megabytes > 20 else ""
-        print(f"| {name} | {seconds:.2f} | {ratio:.2f} | {peak} |", flush=True)
+        size = f"{stored:.1f} ({stored / (first.stored_megabytes or stored):.2f})" if stored else ""
+        print(f"| {name} | {seconds:.2f} | {ratios} | {peak} | {size} |", flush=True)
     return medians
 
 
