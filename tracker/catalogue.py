@@ -11,7 +11,7 @@ from typing import Any
 JOBS = {
     "Store results": {
         "import": "",
-        "record": "",
+        "record": "club.recording.record",
         "settle": "",
         "undo": "",
         "imports": "",

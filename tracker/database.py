@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from tracker.club import paid as _paid
     from tracker.club import paying as _paying
     from tracker.club import payments as _payments
+    from tracker.club import recording as _recording
     from tracker.club import seasons as _seasons
     from tracker.deals import curves as _curves
     from tracker.deals import running as _running
@@ -119,6 +120,7 @@ class Database(_NotYetOperations):
         house = _rows(_house.house)
         seasons = _rows(_seasons.seasons)
         set_season = _call(_seasons.set_season)
+        record = _call(_recording.record)
         adjust = _call(_seasons.adjust)
         tournaments = _rows(_lists.tournaments)
         players = _rows(_lists.players)

@@ -22,7 +22,13 @@ class Flag(NamedTuple):
 
 
 # The options whose flags are not their names.
-_SPELLINGS = {"columns": "--column", "format": "--as"}
+_SPELLINGS = {
+    "rebuys": "--rebuy",
+    "add_ons": "--add-on",
+    "ties": "--tie",
+    "columns": "--column",
+    "format": "--as",
+}
 
 
 class Command:

@@ -17,6 +17,7 @@ from tracker.store.database.opening import Store
 if TYPE_CHECKING:
     from tracker.store.change import Change
     from tracker.store.journal import Source
+    from tracker.store.rebuild import Listener
 
 R = TypeVar("R")
 
@@ -67,11 +68,13 @@ class Transaction:
         with self._watch(what) as progress:
             yield self.store.beating(progress)
 
-    def change(self, label: str) -> "Change":
+    def change(
+        self, label: str, options: str = "{}", listener: "Listener | None" = None
+    ) -> "Change":
         """Begin a change, which `tracker imports` will list under this label."""
         from tracker.store.change import Change
 
-        return Change(self.connection, label)
+        return Change(self.connection, label, options, listener=listener)
 
     def commit(
         self,

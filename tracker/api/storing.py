@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import datetime as dt
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from tracker.api.base import Base
-from tracker.api.keywords import Day, File, Filters, day, selection, several
+from tracker.api.keywords import Day, File, Filters, selection, several
 from tracker.api.rows import Done, ListedImport, Settled
-from tracker.money import Amount, as_typed
+from tracker.money import Amount
 
 if TYPE_CHECKING:
     from tracker.imports.operations import Imported
@@ -83,55 +82,6 @@ class Storing(Base):
         if tabs and not tabs.applied:
             imported.notes.append("--tab does not apply to what was imported, and was ignored.")
         return imported
-
-    def record(
-        self,
-        *finishers: str,
-        tournament: str | None = None,
-        date: Day | None = None,
-        season: str | None = None,
-        unit: str | None = None,
-        cash: bool = False,
-        buy_in: Amount | None = None,
-        fee: Amount | None = None,
-        bounty: Amount | None = None,
-        house: Amount | None = None,
-        split: str | None = None,
-        rebuys: Sequence[str] = (),
-        rebuy_price: Amount | None = None,
-        add_ons: Sequence[str] = (),
-        add_on_price: Amount | None = None,
-        knockouts: Sequence[str] = (),
-        ties: Sequence[str] = (),
-        entrants: int | None = None,
-        replace: bool = False,
-        as_new: bool = False,
-    ) -> Imported:
-        """Record a night, with players written as for `tracker record`: `"Ada=70%", "Bo"`."""
-        from tracker.club.recording import record
-        from tracker.imports.request import checked_options
-        from tracker.readers.typed import Typed
-
-        night = Typed(
-            finishers,
-            str(day(date) or dt.date.today()),
-            tournament=tournament,
-            cash=cash,
-            buy_in=as_typed(buy_in),
-            fee=as_typed(fee),
-            bounty=as_typed(bounty),
-            house=as_typed(house),
-            split=split,
-            rebuys=several(rebuys),
-            rebuy_price=as_typed(rebuy_price),
-            add_ons=several(add_ons),
-            add_on_price=as_typed(add_on_price),
-            knockouts=several(knockouts),
-            ties=several(ties),
-            entrants=entrants,
-        )
-        options = checked_options(season=season, unit=unit, as_new=as_new)
-        return record(self._store, night, options, replace=replace, dated=date is not None)
 
     def settle(self, tournament: str | None = None, rules: str | None = None) -> Settled:
         """Settle the rounds that are open; with `rules`, a tournament's deals under those."""

@@ -33,7 +33,6 @@ BY_HAND = {
 }
 _NOT_YET_OPERATIONS = {
     "import": "importing.import_",
-    "record": "league.record",
     "settle": "importing.settle",
     "undo": "importing.undo",
     "imports": "lists.imports",

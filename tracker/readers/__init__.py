@@ -110,8 +110,8 @@ FORMATS = {
 
 LEDGER = FORMATS["pokernow"]
 
-# Results that were typed as arguments of `tracker record`.
-TYPED = Format("record", "typed", ("unit",), "night")
+# Nights that were typed. They come from no file, so nothing reads them.
+TYPED = Format("record", "", ("unit",), "night")
 
 
 class UnknownFormat(Unreadable):

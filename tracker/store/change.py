@@ -14,7 +14,7 @@ from tracker.readers.options import Options
 from tracker.store.identity import Mention
 from tracker.store.journal import Claim, Filing, Source, digest_of
 from tracker.store.kinds import BY_SHAPE
-from tracker.store.kinds.base import Kind
+from tracker.store.kinds.base import APART, Kind
 from tracker.store.kinds.games import is_in_a_game
 from tracker.store.kinds.hands import Hands
 from tracker.store.rebuild import Listener, Rebuild
@@ -48,7 +48,7 @@ class Change:
         progress: Progress = unwatched,
         listener: Listener | None = None,
     ) -> None:
-        self.connection, self.label = connection, names.tidy(label)
+        self.connection, self.label, self._options = connection, names.tidy(label), options
         self.rebuild = Rebuild(connection, progress)
         self.rebuild.listener = listener
         self.journal, self.notes = self.rebuild.journal, self.rebuild.notes
@@ -76,11 +76,16 @@ class Change:
         source_id = self.new_source_id()
         lineage = replaces.lineage if replaces else source_id
         source = Source(
-            source_id, self.id, self.label, None, uuid.uuid4().hex, command, "{}", lineage
+            source_id, self.id, self.label, None, uuid.uuid4().hex, command, self._options, lineage
         )
         self.add_source(source)
+        # A record that was counted as new stays apart in its next version.
+        before = self.journal.filings("source_id", [replaces.id] if replaces else [])
+        apart = {old.key.partition(APART)[0]: old.key for old in before if APART in old.key}
         for record in typed:
-            self.add(source, self._intake.kind_of(record).anchored(record))
+            kind = self._intake.kind_of(record)
+            anchored = kind.anchored(record)
+            self.add(source, anchored, apart.get(kind.key(anchored, source)) if apart else None)
         self.replace([replaces] if replaces else [], source)
 
     def replace(self, old: Sequence[Source], successor: Source) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+N1 = ("--tournament", "N1", "--date", "2026-03-06")
 FIRST = ("--buy-in", 10, "Ada=20", "Bo")
 SECOND = ("--buy-in", 10, "Bo=20", "Ada", "--replace")
 
@@ -61,3 +62,31 @@ def test_a_sheets_night_is_not_recorded_a_second_time(sqlite_cli, write):
     sheet = "Date,Event,Player,Place\n2020-03-06,N1,Ada,1\n2020-03-06,N1,Bo,2\n"
     sqlite_cli("import", write("a.csv", sheet))
     assert "also at a.csv" in sqlite_cli("record", "--tournament", "N1", *SECOND, code=1).err
+
+
+def test_a_removed_night_comes_back_when_the_very_same_is_recorded(sqlite_cli):
+    sqlite_cli("record", *N1, *FIRST)
+    sqlite_cli("tournaments", "remove", "N1")
+    sqlite_cli("record", *N1, *FIRST)
+    assert nights(sqlite_cli) == [("N1", "2026-03-06", "", "Ada")]
+    sqlite_cli("record", *N1, *SECOND)
+    assert nights(sqlite_cli) == [("N1", "2026-03-06", "", "Bo")]
+
+
+def test_a_night_that_was_counted_as_new_is_counted_once_and_replaced_by_its_own_name(cli):
+    cli("record", *N1, *FIRST, "--season", "S")
+    for _ in range(2):
+        cli("record", *N1, *FIRST, "--as-new")
+    cli("record", "--tournament", "N1 (2026-03-06)", *SECOND)
+    assert sorted(nights(cli)) == [
+        ("N1", "2026-03-06", "S", "Ada"),
+        ("N1 (2026-03-06)", "2026-03-06", "S", "Bo"),
+    ]
+    cli("check")
+
+
+def test_a_night_may_gain_a_player_without_replace_but_not_lose_one(sqlite_cli):
+    sqlite_cli("record", *N1, "Ada", "Bo")
+    sqlite_cli("record", *N1, "Ada", "Bo", "Cy")
+    assert "--replace" in sqlite_cli("record", *N1, "Ada", "Bo", code=1).err
+    assert sqlite_cli.column("player", "results") == ["Ada", "Bo", "Cy"]

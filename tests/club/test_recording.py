@@ -1,18 +1,25 @@
-"""`tracker record`, and the reader behind it."""
+"""`tracker record`, and the typed values behind it."""
 
 import contextlib
 import datetime as dt
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import Engine, event
 
 from tests.conftest import Cli
-from tracker.errors import Unreadable
-from tracker.readers.options import Options
-from tracker.readers.text import Document
-from tracker.readers.typed import Typed, read
+from tracker import TrackerError
+from tracker.readers.typed.results import build_night
+from tracker.readers.typed.values import (
+    Finisher,
+    TypedNight,
+    parse_counts,
+    parse_finisher,
+    with_counts,
+)
 
 NIGHT = ("record", "--tournament", "Night 11", "--date", "2026-03-06", "--buy-in", "20")
 SHEET = """Date,Event,Player,Place,Buy-in,Prize
@@ -169,10 +176,32 @@ def test_a_slip_is_refused_before_a_database_is_made(arguments, cause):
     assert not Path("new.db").exists()
 
 
-@given(st.binary())
-def test_other_bytes_are_unreadable(content):
-    with pytest.raises(Unreadable):
-        list(read(Document.of(content), Options()))
+def test_typed_values_give_the_night_that_their_text_does(cli, database):
+    finishers = (
+        Finisher("Ada", percent=Decimal(100), knockouts=3),
+        Finisher("Bo", won=(Decimal("2.50"),), rebuys=1),
+        Finisher("Cy", is_tied=True),
+    )
+    database.record(*finishers, tournament="Night 11", date="2026-03-06", buy_in=20, fee=0)
+    assert shown(cli, "place", "paid", "prize") == ["1 20 77.50", "2 40 2.50", "2 20 0"]
+    text = "Ada=100% Bo=2.50 Cy --rebuy Bo --tie Bo,Cy --knockouts Ada=3"
+    assert "skipped" in cli(*NIGHT, *text.split()).err
+
+
+def test_a_rebuy_may_be_free(database):
+    database.record("Ada=20", "Bo", buy_in=10, rebuys=["Bo"], rebuy_price=0)
+    assert [row.paid for row in database.results()] == [10, 10]
+
+
+def test_a_night_is_read_and_written_in_one_transaction(sqlite_cli):
+    sqlite_cli(*NIGHT, "Ada=40", "Bo", "--season", "S")
+    begun = []
+    event.listen(Engine, "begin", note := lambda connection: begun.append(connection))
+    try:
+        sqlite_cli(*NIGHT, "Bo=40", "Ada", "--replace")
+    finally:
+        event.remove(Engine, "begin", note)
+    assert len(begun) == 1
 
 
 _ARGUMENT = st.from_regex(r"[ABc, ]{1,2}(=[$0-9.,]{1,4})?", fullmatch=True)
@@ -180,8 +209,8 @@ _ARGUMENT = st.from_regex(r"[ABc, ]{1,2}(=[$0-9.,]{1,4})?", fullmatch=True)
 
 @given(st.lists(_ARGUMENT, max_size=3), st.lists(_ARGUMENT, max_size=1))
 def test_any_arguments_give_a_sound_night_or_a_clear_error(finishers, rebuys):
-    text = Typed(finishers, "2026-03-06", buy_in="5", rebuys=rebuys).text()
-    with contextlib.suppress(Unreadable):
-        *_, night = read(Document.of(text), Options())
+    with contextlib.suppress(TrackerError):
+        listed = with_counts([*map(parse_finisher, finishers)], rebuys=[*map(parse_counts, rebuys)])
+        night, _ = build_night(TypedNight(listed, dt.date(2026, 3, 6), buy_in=5))
         assert [each.place for each in night.results] == list(range(1, len(finishers) + 1))
         assert all(each.winnings == (each.prize or 0) - each.paid for each in night.results)
