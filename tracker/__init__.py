@@ -8,10 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from tracker.api.rows import (
-        ListedImport,
-        Settled,
-    )
     from tracker.club.corrections import Amendment
     from tracker.club.explain import EarnedPoints, Explanation
     from tracker.club.house import Taking
@@ -30,6 +26,7 @@ if TYPE_CHECKING:
     from tracker.hands.listing import ListedHand, ListedRound
     from tracker.hands.stats import Frequency, Style
     from tracker.hands.story import Frame, Story, StorySeat
+    from tracker.imports.changes import ListedImport, Settled
     from tracker.matches.matches import BracketPairing, BracketPlace, Match, Pairing
     from tracker.matches.ratings import Rating
     from tracker.matches.versus import HeadToHead, SharedNight, SharedRound
@@ -99,8 +96,7 @@ __all__ = [
     "payouts",
 ]
 
-# Loaded on first use, so that `tracker --help` and `judge` do not wait for SQLAlchemy. The names
-# that are not listed here are in `api.rows`.
+# Loaded on first use, so that `tracker --help` and `judge` do not wait for SQLAlchemy.
 _MODULES = {
     "database": ("Database",),
     "errors": ("BadInput", "TrackerError"),
@@ -116,6 +112,7 @@ _MODULES = {
     "club.lists": ("ListedPlayer", "ListedTournament"),
     "club.seasons": ("ListedSeason",),
     "club.house": ("Taking",),
+    "imports.changes": ("ListedImport", "Settled"),
     "matches.matches": ("BracketPairing", "BracketPlace", "Match", "Pairing"),
     "matches.versus": ("HeadToHead", "SharedNight", "SharedRound"),
     "club.paid": ("Payment", "Transfer"),
@@ -138,5 +135,5 @@ def __getattr__(name: str) -> "Any":
 
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = next((module for module, names in _MODULES.items() if name in names), "api.rows")
+    module = next(module for module, names in _MODULES.items() if name in names)
     return getattr(import_module(f"{__name__}.{module}"), name)

@@ -10,11 +10,11 @@ from typing import Any
 # of two words is a subcommand. In Python, the call has the function's name.
 JOBS = {
     "Store results": {
-        "import": "",
+        "import": "imports.operations.import_files",
         "record": "club.recording.record",
-        "settle": "",
-        "undo": "",
-        "imports": "",
+        "settle": "imports.changes.settle",
+        "undo": "imports.changes.undo",
+        "imports": "imports.changes.imports",
     },
     "See who won": {
         "standings": "standings.standings.standings",
@@ -65,8 +65,9 @@ JOBS = {
         "equity": "hands.equity.equity",
     },
     "Keep the data": {
-        "check": "",
-        "db": "",
+        "check": "imports.upkeep.check",
+        "db upgrade": "imports.upkeep.upgrade",
+        "db backup": "imports.upkeep.backup",
     },
 }
 COMMANDS = {command: where for job in JOBS.values() for command, where in job.items()}

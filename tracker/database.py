@@ -2,8 +2,8 @@
 
 import inspect
 import warnings
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from tracker import catalogue
@@ -20,6 +20,8 @@ R = TypeVar("R")
 Other = TypeVar("Other", bound=tuple[Any, ...])
 
 if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
     from tracker.club import correcting as _correcting
     from tracker.club import corrections as _corrections
     from tracker.club import editing as _editing
@@ -39,6 +41,9 @@ if TYPE_CHECKING:
     from tracker.hands import listing as _listing
     from tracker.hands import stats as _stats
     from tracker.hands import story as _story
+    from tracker.imports import changes as _changes
+    from tracker.imports import operations as _importing
+    from tracker.imports import upkeep as _upkeep
     from tracker.matches import cups as _cups
     from tracker.matches import matches as _matches
     from tracker.matches import playing as _playing
@@ -97,6 +102,14 @@ class Database(_NotYetOperations):
                 self._notify(note)
         return result
 
+    @contextmanager
+    def session(self) -> Iterator["Session"]:
+        """Open a SQLAlchemy session under the write lock. It commits if the block ends well."""
+        from tracker.store.models import session_on
+
+        with self._store.writing(create=True) as connection, session_on(connection) as session:
+            yield session
+
     # The calls come from the catalogue. These lines only give type checkers their signatures.
     if TYPE_CHECKING:
         wins = _rows(_totals.wins)
@@ -133,6 +146,13 @@ class Database(_NotYetOperations):
         remove_result = _call(_correcting.remove_result)
         remove_tournament = _call(_correcting.remove_tournament)
         corrections = _rows(_corrections.corrections)
+        import_files = _call(_importing.import_files)
+        imports = _rows(_changes.imports)
+        settle = _call(_changes.settle)
+        undo = _call(_changes.undo)
+        check = _call(_upkeep.check)
+        backup = _call(_upkeep.backup)
+        upgrade = _call(_upkeep.upgrade)
         match = _call(_playing.match)
         matches = _rows(_matches.matches)
         start_tournament = _call(_cups.start_tournament)

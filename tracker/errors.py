@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from tracker.messages import Flag, Message, Part, Topic, joined
+from tracker.messages import Flag, Message, Part, Topic, facts_of, joined
 
 
 class TrackerError(Exception):
@@ -54,7 +54,8 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         where = self.file if self.line is None else f"{self.file}:{self.line}"
-        return Message(f"{where}: ", self.cause)
+        kind = facts_of(self.cause).get("kind", self.cause)
+        return Message(f"{where}: ", self.cause, file=self.file, line=self.line, kind=kind)
 
 
 class BadInput(TrackerError):

@@ -55,6 +55,22 @@ class Topic(Enum):
     CAPTION = auto()
     PLAN_MAY_BE_SHORTER = auto()
     NOTHING_TO_PAY = auto()
+    # The kinds of note that an import may have for each of many files, hands or nights.
+    LEFT_OUT = auto()
+    FILE_PASSED_OVER = auto()
+    LINE_PASSED_OVER = auto()
+    ALREADY_IMPORTED = auto()
+    NEW_VERSION = auto()
+    REPEATED = auto()
+    CANCELLED = auto()
+    CUT_OFF = auto()
+    DOUBTFUL_HAND = auto()
+    MONEY_NOT_COUNTED = auto()
+    INCOMPLETE_FINISH = auto()
+    UNBALANCED = auto()
+    COLUMNS_TAKEN = auto()
+    ENCODING_TAKEN = auto()
+    DATE_TAKEN = auto()
 
 
 class Message(str):
@@ -75,7 +91,8 @@ class Message(str):
         message = super().__new__(cls, "".join(map(_text, parts)))
         inner = [part for part in parts if isinstance(part, Message)]
         message.parts = tuple(piece for part in parts for piece in parts_of(part) if piece != "")
-        message.topic = next(filter(Topic.OTHER.__ne__, (topic, *map(topic_of, inner))), topic)
+        topics = (topic, *map(topic_of, inner))
+        message.topic = next((each for each in topics if each is not Topic.OTHER), topic)
         message.field = field or next(filter(None, (part.field for part in inner)), None)
         message.facts = {name: fact for part in inner for name, fact in part.facts.items()} | facts
         return message
@@ -103,6 +120,10 @@ def parts_of(text: Part) -> tuple[Part, ...]:
 
 def topic_of(note: str) -> Topic:
     return note.topic if isinstance(note, Message) else Topic.OTHER
+
+
+def facts_of(note: str) -> dict[str, Any]:
+    return note.facts if isinstance(note, Message) else {}
 
 
 def joined(separator: str, parts: Iterable[Part]) -> Message:

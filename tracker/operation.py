@@ -67,6 +67,8 @@ class Option:
     bounds: tuple[int, int] | None = None
     # Whether it names a file on this machine, which a server must never be asked for.
     is_path: bool = False
+    # Whether `*arguments` must be given at least one.
+    is_needed: bool = False
 
 
 Limit = Annotated[int | None, Option("Only the first N.", "N", bounds=(0, 10**12))]
@@ -102,7 +104,9 @@ class Parameter(NamedTuple):
 
     @property
     def is_required(self) -> bool:
-        return self.default is inspect.Parameter.empty and not self.is_rest
+        if self.is_rest:
+            return bool(self.option and self.option.is_needed)
+        return self.default is inspect.Parameter.empty
 
     def parsed(self, value: Any) -> Any:
         """Check a value that was given for it. An error names this parameter as its field."""
@@ -113,7 +117,11 @@ class Parameter(NamedTuple):
                 return self._parsed(value, self.option)
             # One name by itself is not a list of letters.
             items = [value] if isinstance(value, str) else value
-            return tuple(self._parsed(item, self.option) for item in items)
+            parsed = tuple(self._parsed(item, self.option) for item in items)
+            # A mapping is typed one `KEY=VALUE` at a time.
+            if parsed and isinstance(parsed[0], Mapping):
+                return {key: each for item in parsed for key, each in item.items()}
+            return parsed
 
     def _parsed(self, value: Any, option: Option) -> Any:
         if self.choices and value not in self.choices:
@@ -134,6 +142,8 @@ class Access(Enum):
     CREATE = auto()
     # It writes, and may delete players.
     UNDO = auto()
+    # It begins its own transactions, through `tx.store`.
+    OWN = auto()
 
 
 class Operation(Generic[P, R]):

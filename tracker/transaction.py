@@ -62,6 +62,10 @@ class Transaction:
         scope.all_ins = self._all_ins
         return scope
 
+    def watching(self, what: str) -> AbstractContextManager[Progress]:
+        """Show the progress of long work that holds no write lock, or tells of it by itself."""
+        return self._watch(what)
+
     @contextmanager
     def working(self, what: str) -> Iterator[Progress]:
         """Show the progress of long work, also to those who wait for the write lock."""
@@ -115,6 +119,7 @@ def running(
         Access.WRITE: store.writing,
         Access.CREATE: lambda: store.writing(create=True),
         Access.UNDO: store.undoing,
+        Access.OWN: store.reading,
     }[operation.access]
     # A slip in a first command must not leave an empty database behind.
     is_first = operation.access is Access.CREATE and not store.backend.exists()

@@ -15,7 +15,7 @@ from openpyxl import Workbook, load_workbook
 from tests.conftest import Cli
 from tests.deals import DUELS, LADDER, phhs
 from tracker import Database, TrackerError
-from tracker.cli.importing import expanded
+from tracker.cli.imports import expanded
 from tracker.passwords import masked
 
 OUTPUTS = {

@@ -1,14 +1,11 @@
 """The library's front: a database, and what can be done with it. Each job has a module."""
 
 from tracker.api.results import Results
-from tracker.api.rows import Settled
-from tracker.api.storing import Storing
-from tracker.api.upkeep import Upkeep
 
-__all__ = ["Database", "Settled"]
+__all__ = ["Database"]
 
 
-class Database(Storing, Results, Upkeep):
+class Database(Results):
     """A SQLite file or a PostgreSQL URL; by default `TRACKER_DB`, else `./tracker.db`.
 
     Each call is one transaction, and nothing stays open between calls. A call that stores results

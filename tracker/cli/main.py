@@ -14,11 +14,16 @@ from tracker import __version__
 from tracker.catalogue import COMMANDS, JOBS, load
 from tracker.errors import BadInput, TrackerError
 from tracker.passwords import has_password, masked
-from tracker.render.notes import folded
+from tracker.render.notes import summarise_notes
 
 # The commands that print more than their operation's answer, or have options of their own.
 BY_HAND = {
     "standings": "cli.standings.standings",
+    "import": "cli.imports.import_files",
+    "settle": "cli.imports.settle",
+    "undo": "cli.imports.undo",
+    "check": "cli.imports.check",
+    "db": "cli.imports.db",
     "bracket": "cli.matches.bracket",
     "versus": "cli.matches.versus",
     "wins": "cli.deals.wins",
@@ -32,13 +37,7 @@ BY_HAND = {
     "players merge": "cli.club.merge",
 }
 _NOT_YET_OPERATIONS = {
-    "import": "importing.import_",
-    "settle": "importing.settle",
-    "undo": "importing.undo",
-    "imports": "lists.imports",
     "report": "report.report",
-    "check": "upkeep.check",
-    "db": "upkeep.db",
 }
 # For a command whose argument may be -2, which would else be taken for an option.
 _TAKES_NEGATIVES = ("pay", "adjust")
@@ -82,7 +81,7 @@ class Commands(TyperGroup):
         except TrackerError as error:
             notes = error.notes if isinstance(error, BadInput) else ()
             shown = list(map(str, notes))
-            _fail(*(shown if ctx.meta.get("all_notes") else folded(shown)), *error.lines)
+            _fail(*(shown if ctx.meta.get("all_notes") else summarise_notes(shown)), *error.lines)
         except BrokenPipeError:
             # The reader has what it wanted. Python would complain when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

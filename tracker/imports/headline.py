@@ -34,10 +34,12 @@ class _Entry(NamedTuple):
 
 
 def headlines(connection: Connection, tournament_ids: Collection[int]) -> list[str]:
-    """A line for each of a few tournaments, or one for them all."""
+    """Write a line for each of a few tournaments, or one for them all."""
     of_matches, lines = match_headlines(connection, tournament_ids)
     others = _headlines(connection, set(tournament_ids) - of_matches)
-    return [line for each in others for line in each.split("\n")] + lines
+    return [
+        line for each in others for line in (each.split("\n") if "\n" in each else [each])
+    ] + lines
 
 
 def _headlines(connection: Connection, tournament_ids: Collection[int]) -> list[str]:
@@ -49,7 +51,9 @@ def _headlines(connection: Connection, tournament_ids: Collection[int]) -> list[
     if len(found) > _TOLD_ONE_BY_ONE or (len(found) > 1 and any(row.results for row in every)):
         played = _count_rounds(connection, found)
         return [f"{counted(len(found), 'tournament')}: {_field(every, played)}"]
-    return [f"{rows[0].tournament}: {_one(connection, each, rows)}" for each, rows in found.items()]
+    return [
+        f"{rows[0].tournament}: " + _one(connection, each, rows) for each, rows in found.items()
+    ]
 
 
 def _entries(connection: Connection, tournament_ids: list[int]) -> list[_Entry]:
@@ -101,13 +105,14 @@ def _one(connection: Connection, tournament_id: int, rows: list[_Entry]) -> str:
 
 
 def _field(rows: list[_Entry], round_count: int) -> str:
-    """How much was played, and who is ahead in each unit."""
+    """Say how much was played, and who is ahead in each unit."""
     sizes = {"round": round_count, "result": sum(row.results for row in rows)}
     has_anonymous = not all(row.player for row in rows)
     rows = [row for row in rows if row.player]
     sizes["player"] = len({row.player_id for row in rows})
     parts = [", ".join(counted(count, noun) for noun, count in sizes.items() if count)]
-    parts[0] += " and anonymous seats" * has_anonymous
+    if has_anonymous:
+        parts[0] += " and anonymous seats"
     leads = []
     for unit in sorted({row.unit for row in rows}):
         nets: Counter[str] = Counter()
@@ -122,7 +127,7 @@ def _field(rows: list[_Entry], round_count: int) -> str:
             who = " and ".join(ahead) if len(ahead) < 3 else counted(len(ahead), "player")
             leads.append(f"{who} won most, {money.shown(best, unit)}")
     count = sum(row.incomplete for row in rows)
-    incomplete = [f"{count:,} incomplete"] * bool(count)
+    incomplete = [f"{count:,} incomplete"] if count else []
     if len(leads) > _UNITS_IN_ONE_LINE:
         return ".\n  ".join(["; ".join(parts + incomplete), *leads]) + "."
     return "; ".join(parts + leads + incomplete) + "."

@@ -11,9 +11,10 @@ from sqlalchemy import func, select
 from tracker import names
 from tracker.imports import growth
 from tracker.imports.request import Request
+from tracker.messages import Flag
 from tracker.names import counted
 from tracker.readers import LEDGER, Format
-from tracker.readers.options import Options, flag
+from tracker.readers.options import Options
 from tracker.readers.records import Event
 from tracker.readers.text import Document
 from tracker.store.change import Change
@@ -245,7 +246,7 @@ def _differing(source: Source, rules: str | None, now: Options, then: Options) -
         then = replace(then, rules=rules)
     now, then = (with_defaults(each, source.reader.kind) for each in (now, then))
     return [
-        flag(name)
+        str(Flag(name))
         for name in (*source.reader.options, "date", "season")
         if _comparable(getattr(now, name)) != _comparable(getattr(then, name))
     ]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from tracker.errors import Unreadable
 from tracker.imports.history import Past, Read
 from tracker.imports.request import Request
+from tracker.messages import Topic
 from tracker.readers import LEDGER
 from tracker.readers.options import Options
 from tracker.readers.records import Item, Night, Note
@@ -58,7 +59,8 @@ class Downloads:
                 and told
                 and (date := told[0].record.event.date) not in (None, item.event.date)
             ):
-                yield Note(
+                yield Note.of(
+                    Topic.DATE_TAKEN,
                     item.line,
                     f"it keeps the date {date}; to move it, pass --timezone with --replace",
                 )

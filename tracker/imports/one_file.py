@@ -11,6 +11,7 @@ from tracker.imports import growth, history
 from tracker.imports.growth import Growth, Landmarks
 from tracker.imports.history import History, Read
 from tracker.imports.remarks import Remarks
+from tracker.messages import Topic
 from tracker.names import counted
 from tracker.readers import Format, UnknownFormat
 from tracker.readers.options import Options
@@ -219,7 +220,10 @@ class FileImport:
             return self._not_only_grown(source, last, found)
         if found.new or last.digest != source.digest:
             added = f"{found.new:,} new and {counted(found.as_before, 'record')} as before"
-            self.remarks.add(source.name, Note(None, f"since import {last.change_id}: {added}"))
+            self.remarks.add(
+                source.name,
+                Note.of(Topic.NEW_VERSION, None, f"since import {last.change_id}: {added}"),
+            )
         if found.is_appended or self._from_line:
             growth.keep_only_the_new(rebuild, last, source, self._from_line)
         elif self.reader.kind in ("ladder", "night"):
@@ -274,7 +278,10 @@ class FileImport:
         return read
 
     def _keep_as_part_of(self, source: Source, other: Source) -> Held:
-        self.remarks.add(source.name, Note(None, f"skipped; all of it is in {other.cited}"))
+        self.remarks.add(
+            source.name,
+            Note.of(Topic.ALREADY_IMPORTED, None, f"skipped; all of it is in {other.cited}"),
+        )
         if self.is_dealt:
             # Filed together, it comes to count if the other is undone.
             own = [filing.id for filing in self.journal.held_by(source)]
@@ -288,7 +295,7 @@ class FileImport:
             text = f"replaces {old[-1].cited}"
             if not self.request.replace and (old[-1].digest, old[-1].reading) == (source.digest, 1):
                 text = f"already imported as {old[-1].cited}, and read again for its players' ids"
-            self.remarks.add(source.name, Note(None, text))
+            self.remarks.add(source.name, Note.of(Topic.NEW_VERSION, None, text))
             self.change.replace(old, source)
         opening = self._landmarks.text()
         if self._faults or opening:

@@ -1,33 +1,62 @@
-"""One import from its files to what the user is told."""
+"""`tracker import`: from the paths that are given to what the user is told."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from itertools import islice
-from typing import Any
+from typing import Annotated, Unpack
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from tracker import names
 from tracker.errors import BadInput, Problem
 from tracker.imports.headline import headlines
-from tracker.imports.namesakes import namesake_notes
-from tracker.imports.request import Request
+from tracker.imports.lookalikes import merge_hints, namesake_notes
+from tracker.imports.request import ImportOptions, Request
 from tracker.imports.run import REPEATS_NAMED, ImportRun
+from tracker.messages import Flag, Message
 from tracker.names import counted
-from tracker.operation import Imported as Imported
+from tracker.operation import Access, Imported, Option, operation
 from tracker.progress import Progress, unwatched
-from tracker.readers.files import File, opened
-from tracker.readers.options import flag
+from tracker.readers.files import File, TabChoice, opened
+from tracker.readers.paths import Paths
 from tracker.readers.prefetch import prefetched
 from tracker.readers.workers import Workers
-from tracker.store.change import Change
+from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store.database.opening import Store
 from tracker.store.kinds.hands import Hands
-from tracker.store.schema import source_tournaments, sources
+from tracker.transaction import Transaction
 
 _NAMED = 3
 # An import is large if its first so many files have this many bytes.
 _SIZED, _LARGE = 500, 200_000
+
+
+@operation(Access.OWN)
+def import_files(
+    tx: Transaction,
+    *paths: Annotated[
+        str | os.PathLike[str],
+        Option("Files, folders, or - for standard input.", "PATH", is_path=True, is_needed=True),
+    ],
+    **options: Unpack[ImportOptions],
+) -> Imported:
+    """Store, rank and settle files, all or nothing.
+
+    The format is detected: duels, ladders, hand histories, tournament summaries, results sheets
+    and ledgers. What is imported already is skipped, and a file that has grown adds the rest.
+
+    Example:
+      tracker import examples/duels.txt --players Ada,Bo
+    """
+    given = [os.fspath(path) for path in paths]
+    tabs = TabChoice(wanted) if (wanted := options.get("tab")) else None
+    with tx.watching("Importing") as progress, ExitStack() as keep_open:
+        files = Paths(given, keep_open, tx.store.backend.path, tabs)
+        imported = run_import(tx.store, files, given, Request.of(options), progress)
+    if tabs and not tabs.applied:
+        imported.notes.append(_ignored("tab"))
+    return imported
 
 
 def run_import(
@@ -36,18 +65,16 @@ def run_import(
     given: Sequence[str],
     request: Request,
     progress: Progress = unwatched,
-    beside: Sequence[Any] = (),
 ) -> Imported:
-    """Import `files`, which the user named as `given`, and any records `beside` them."""
+    """Import `files`, which the user named as `given`."""
     label = names.some(given, _NAMED)
     # Sizing a large folder takes a walk of its own, which only a progress bar needs.
     total = 0 if progress is unwatched else sum(file.size for file in files)
     progress = store.beating(progress)
     at_least = sum(file.size for file in islice(files, _SIZED))
     with _writing(store, request.dry_run, at_least) as connection, Workers() as workers:
+        refuse_mistyped_season(connection, request.options.season)
         run = ImportRun(connection, label, request, lambda done, _: progress(done, total))
-        if beside:
-            run.change.add_typed("command", beside)
         wanted = map(run.prepared, opened(files, request.options.encoding))
         for document in prefetched(wanted, workers):
             run.add(document)
@@ -61,32 +88,8 @@ def run_import(
     return imported
 
 
-def run_command(
-    store: Store,
-    command: str,
-    label: str,
-    make: Callable[[Change], Iterable[Any]],
-    *,
-    create: bool = False,
-    then: Callable[[Connection], Iterable[str]] = lambda _: (),
-) -> Imported:
-    """Store the records that a command makes as a change, so that `undo` takes them back.
-
-    `make` runs under the write lock, so what it looks up still holds when they are stored.
-    """
-    with store.writing(create=create) as connection:
-        change = Change(connection, label)
-        made = list(make(change))
-        change.add_typed(command, made, change.supersedes)
-        change.finish()
-        change.notes += then(connection)
-        own = select(sources.c.id).filter_by(change_id=change.id)
-        linked = select(source_tournaments.c.tournament_id).where(
-            source_tournaments.c.source_id.in_(own)
-        )
-        return Imported(
-            change.id, 0, 0, headlines(connection, set(connection.scalars(linked))), change.notes
-        )
+def _ignored(option: str) -> Message:
+    return Message(Flag(option), " does not apply to what was imported, and was ignored.")
 
 
 def _imported(run: ImportRun) -> Imported:
@@ -123,8 +126,7 @@ def _notes(run: ImportRun) -> list[str]:
         notes.append(f"Left out {counted(run.remarks.faults, 'bad line')}.")
     if run.request.replace and run.formats and not run.replaced_any:
         notes.append("Nothing was replaced, as nothing was imported from this path before.")
-    for option in run.request.options.given.keys() - run.used:
-        notes.append(f"{flag(option)} does not apply to what was imported, and was ignored.")
+    notes += map(_ignored, sorted(run.request.options.given.keys() - run.used))
     notes += run.change.notes
     if run.formats:
         notes += namesake_notes(run.connection, run.change.id, run.request.options.me)
@@ -134,7 +136,5 @@ def _notes(run: ImportRun) -> list[str]:
             f"{both}; each counts once, with PokerNow's names and unit if its file is here."
         )
     if any(each.kind in ("night", "match") and not each.partial for each in run.formats):
-        from tracker.imports.lookalikes import merge_hints
-
         notes += merge_hints(run.connection, rebuild.players.new)
     return notes

@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 from tracker.errors import BadInput, Problem
 from tracker.imports.request import Request
+from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers.records import Bad, Note
 from tracker.store.journal import Claim, Source
 
 PROBLEMS_SHOWN = 20
 NOTES_KEPT = 10_000
+
+_AS_NEW = Message("; ", Flag("as_new"), " counts it as another")
 
 
 class Checkpoint(NamedTuple):
@@ -52,7 +55,7 @@ class Remarks:
     def leave_out(self, file: str, line: int | None, cause: str) -> None:
         self.faults += 1
         if self._skip_bad:
-            self.add(file, Note(line, f"left out: {cause}"))
+            self.add(file, Note.of(Topic.LEFT_OUT, line, "left out: ", cause))
         else:
             self._show(Problem(file, line, cause))
 
@@ -96,7 +99,7 @@ class Remarks:
     def repeat(self, source: Source, line: int | None, text: str) -> None:
         if len(self.repeats) < NOTES_KEPT:
             self.repeats.append(
-                Problem(source.name, line, f"{text}; --as-new counts it as another")
+                Problem(source.name, line, Message(text, _AS_NEW, topic=Topic.REPEATED))
             )
 
     def fault(self, claim: Claim, cause: str) -> None:
@@ -110,7 +113,7 @@ class Remarks:
         if can_be_another and self._as_new:
             self.has_doubted = True
             return True
-        self.fault(claim, cause + ("; --as-new counts it as another" if can_be_another else ""))
+        self.fault(claim, cause + (_AS_NEW if can_be_another else ""))
         return False
 
     def doubt(

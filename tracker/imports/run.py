@@ -14,6 +14,7 @@ from tracker.imports.ledgers import Downloads
 from tracker.imports.one_file import Empty, FileImport, Held, Stored, own_event
 from tracker.imports.remarks import Remarks
 from tracker.imports.request import Request
+from tracker.messages import Topic
 from tracker.progress import Progress, unwatched
 from tracker.readers import LEDGER, Format, UnknownFormat
 from tracker.readers.options import Options
@@ -77,7 +78,9 @@ class ImportRun:
                     self.remarks.refuse(document.name, None, cause)
         except (NotText, UnknownFormat) as error:
             if document.among_others:
-                self.remarks.add(document.name, Note(None, f"passed over: {error}"))
+                self.remarks.add(
+                    document.name, Note.of(Topic.FILE_PASSED_OVER, None, f"passed over: {error}")
+                )
             else:
                 self.remarks.leave_out(document.name, error.line, str(error))
         except Unreadable as error:
@@ -118,7 +121,12 @@ class ImportRun:
         self._grown += self.journal.holders(twin)[1:]
         if len(self.twins) <= REPEATS_NAMED or twin.bad_lines:
             self.remarks.add(
-                document.name, Note(None, history.skipped(twin, self.request.options.timezone))
+                document.name,
+                Note.of(
+                    Topic.ALREADY_IMPORTED,
+                    None,
+                    history.skipped(twin, self.request.options.timezone),
+                ),
             )
         self.used.update(twin.reader.options, ["shared_cards"])
         if document.path == twin.path and not skip.replaces:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from tracker import limits, money, names
 from tracker.answer import Answer
 from tracker.days import checked_day
-from tracker.errors import TrackerError, UsageError, about
+from tracker.errors import TrackerError, about
 from tracker.league import payouts
 from tracker.league.pool import UNPRICED, Prices
 from tracker.matches import ratings
@@ -50,7 +50,7 @@ def start_tournament(
     tx: Transaction,
     name: Annotated[str, Option("The tournament.", "NAME", names.checked)],
     *players: Annotated[
-        str, Option("The players, from the top seed down.", "PLAYER", names.checked)
+        str, Option("The players, from the top seed down.", "PLAYER", names.checked, is_needed=True)
     ],
     system: Annotated[
         Literal["round-robin", "swiss", "knockout", "double-knockout"],
@@ -138,8 +138,6 @@ def _prices(change: Change, given: Prices, season: str | None) -> Prices:
 
 
 def _check_start(field: Sequence[str], system: str, stages: int | None) -> None:
-    if not field:
-        raise UsageError("name the players", field="players")
     if not 2 <= len(field) <= limits.SEEDS:
         raise TrackerError(
             f"A tournament has from 2 to {limits.SEEDS} players, not {len(field)}.", field="players"

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from tracker import money
+from tracker.messages import Flag
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,11 @@ class Options:
         typed: list[str] = []
         for name, value in self.given.items():
             if name == "columns":
-                typed += ("--column " + quote(f"{own}={header}") for own, header in value.items())
+                typed += (
+                    f"{Flag(name)} " + quote(f"{own}={header}") for own, header in value.items()
+                )
                 continue
             shown = money.decimal(value) if name == "stake" else value
             shown = ",".join(value) if name == "players" else shown
-            typed.append(flag(name) if value is True else f"{flag(name)} {quote(str(shown))}")
+            typed.append(str(Flag(name)) if value is True else f"{Flag(name)} {quote(str(shown))}")
         return " ".join(typed)
-
-
-def flag(name: str) -> str:
-    return "--column" if name == "columns" else "--" + name.replace("_", "-")

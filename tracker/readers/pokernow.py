@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.readers import zones
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Night, Note, Result
@@ -85,7 +86,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
         for row in rows:
             try:
                 if _is_aside(row, header):
-                    yield Note(row.line, "not a sitting, so passed over")
+                    yield Note.of(Topic.LINE_PASSED_OVER, row.line, "not a sitting, so passed over")
                 else:
                     sittings.append(_sitting(header, row, options))
             except TrackerError as error:
@@ -159,10 +160,14 @@ def _night(sittings: list[Sitting], document: Document, options: Options) -> Ite
     key = f"pokernow\t{start.isoformat() if start else names.fold(name)}"
     event = Event(key, name, options.date or (start and zones.local_day(start, options.timezone)))
     if idle := [each for each in sittings if not each.paid and not each.prize]:
-        yield Note(idle[0].line, f"passed over {names.counted(len(idle), 'row')} with no chips")
+        yield Note.of(
+            Topic.LINE_PASSED_OVER,
+            idle[0].line,
+            f"passed over {names.counted(len(idle), 'row')} with no chips",
+        )
     results, notes = _results(sittings, options)
     yield from notes
-    yield from (Note(line, remark) for remark in imbalances(results))
+    yield from (Note.of(Topic.UNBALANCED, line, remark) for remark in imbalances(results))
     if results:
         # To the second, as times are stored.
         until = max(starts + ends).replace(microsecond=0) if start else None

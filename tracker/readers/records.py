@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tracker.messages import Message, Part, Topic
 from tracker.play.hand import Event as Event
 from tracker.play.hand import RecordedHand as RecordedHand
 from tracker.play.hand import RecordedRound as RecordedRound
@@ -22,6 +23,11 @@ class Note(NamedTuple):
 
     line: int | None
     text: str
+
+    @classmethod
+    def of(cls, topic: Topic, line: int | None, *parts: Part) -> "Note":
+        """Make a note of a kind that may come many times, and is then shown once and counted."""
+        return cls(line, Message(*parts, topic=topic))
 
 
 class Skipped(NamedTuple):

@@ -18,6 +18,7 @@ from zipfile import BadZipFile
 
 from tracker import limits
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.readers.options import Options
 from tracker.readers.records import Item, Note
 
@@ -385,7 +386,8 @@ def _encoding_note(encoding: str, text: str) -> Note | None:
     doubtful = [word for word in words if not word.isascii() and any(map(str.isalpha, word))]
     if not doubtful:
         return None
-    return Note(
+    return Note.of(
+        Topic.ENCODING_TAKEN,
         None,
         f"this is not UTF-8, and was read as {encoding}: {', '.join(map(quoted, doubtful[:3]))}."
         " If that is wrong, import it with --replace and its --encoding, such as cp1250 (Central"

@@ -16,7 +16,7 @@ from tracker.render.table import Cell, Column, Table
 # Columns whose gains are marked with a plus, and whose numbers are labels with no thousands.
 SIGNED = {"winnings", "roi", "opponent_winnings", "movement"}
 SIGNED |= {"expected", "bb_per_100"}
-UNGROUPED = {"id", "round", "line"}
+UNGROUPED = {"round", "line"}
 
 # A table's columns are sized from this many rows; a later, longer cell pushes its row out.
 _MEASURED = 5000

@@ -1,38 +1,37 @@
 """An import's notes, cut down to what someone will read."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from tracker.messages import Flag, Message, Topic, facts_of, topic_of
 
 SHOWN = 20
 
-# The place that a note is about, its files, names and numbers.
-_PLACE = re.compile(r"(.*?)(?::\d+)?: (?=.)")
-_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\S*[\d/\\]\S*(?: [A-Z]{3,4}\b| chips)?|s\b""")
-_WORDS_OF_A_KIND = 7
 
-
-def folded(notes: Sequence[str]) -> list[str]:
-    """A few notes as they are. Of many, the first of each kind, with how many are like it."""
+def summarise_notes(notes: Sequence[str]) -> list[str]:
+    """Give a few notes as they are. Of many, give the first of each kind, and count the rest."""
     if len(notes) <= SHOWN:
         return list(notes)
-    # The hands that were left out of one file are the list to mend it by.
-    left_out = [place for note in notes if (place := _PLACE.match(note)) and ": left out: " in note]
-    one_file = len({place[1] for place in left_out}) == 1
-    whole = {place.string for place in left_out} if one_file else set()
-    kinds: dict[object, list[str]] = {}
-    # What is said of the whole import is in sentences, which are told apart by how they start.
-    closing: dict[object, list[str]] = {}
-    for note in notes:
-        if not (place := _PLACE.match(note)) or note.endswith("."):
-            closing.setdefault(tuple(note.split()[:3]), []).append(note)
-        elif note not in whole:
-            words = re.findall(r"\w+", _PARTICULARS.sub("", note[place.end() :]))
-            kinds.setdefault(tuple(words[:_WORDS_OF_A_KIND]), []).append(note)
-    # What was left out matters most, and then what is said most.
-    order = sorted(kinds.values(), key=lambda own: (": left out: " not in own[0], -len(own)))
-    lines = [note for note in notes if note in whole]
-    for first, *others in [*order[:SHOWN], *closing.values()]:
-        lines.append(f"{first} (and {len(others):,} more like it)" if others else first)
+    left_out = [note for note in notes if topic_of(note) is Topic.LEFT_OUT]
+    others = [note for note in notes if topic_of(note) is not Topic.LEFT_OUT]
+    # What was left out matters most. If it is all of one file, it is the list to mend that by.
+    is_one_file = len({facts_of(note).get("file") for note in left_out}) == 1
+    lines = left_out if is_one_file else left_out[:SHOWN]
+    of_files = _by_kind(note for note in others if "file" in facts_of(note))
+    of_the_import = _by_kind(note for note in others if "file" not in facts_of(note))
+    commonest = sorted(of_files, key=len, reverse=True)
+    for first, *alike in [*commonest[:SHOWN], *of_the_import[:SHOWN]]:
+        lines.append(first + f" (and {len(alike):,} more like it)" if alike else first)
     if unlisted := len(notes) - len(lines):
-        lines.append(f"Not listed: {unlisted:,} of {len(notes):,} notes; --all-notes lists them.")
+        count = f"Not listed: {unlisted:,} of {len(notes):,} notes; "
+        lines.append(Message(count, Flag("all_notes"), " lists them."))
     return lines
+
+
+def _by_kind(notes: Iterable[str]) -> list[list[str]]:
+    """Group notes by topic. One that has none has its own `kind`, by default its words."""
+    kinds: dict[Topic | str, list[str]] = {}
+    for note in notes:
+        topic = topic_of(note)
+        kind = facts_of(note).get("kind", note) if topic is Topic.OTHER else topic
+        kinds.setdefault(kind, []).append(note)
+    return list(kinds.values())

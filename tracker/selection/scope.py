@@ -218,6 +218,20 @@ class Scope:
             ).subquery()
         return select(entries).join(tournaments).where(self.tournaments).subquery()
 
+    def entries_in_unit(self) -> FromClause:
+        """Select the entries in the unit that is asked for, if any."""
+        own = self.own_entries()
+        of_matches = (own.c.unit == NO_UNIT) & self.matches_in_unit(own.c.tournament_id)
+        return select(own).where(or_(self.of_unit(own.c.unit), of_matches)).subquery()
+
+    def matches_in_unit(self, tournament_id: ColumnElement[Any]) -> Condition:
+        """Matches have a unit only in a tournament that was started with one."""
+        if self.unit is None:
+            return true()
+        is_named = starts.c.buy_in.is_not(None) | (starts.c.unit != money.MONEY)
+        started = select(starts.c.tournament_id).where(starts.c.unit == self.unit, is_named)
+        return tournament_id.in_(started)
+
     @cached_property
     def match_unit(self) -> str | None:
         """Matches have no unit, so they count in the one that is shown. None if there are none."""

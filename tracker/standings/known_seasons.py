@@ -9,7 +9,6 @@ from tracker.errors import TrackerError, quoted
 from tracker.league.season_names import is_slip
 from tracker.messages import Command
 from tracker.store import schema
-from tracker.store.database.opening import Store
 
 
 def seasons_by_key(connection: Connection, *, without: str | None = None) -> dict[str, str]:
@@ -41,10 +40,3 @@ def refuse_mistyped_season(
             ".",
             field="season",
         )
-
-
-def refuse_slip(store: Store, season: str | None) -> None:
-    """Do as `refuse_mistyped_season` does, before any transaction has begun."""
-    if season and not store.is_blank():
-        with store.reading() as connection:
-            refuse_mistyped_season(connection, season)

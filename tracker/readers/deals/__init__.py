@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from tracker.errors import TrackerError, quoted
+from tracker.messages import Topic
 from tracker.readers.records import Bad, Item, Note
 from tracker.readers.text import Document
 
@@ -87,7 +88,11 @@ class LineParser(Generic[Deal]):
                 deals[number] = self.parse(line)
             except TrackerError as error:
                 if self._is_title(line):
-                    yield Note(number, f"passed over as a title: {quoted(line.strip())}")
+                    yield Note.of(
+                        Topic.LINE_PASSED_OVER,
+                        number,
+                        f"passed over as a title: {quoted(line.strip())}",
+                    )
                     continue
                 yield Bad(number, str(error))
             self.started = True

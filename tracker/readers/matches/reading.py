@@ -12,6 +12,7 @@ from typing import Any
 
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
+from tracker.messages import Topic
 from tracker.readers.matches import events
 from tracker.readers.matches.events import folded
 from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
@@ -64,7 +65,7 @@ def _pass_over(document: Document, header: ListHeader, has_rows: bool) -> Note:
     # A workbook also has a tab of fixtures.
     if not document.among_others:
         raise Unreadable(cause, header.row.line)
-    return Note(header.row.line, f"passed over: {cause}")
+    return Note.of(Topic.FILE_PASSED_OVER, header.row.line, f"passed over: {cause}")
 
 
 def _checked_header(document: Document, chosen: Mapping[str, str]) -> ListHeader:

@@ -9,6 +9,7 @@ from itertools import accumulate, chain, islice, pairwise
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.play import games, identity
 from tracker.play.hand import FIXED_LIMIT, NO_LIMIT, Event, Stakes
 from tracker.play.telling import Cards, Habits, Move, Seated, Telling, Verb
@@ -152,7 +153,9 @@ class _Match:
 
     def unscored(self) -> Iterator[Note]:
         if self.line:
-            yield Note(self.line, "the match has no SCORE line, so it may be unfinished")
+            yield Note.of(
+                Topic.CUT_OFF, self.line, "the match has no SCORE line, so it may be unfinished"
+            )
 
 
 def _limit(game: str, text: str) -> str:

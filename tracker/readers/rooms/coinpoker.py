@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from tracker import money
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.play.telling import Habits, Telling, Verb
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Note
@@ -63,7 +64,9 @@ def tell(block: Block) -> Iterator[Told]:
     elif _START not in lines[0][1]:
         yield from pokerstars.tell(block)
     elif "*** HAND CANCELLED ***" in block.text:
-        yield Note(block.line, f"hand #{number} was cancelled, and is passed over")
+        yield Note.of(
+            Topic.CANCELLED, block.line, f"hand #{number} was cancelled, and is passed over"
+        )
     elif SUMMARY not in block.text:
         yield Bad(block.line, f"hand #{number} is cut off before its summary")
     else:
@@ -86,7 +89,7 @@ def _told(block: Block, lines: list[Line]) -> Iterator[Told]:
             _add_splash(telling, amount(splash[1]), number)
         elif _HOLDS_MONEY.search(text):
             cause = f"{quoted(text)} is not understood, and its money is not counted"
-            unread.append(Note(number, f"hand #{telling.number}: {cause}"))
+            unread.append(Note.of(Topic.DOUBTFUL_HAND, number, f"hand #{telling.number}: {cause}"))
     yield telling
     yield from unread[:1]
     yield from between_hands(body.after)

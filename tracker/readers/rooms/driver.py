@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from tracker import limits
 from tracker.errors import TrackerError, quoted
+from tracker.messages import Message, Topic, parts_of
 from tracker.names import counted
 from tracker.play.replay import replay
 from tracker.play.table import Misplay
@@ -145,7 +146,9 @@ def _replayed(told: Told) -> list[Item | Caveat]:
         return [bad(error, told.line, told.number)]
     found: list[Item | Caveat] = [recorded]
     if doubts:
-        found.append(Note(told.line, _about(told.number, "; ".join(doubts))))
+        found.append(
+            Note.of(Topic.DOUBTFUL_HAND, told.line, _about(told.number, "; ".join(doubts)))
+        )
     if told.caveats:
         found += map(Caveat, told.caveats)
     if told.review:
@@ -164,5 +167,15 @@ def _sum_caveats(hands: Iterable[list[Item | Caveat]]) -> Iterator[Item]:
         else:
             yield item
     for text, count in caveats.items():
-        text = text.replace("{hands}", counted(count, "hand"))
-        yield Note(None, text.replace("{cash}", counted(count, "cash hand")))
+        counts = {"{hands}": counted(count, "hand"), "{cash}": counted(count, "cash hand")}
+        parts = [
+            _filled(part, counts) if isinstance(part, str) else part for part in parts_of(text)
+        ]
+        # The same caveat of many files is one kind of note, whatever its count.
+        yield Note(None, Message(*parts, kind=text))
+
+
+def _filled(text: str, counts: dict[str, str]) -> str:
+    for blank, count in counts.items():
+        text = text.replace(blank, count)
+    return text

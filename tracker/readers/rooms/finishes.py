@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tracker.errors import Unreadable
+from tracker.messages import Topic
 from tracker.readers.records import Bad, Event, Item, Night, Note, Result
 from tracker.readers.rooms.common import local_amount, tournament_event
 from tracker.readers.rooms.driver import Block
@@ -67,7 +68,7 @@ def night_of(
     line = finishes[0].line
     yield Night(line, event, event.key, results, entrants, buy_in, scored=False, fee=buy_in and fee)
     for gap in dict.fromkeys(gap for finish in finishes for gap in _gaps(finish)):
-        yield Note(line, f"tournament #{number}: {gap}")
+        yield Note.of(Topic.INCOMPLETE_FINISH, line, f"tournament #{number}: {gap}")
 
 
 def _gaps(finish: RoomFinish) -> list[str]:
@@ -130,4 +131,4 @@ def _joined(nights: list[Night], advice: str) -> Iterator[Item]:
         return
     yield night
     text = f"the hands give only some results of {night.event.name}, and no rebuys or bounties"
-    yield Note(night.line, text + advice)
+    yield Note.of(Topic.INCOMPLETE_FINISH, night.line, text + advice)

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.play.telling import Cards, Move, Seated, Telling, Verb
 from tracker.readers.records import Bad, Item, Note
 from tracker.readers.rooms import driver, unfinished
@@ -152,7 +153,7 @@ class Grammar:
                 _DIGIT.search(act, len(actor)) for actor in actors if act.startswith(actor)
             ):
                 cause = f"{quoted(line)} is not understood, and any money in it is not counted"
-                return [Note(number, f"hand #{telling.number}: {cause}")]
+                return [Note.of(Topic.DOUBTFUL_HAND, number, f"hand #{telling.number}: {cause}")]
         return []
 
     def _next_seats(self, text: str) -> Sequence[Seated]:
@@ -207,7 +208,11 @@ def read_hands(
     if isinstance(opening, Bad):
         yield opening
     elif re.search(r"(?mi)^\s*Seat[ +]\d|\bfolds\b", opening.text):
-        yield Note(1, "this starts with part of a hand that has no first line, and is not read")
+        yield Note.of(
+            Topic.CUT_OFF,
+            1,
+            "this starts with part of a hand that has no first line, and is not read",
+        )
     yield from unfinished.read(
         document, with_following(pieces), partial(_numbered, start, tell), end.search
     )

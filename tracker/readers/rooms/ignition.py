@@ -6,6 +6,7 @@ from functools import partial
 
 from tracker import money
 from tracker.errors import TrackerError
+from tracker.messages import Topic
 from tracker.play.games import limit_in
 from tracker.play.hand import NO_LIMIT, POT_LIMIT
 from tracker.play.telling import Habits, Move, Seated, Telling, Verb, Who
@@ -101,7 +102,9 @@ def _tell(block: Followed, file_name: str) -> Iterator[Told]:
         telling.pot = amount(total[1])
         telling.rake = amount(total[2]) if total[2] else telling.rake
     if telling.pot == 0:
-        yield Note(block.line, f"hand #{telling.number} was cancelled, and is passed over")
+        yield Note.of(
+            Topic.CANCELLED, block.line, f"hand #{telling.number} was cancelled, and is passed over"
+        )
         return
     if telling.game.stud:
         telling.moves = list(map(_as_bring_in, telling.moves))

@@ -6,6 +6,7 @@ It is no bad record: the rest of the file is stored, and the next import brings 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
 
+from tracker.messages import Topic
 from tracker.readers.records import Bad, Item, Note
 from tracker.readers.rooms import driver
 from tracker.readers.rooms.driver import Block, Tell, Told
@@ -38,4 +39,6 @@ def is_bad(told: Iterable[Told]) -> bool:
 
 
 def note(line: int) -> Note:
-    return Note(line, "the last hand is unfinished; import the file again once it is whole")
+    return Note.of(
+        Topic.CUT_OFF, line, "the last hand is unfinished; import the file again once it is whole"
+    )

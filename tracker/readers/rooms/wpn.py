@@ -6,6 +6,7 @@ from functools import partial
 
 from tracker import money
 from tracker.errors import TrackerError
+from tracker.messages import Topic
 from tracker.play.games import limit_in
 from tracker.play.hand import FIXED_LIMIT
 from tracker.play.telling import Habits, Seated, Telling, Verb
@@ -148,7 +149,9 @@ def _tell(block: Followed, tournament: str | None, no_cash: bool) -> Iterator[To
     has_drops = _read_total(telling, total[1])
     notes = (_OLD_GRAMMAR if is_old else _GRAMMAR).read(block, telling)
     if not (telling.pot or telling.rake):
-        yield Note(block.line, f"hand #{telling.number} was cancelled, and is passed over")
+        yield Note.of(
+            Topic.CANCELLED, block.line, f"hand #{telling.number} was cancelled, and is passed over"
+        )
         return
     low, high = amount(head["low"]), amount(head["high"])
     if is_old:

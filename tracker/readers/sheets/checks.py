@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.names import some
 from tracker.readers.records import Bad, Night, Note
 from tracker.readers.sheets import amounts, cells, columns, dates, grid, layout
@@ -85,7 +86,7 @@ def pass_over(document: Document, fault: Unreadable) -> Note:
     # A workbook also has tabs of payouts and fixtures, but a file of results must not be lost.
     if not document.among_others or (is_lacking and document.worksheet is None):
         raise fault
-    return Note(fault.line, f"passed over: {fault}")
+    return Note.of(Topic.FILE_PASSED_OVER, fault.line, f"passed over: {fault}")
 
 
 def name_undated_night(sheet: Sheet) -> None:

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted
+from tracker.messages import Topic
 from tracker.names import counted, some
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Night, Note
@@ -133,7 +134,7 @@ class SheetTable:
     def summary(self) -> Note:
         """Say which column was taken for what."""
         ignored = f"; ignored {some(map(quoted, self.ignored), 12)}" if self.ignored else ""
-        return Note(None, f"took {', '.join(self.taken)}{ignored}")
+        return Note.of(Topic.COLUMNS_TAKEN, None, f"took {', '.join(self.taken)}{ignored}")
 
     def note(self, text: str, line: int | None = None) -> None:
         self.remarks.append(Note(line, text))

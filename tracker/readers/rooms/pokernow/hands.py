@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tracker.errors import TrackerError, Unreadable
+from tracker.messages import Topic
 from tracker.play.hand import Stakes
 from tracker.play.telling import Seated, Telling, Verb
 from tracker.readers import jsontext
@@ -124,7 +125,11 @@ def _hand(hand: jsontext.Object, line: int, number: str, game: PokerNowGame) -> 
     for event in hand["events"]:
         _add_event(telling, event["payload"], partial(_place, place_of), chips)
     if not any(move[0] is Verb.COLLECT for move in telling.moves):
-        return Note(line, f"hand #{number[:40]} is cut off before its result, and passed over")
+        return Note.of(
+            Topic.CUT_OFF,
+            line,
+            f"hand #{number[:40]} is cut off before its result, and passed over",
+        )
     return telling
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tracker import names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.play.hand import RecordedRound, Stakes
 from tracker.play.table import Misplay
 from tracker.play.telling import Cards, Seated, Telling, Verb
@@ -206,7 +207,11 @@ class Log:
 
     def told(self) -> Iterator[Told]:
         if self.before.end:
-            yield Note(self.before.end.line, "the log starts within a hand, which is passed over")
+            yield Note.of(
+                Topic.CUT_OFF,
+                self.before.end.line,
+                "the log starts within a hand, which is passed over",
+            )
         around = [self.before, *self.hands, self.before]
         for earlier, hand, later in zip(around, self.hands, around[2:], strict=False):
             start, line = _START.fullmatch(hand.start.entry[:600]), hand.start.line
@@ -221,7 +226,11 @@ class Log:
                 except TrackerError as error:
                     yield driver.bad(error, line, start[1])
             elif hand is self.hands[-1] and not hand.end:
-                yield Note(line, f"hand #{start[1]} is cut off by the log's end, and passed over")
+                yield Note.of(
+                    Topic.CUT_OFF,
+                    line,
+                    f"hand #{start[1]} is cut off by the log's end, and passed over",
+                )
             else:
                 yield Bad(line, f"hand #{start[1]} is cut off before its end")
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 from tracker import money
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Night, Note
 from tracker.readers.rooms import driver, unfinished
@@ -50,7 +51,11 @@ def tell(block: Block) -> Iterator[Told]:
     lines = unquoted(block).lines()
     first = lines[0][1]
     if "Hand cancelled" in block.text and "Hand cancelled" in (texts := [t for _, t in lines]):
-        yield Note(block.line, f"hand #{hand_number(first)} was cancelled, and is passed over")
+        yield Note.of(
+            Topic.CANCELLED,
+            block.line,
+            f"hand #{hand_number(first)} was cancelled, and is passed over",
+        )
         end = texts.index("Hand cancelled") + 1
         while end < len(texts) and texts[end].startswith((SUMMARY, "Seat ")):
             end += 1
@@ -83,7 +88,7 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
     for number, text in () if terms.tournament else body.remarks:
         if _HOLDS_MONEY.search(text):
             cause = f"{quoted(text)} is not understood, and its money is not counted"
-            yield Note(number, f"hand #{telling.number}: {cause}")
+            yield Note.of(Topic.DOUBTFUL_HAND, number, f"hand #{telling.number}: {cause}")
             break
     if body.after:
         yield from between_hands(body.after)

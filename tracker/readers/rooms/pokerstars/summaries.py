@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Topic
 from tracker.names import counted
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Night, Note, Result
@@ -130,7 +131,11 @@ class Summary:
             if len(self.closing) < _CLOSING_LINES:
                 self.closing.append(line[:_LONGEST])
                 if self.finishes and _OTHER_MONEY.match(self.closing[-1]):
-                    self.notes.append(Note(number, f"money not counted: {quoted(line)}"))
+                    self.notes.append(
+                        Note.of(
+                            Topic.MONEY_NOT_COUNTED, number, f"money not counted: {quoted(line)}"
+                        )
+                    )
         elif not self.withheld:
             self._take_head(number, line)
 
@@ -179,7 +184,9 @@ class Summary:
         elif line.startswith("Tournament started"):
             self.date = start.day if (start := common.moment(line)) else None
         elif re.search("[0-9]", line) and not line.startswith(_OF_NO_ACCOUNT):
-            self.notes.append(Note(number, f"passed over: {quoted(line)}"))
+            self.notes.append(
+                Note.of(Topic.LINE_PASSED_OVER, number, f"passed over: {quoted(line)}")
+            )
 
     def _take_buy_in(self, text: str) -> None:
         if text.lower().startswith("free"):
@@ -289,7 +296,11 @@ class _SummaryMoney:
 
     def notes(self) -> Iterator[Note]:
         for text in (*self._faults(), *self._unclaimed(), *self._unknowns()):
-            yield Note(self.summary.line, f"tournament #{self.summary.number}: {text}")
+            yield Note.of(
+                Topic.INCOMPLETE_FINISH,
+                self.summary.line,
+                f"tournament #{self.summary.number}: {text}",
+            )
 
     def _surplus(self) -> int:
         """Work out what the pool holds beyond the entries: rebuys, or if less, bounties."""
@@ -463,11 +474,17 @@ def _records(summary: Summary) -> list[Item]:
                 # PokerStars itself leaves entries out of some lists, but then still signs off.
                 if not any(line.startswith("You ") for line in summary.closing):
                     raise TrackerError(f"cut off: {short}")
-                notes.append(Note(summary.line, f"{about}: {short}"))
+                notes.append(Note.of(Topic.INCOMPLETE_FINISH, summary.line, f"{about}: {short}"))
         elif notice := summary.notice():
             finishes = [notice]
         elif summary.withheld:
-            return [Note(summary.line, f"{about} is passed over: {quoted(summary.withheld)}")]
+            return [
+                Note.of(
+                    Topic.INCOMPLETE_FINISH,
+                    summary.line,
+                    f"{about} is passed over: {quoted(summary.withheld)}",
+                )
+            ]
         else:
             raise TrackerError("cut off before its list of finishes")
         sums = _SummaryMoney(summary, finishes)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tracker.errors import Unreadable, quoted
+from tracker.messages import Topic
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Night, Note
 from tracker.readers.rooms.driver import Block
@@ -63,7 +64,7 @@ def between_hands(lines: list[tuple[int, str]]) -> Iterator[Item]:
         if not noted and _PART_OF_A_HAND.search(line, 0, 1000):
             noted = True
             text = f"{quoted(line)} looks like part of a hand with no first line, and is not read"
-            yield Note(number, text)
+            yield Note.of(Topic.CUT_OFF, number, text)
 
 
 def _summaries(lines: dict[int, str]) -> Iterator[Item]:
