@@ -86,8 +86,8 @@ def test_a_removed_night_stays_out_and_comes_back_as_it_was(cli, write):
     assert "taken out" not in club("import", write("season.csv", SEASON + FOURTH)).err
     assert club.column("tournament", "tournaments") == ["One", "Three", "Four"]
     club("check")
+    club("undo", "4", "--yes")
     club("undo", "3", "--yes")
-    club("undo", "2", "--yes")
     assert club.rows("results") == before
 
 

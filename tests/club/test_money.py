@@ -291,7 +291,7 @@ def test_undoing_a_seasons_choices_leaves_those_made_before_and_since(cli):
     cli("undo", "--yes")
     assert saved() == [("5,3", "2", "")]
     cli.sql("UPDATE seasons SET best = 3")
-    assert "scoring of S" in cli("check", code=1).out
+    assert "seasons, S: best is 3, and should be 2" in cli("check", code=1).out
 
 
 def test_check_verifies_the_house_the_payments_and_the_corrections(cli):
@@ -305,8 +305,9 @@ def test_check_verifies_the_house_the_payments_and_the_corrections(cli):
     cli.sql("UPDATE payments SET amount = 1")
     cli.sql("UPDATE results SET knockouts = 9")
     assert cli("check", code=1).out.splitlines() == [
-        "N1: the house and the winnings no longer add up.",
-        "N1 is not as its corrections say.",
-        "The payment of import 2 is missing.",
-        "The payment of import 3 is not of the amount and unit that were recorded.",
+        "nights, N1: house is 7, and should be 4",
+        "payments, N1, Bo, Ada: amount is 0.01, and should be 18",
+        "payments, N1, Bo: it is missing",
+        "results, N1, Ada: knockouts is 9, and should be 1",
+        "results, N1, Bo: knockouts is 9, and should be empty",
     ]

@@ -155,7 +155,8 @@ def test_merged_players_keep_their_matches_and_opponents_cannot_be_merged(sqlite
     sqlite_cli("import", write("list.csv", text + "2026-03-20,Odie,Pavel,1-0\n"))
     assert wins(sqlite_cli) == {"Odile": 3}
     other = write("other.csv", HEADER + "2026-03-13,Odile,Pavel,1-0\n")
-    assert "1 match may count twice" in sqlite_cli("import", other).err
+    assert "not counted again: 1 match" in sqlite_cli("import", other).err
+    assert wins(sqlite_cli) == {"Odile": 3}
     sqlite_cli("check")
 
 
@@ -167,7 +168,8 @@ def test_check_finds_a_damaged_match(sqlite_cli, write, damage):
     sqlite_cli("import", write("list.csv", LIST))
     sqlite_cli.sql(f"UPDATE matches SET {damage} WHERE id = 1")
     found = sqlite_cli("check", code=1)
-    assert "Odile against" in found.out + found.err
+    column = damage.split()[0].removesuffix("_id")
+    assert f"matches, 2026-03-06, Odile, Pavel: {column} is" in found.out
 
 
 def test_ratings_come_from_matches_and_places_in_playing_order(sqlite_cli):

@@ -87,7 +87,7 @@ def test_a_result_that_later_matches_rest_on_cannot_be_undone_or_turned(sqlite_c
     start(sqlite_cli, "knockout")
     for pair in (("Odile", "Rosa"), ("Pavel", "Quinn"), ("Pavel", "Odile")):
         beat(sqlite_cli, *pair)
-    later = "Pavel beat Odile in stage 2 (import 4)"
+    later = "Pavel beat Odile in stage 2 (change 4)"
     assert later in sqlite_cli("undo", "2", "--yes", code=1).err
     assert later in sqlite_cli("undo", "1", "--yes", code=1).err
     assert later in beat(sqlite_cli, "Rosa", "Odile", "--replace", code=1).err
@@ -123,7 +123,7 @@ def test_only_check_pairs_a_stage_of_a_swiss_again(sqlite_cli, monkeypatch):
         beat(sqlite_cli, "Odile", "Quinn")
         assert paired(sqlite_cli) == [("Pavel", "Rosa")]
     sqlite_cli.sql("UPDATE swiss_stages SET pairs = '[[0, 2], [3, 1]]'")
-    assert "not paired as its results" in sqlite_cli("check", code=1).out
+    assert "swiss_stages: pairs is '[[0, 2], [3, 1]]'" in sqlite_cli("check", code=1).out
 
 
 def test_a_tournament_that_is_played_for_nothing_has_no_unit_of_its_own(cli, write):
@@ -271,10 +271,10 @@ def test_a_start_that_cannot_work_is_refused(sqlite_cli, arguments, cause):
 @pytest.mark.parametrize(
     ("damage", "finding"),
     [
-        ("UPDATE results SET place = 3 - place", "results are not those"),
-        ("UPDATE matches SET outcome = 'second'", "not as its rounds decide"),
-        ("UPDATE matches SET stage = 2", "do not fit its pairings"),
-        ("UPDATE matches SET stage = NULL", "lacks its stage"),
+        ("UPDATE results SET place = 3 - place", "Cup, Odile: place is 2, and should be 1"),
+        ("UPDATE matches SET outcome = 'second'", "outcome is 'second', and should be 'first'"),
+        ("UPDATE matches SET stage = 2", "Odile beat Pavel in stage 2"),
+        ("UPDATE matches SET stage = NULL", "stage is empty, and should be 1"),
     ],
 )
 def test_check_finds_what_no_longer_follows(sqlite_cli, write, damage, finding):

@@ -258,9 +258,9 @@ def test_level_balances_need_no_payment(club):
 
 
 @pytest.mark.parametrize("command", ["standings", "payments"])
-def test_nights_that_two_sheets_name_differently_are_warned_of(cli, write, command):
+def test_nights_that_two_sheets_name_differently_count_once(cli, write, command):
     cli("import", write("log.csv", CASH))
-    assert "counted twice" not in cli(command).err
+    before = cli.rows(command)
     named = "Game,Date,Player,Net\n1,2026-03-06,Ada,$5\n1,2026-03-06,Eve,-$5\n"
-    assert "1 night may be counted twice" in cli("import", write("games.csv", named)).err
-    assert "1 night may be counted twice" in cli(command).err
+    assert "and counts once" in cli("import", write("games.csv", named)).err
+    assert cli.rows(command) == before

@@ -113,9 +113,8 @@ def test_me_tells_two_rooms_heroes_apart(sqlite_cli, write, stars):
 def test_a_name_is_one_player_though_more_are_met_than_are_remembered(
     sqlite_cli, write, monkeypatch
 ):
-    for module in ("directory.players", "imports.claimants"):
-        monkeypatch.setattr(f"tracker.store.{module}.MOST_REMEMBERED", 1)
-    monkeypatch.setattr("tracker.store.players._MOST_UNMARKED", 2)
+    for limit in ("players._MOST_CACHED", "change._MOST_NAMES_HELD", "change._BLOCK"):
+        monkeypatch.setattr(f"tracker.store.{limit}", 1)
     seats = ["aaaa1111", "bbbb2222", "cccc3333", "dddd4444"] * 2
     for number in range(7):
         write(f"in/{number}.txt", gg_hand(number + 1, *seats[number : number + 2]))
@@ -135,7 +134,7 @@ def test_a_file_of_two_rooms_hands_moves_no_one_into_its_first_room(cli, write):
 
 
 def test_a_seat_whose_player_is_written_before_its_hand_is_anonymous_too(cli, write, monkeypatch):
-    monkeypatch.setattr("tracker.store.bulk._MOST_HELD", 4)
+    monkeypatch.setattr("tracker.store.change._BLOCK", 1)
     cli("import", write("gg.txt", HANDS))
     rooms = dict(cli.sql("SELECT name, anonymous FROM players"))
     assert rooms.pop("Hero") is None

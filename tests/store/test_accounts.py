@@ -77,7 +77,7 @@ def test_a_merge_adds_up_two_results_of_one_cash_night_and_outlasts_later_import
     cli("import", write("resaved.csv", FIRST + "Total,,,,,,,\n"), *CENTS)
     both = ledger(21, ("Pavel", "p1", 2, 5, 100), ("P", "p2", 4, 5, 200), ("O", "o1", 2, 5, -300))
     cli("import", write("c.csv", both), *CENTS)
-    cli("undo", 2, "--yes")
+    cli("undo", 3, "--yes")
     assert nets(cli) == {"Odile": 37, "Pavel": -37}
     assert len(cli.rows("results")) == 6
 
@@ -139,7 +139,7 @@ def test_a_name_that_only_an_undone_split_gave_does_not_keep_its_account(sqlite_
 def test_check_finds_a_result_that_is_not_its_accounts(cli, write):
     cli("import", write("a.csv", AFTER))
     cli.sql("UPDATE accounts SET player_id = (SELECT min(id) FROM players)")
-    assert "1 hand or result not under the player" in cli("check", code=1).out
+    assert "accounts, Pim: player is 'Orla', and should be 'Pim'" in cli("check", code=1).out
 
 
 def test_namesakes_who_were_renamed_keep_their_accounts(sqlite_cli, write):
@@ -224,12 +224,13 @@ def in_new_york():
     time.tzset()
 
 
-def test_an_american_evening_has_its_own_date_and_a_warning_of_its_twin(
+def test_an_american_evening_has_its_own_date_and_is_doubted_beside_its_twin(
     sqlite_cli, write, in_new_york
 ):
     cli = sqlite_cli
     cli("import", write("a.csv", "Player,2026-03-06,2026-03-13\nOdile,$30,$10\nPavel,-$30,-$10\n"))
-    assert "may be counted twice" in cli("import", write("b.csv", SECOND), *CENTS).err
+    assert "may be the night in a.csv" in cli("import", write("b.csv", SECOND), *CENTS, code=1).err
+    cli("import", "b.csv", *CENTS, "--as-new")
     assert cli.column("date", "tournaments", "--tournament", "b") == ["2026-03-13"]
 
 

@@ -9,7 +9,8 @@ import pytest
 from tests.deals import DUELS, LADDER, phh
 
 RESULTS = "Date,Player,Place,Buy-in,Prize\n2026-03-06,Ada,1,20,40\n2026-03-06,Bo,2,20,0\n"
-DUEL, RUNG, RECORDED = (f"WHERE round_id = {each} AND seat = 1" for each in (1, 6, 7))
+# The ladder takes an id for each of its five hands.
+DUEL, RUNG, RECORDED = (f"WHERE round_id = {each} AND seat = 1" for each in (1, 6, 11))
 
 
 def fill(cli, write):
@@ -25,35 +26,35 @@ def fill(cli, write):
         (f"UPDATE hands SET category = 'flush' {DUEL}", "should be 'one pair'"),
         (f"UPDATE hands SET outcome = 'win' {DUEL}", "outcome is 'win', and should be 'loss'"),
         (f"UPDATE hands SET winnings = 500 {DUEL}", "winnings is 5, and should be -1"),
-        (f"UPDATE hands SET cards = 'AS KS QS JS TS' {DUEL}", "should be 'royal flush'"),
-        (f"UPDATE hands SET cards = 'AS AS QS JS TS' {DUEL}", "is not a hand"),
-        (f"UPDATE hands SET cards = 'junk' {RUNG}", "is not a hand"),
-        (f"UPDATE hands SET stake = 500 {DUEL}", "stakes of a duel differ"),
-        (f"UPDATE hands SET player_id = 2 {DUEL}", "one player holds both hands"),
-        (f"DELETE FROM hands {DUEL}", "a duel has two hands, and this has 1"),
-        (f"UPDATE hands SET stake = 100 {RUNG}", "winnings is 765, and should be 1"),
-        (f"UPDATE hands SET collected = 5000 {RECORDED}", "the sum of its winnings"),
-        (f"UPDATE hands SET collected = NULL {RECORDED}", "amounts are missing"),
+        (f"UPDATE hands SET cards = 'AS KS QS JS TS' {DUEL}", "should be '5H 5C 6S 7S KD'"),
+        (f"UPDATE hands SET cards = 'AS AS QS JS TS' {DUEL}", "cards is 'AS AS QS JS TS'"),
+        (f"UPDATE hands SET cards = 'junk' {RUNG}", "cards is 'junk', and should be '32T3K'"),
+        (f"UPDATE hands SET stake = 500 {DUEL}", "stake is 5, and should be 1"),
+        (f"UPDATE hands SET player_id = 2 {DUEL}", "is 'Player 2', and should be 'Player 1'"),
+        (f"DELETE FROM hands {DUEL}", "a, round 1: seat 1: it is missing"),
+        (f"UPDATE hands SET stake = 100 {RUNG}", "stake is 1, and should be 765"),
+        (f"UPDATE hands SET collected = 5000 {RECORDED}", "collected is 50,"),
+        (f"UPDATE hands SET collected = NULL {RECORDED}", "collected is empty"),
         (f"UPDATE hands SET winnings = 0 {RECORDED}", "Friday, round 1: seat 1: winnings"),
         (f"UPDATE hands SET rank_key = 5 {RECORDED}", "Friday, round 1: seat 1: rank_key"),
         (f"UPDATE hands SET outcome = 'tie' {RECORDED}", "Friday, round 1: seat 1: outcome"),
-        ("UPDATE rounds SET rake = 100 WHERE id = 7", "by its rake"),
-        ("UPDATE rounds SET board = 'KD 7S 7H JC 3S' WHERE id = 7", "three of a kind"),
-        ("UPDATE rounds SET rules = 'camel-jokers' WHERE id = 6", "four of a kind"),
+        ("UPDATE rounds SET rake = 100 WHERE id = 11", "rake is 1,"),
+        ("UPDATE rounds SET board = 'KD 7S 7H JC 3S' WHERE id = 11", "round 1: board is"),
+        ("UPDATE rounds SET rules = 'camel-jokers' WHERE id = 6", "should be 'camel'"),
         ("UPDATE rounds SET rules = 'snap' WHERE id = 1", "'snap'"),
-        ("INSERT INTO side_keys VALUES (7, 1, 1, 'low', 5)", "side_keys"),
+        ("INSERT INTO side_keys VALUES (11, 1, 1, 'low', 5)", "it should not be there"),
         (
             "UPDATE results SET prize = 100 WHERE place = 1",
-            "Ada: winnings is 20, and should be -19",
+            "Ada: prize is 1, and should be 40",
         ),
-        ("UPDATE results SET place = 1", "titles is 0, and should be 1"),
+        ("UPDATE results SET place = 1", "Bo: place is 1, and should be 2"),
         ("UPDATE entries SET wins = 9 WHERE player_id = 1", "wins is 9, and should be 3"),
         ("UPDATE entries SET squares = 1 WHERE player_id = 1", "squares"),
         ("DELETE FROM entries WHERE player_id = 1", "it is missing"),
-        ("UPDATE players SET name = 'Zed' WHERE id = 1", "players, Zed: folded"),
-        ("INSERT INTO tellings VALUES ('rounds', 9, 1, NULL, 1, 'junk')", "source 1 keeps"),
-        ("UPDATE claims SET steps = 'junk' WHERE source_id = 1", "claim of source 1 is damaged"),
-        ("UPDATE sources SET replaced_by = 1 WHERE id = 4", "1 night of a file that was replaced"),
+        ("UPDATE players SET name = 'Zed' WHERE id = 1", "name is 'Zed', and should be 'Player 1'"),
+        ("UPDATE blocks SET packed = x'00' WHERE id = 1", "a.txt (import 1) said is damaged"),
+        ("DELETE FROM records WHERE kind = 'night'", "Ada: it should not be there"),
+        ("UPDATE sources SET replaced_by = 1 WHERE id = 4", "Ada: it should not be there"),
     ],
 )
 def test_what_differs_is_named(sqlite_cli, write, tampering, finding):
@@ -69,7 +70,7 @@ def test_each_part_of_the_check_finds_its_fault_on_either_engine(cli, write):
     cli.sql("UPDATE entries SET wins = 9 WHERE player_id = 1")
     found = cli("check", code=1).out
     rounds = (f"{name}, round 1: seat 1: rank_key" for name in ("a", "b", "Friday"))
-    assert all(each in found for each in (*rounds, "Ada: winnings is 20", "wins is 9"))
+    assert all(each in found for each in (*rounds, "Ada: prize is 1", "wins is 9"))
 
 
 @pytest.mark.parametrize(

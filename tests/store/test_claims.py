@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from sqlalchemy import Engine, event
 
 from tests.conftest import Cli
 from tests.deals import phh, phhs, random_duels, text
@@ -72,7 +71,7 @@ def test_a_second_seat_s_export_adds_its_cards_until_it_is_undone(cli, write, un
     assert cli.by_player("winnings", "winnings") == {"Ada": "3", "Bo": "-1", "Cy": "-2"}
     cli("undo", undone, "--yes")
     assert cards(cli) == dict.fromkeys(CARDS, "") | left
-    assert cli.sql("SELECT count(*) FROM tellings") == [(0,)]
+    assert cli.sql("SELECT count(*) FROM records") == [(1,)]
     assert cli("check")
 
 
@@ -132,7 +131,7 @@ def test_actions_are_rows_in_plain_sql(cli, write):
         ("preflop", "Ada", "BTN", "return", -4, False),
     ]
     cli.sql("UPDATE plays SET actions = replace(actions, '600', '700')")
-    assert "its actions do not add up" in cli("check", code=1).out
+    assert "round 1: actions is" in cli("check", code=1).out
 
 
 def test_the_same_files_fill_in_the_actions_of_an_upgraded_database(blank):
@@ -192,21 +191,13 @@ def test_a_grown_history_s_many_players_stay_and_go_with_their_hands(sqlite_cli,
     assert left == ([3, 3, 0] if order[0] == 1 else [161, 81, 0])
 
 
-def test_an_undo_leaves_alone_the_hands_that_stay(sqlite_cli, write):
+def test_the_hands_that_stay_after_an_undo_keep_their_ids_and_numbers(sqlite_cli, write):
     for count in (10, 20, 30):
         sqlite_cli("import", a_history(write, count))
-    statements = []
-
-    def watch(connection, cursor, statement, *_):
-        statements.append(statement)
-
-    event.listen(Engine, "before_cursor_execute", watch)
-    try:
-        sqlite_cli("undo", 1, "--yes")
-    finally:
-        event.remove(Engine, "before_cursor_execute", watch)
-    assert any(each.startswith("DELETE FROM claims") for each in statements)
-    assert not any(each.startswith("DELETE FROM hands") for each in statements)
+    query = "SELECT id, number, reference FROM rounds ORDER BY id"
+    before = sqlite_cli.sql(query)
+    sqlite_cli("undo", 1, "--yes")
+    assert sqlite_cli.sql(query) == before
     assert sqlite_cli.column("rounds", "imports") == ["20", "10"]
 
 
@@ -226,7 +217,7 @@ def test_a_replaced_file_comes_back_under_its_players_present_names(cli, write):
     cli("import", write("a.phhs", phhs([2], players=("Ada", "Cy"))), "--replace")
     assert cli.sql("SELECT name FROM players ORDER BY name") == [("Ada",), ("Cy",)]
     cli("players", "rename", "Ada", "Ann")
-    cli("undo", "--yes")
+    cli("undo", 2, "--yes")
     assert cli.by_player("winnings", "winnings") == {"Ann": "6", "Bo": "-6"}
     assert cli.sql("SELECT name FROM players ORDER BY name") == [("Ann",), ("Bo",)]
 

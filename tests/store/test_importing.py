@@ -25,11 +25,12 @@ from tracker.readers.deals import duels, ladders
 from tracker.rules import ranker
 from tracker.store import paging
 
-TABLES = "imports sources players tournaments rounds hands nights results entries claims tellings"
+TABLES = "sources records blocks players tournaments rounds hands nights results entries"
 
 
 def is_empty(cli):
-    return all(cli.sql(f"SELECT count(*) FROM {table}") == [(0,)] for table in TABLES.split())
+    counts = [cli.sql(f"SELECT count(*) FROM {table}") for table in TABLES.split()]
+    return all(count == [(0,)] for count in counts) and not cli.rows("imports")
 
 
 def everything(cli):
@@ -168,9 +169,10 @@ def test_equal_stems_get_a_tournament_each_unless_joined_on_purpose(cli, write):
     assert cli.column("round", "rounds", "--tournament", "input") == ["1", "2"]
 
 
-def test_the_same_deals_under_another_name_with_more_are_warned_of(cli, write):
+def test_the_same_deals_under_another_name_with_more_add_only_the_new(cli, write):
     cli("import", write("a.txt", text(FIVE_DUELS[:4])))
-    assert "count twice" in cli("import", write("b.txt", DUELS)).err
+    assert "1 new and 4 records as before" in cli("import", write("b.txt", DUELS)).err
+    assert len(cli.rows("rounds")) == 5
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (3, 4, 0, 1, 2), (2, 3, 1, 4, 0)])
@@ -305,7 +307,7 @@ def test_undo_shows_what_will_go_and_asks(cli, write):
     cli("import", write("a.txt", DUELS))
     assert "5 rounds in a" in cli("undo", input="n\n", code=1).err
     assert "--yes" in cli("undo", input="", code=1).err
-    assert "no import 7" in cli("undo", 7, code=1).err
+    assert "no change 7" in cli("undo", 7, code=1).err
     assert not is_empty(cli)
     cli("undo", input="y\n")
     assert is_empty(cli)
@@ -348,11 +350,11 @@ def test_a_file_that_grows_beside_its_backup_is_counted_once(cli, write):
         assert len(cli.rows("hands")) == 15
 
 
-def test_the_same_opening_in_one_tournament_is_warned_of(cli):
+def test_deals_from_a_pipe_replace_their_earlier_version_in_the_tournament(cli):
     cli("import", "-", "--tournament", "T", input=text(FIVE_DUELS[:4]))
     ran = cli("import", "-", "--tournament", "T", "--replace", input=DUELS)
-    assert "count twice" in ran.err
-    assert "Nothing was replaced" in ran.err
+    assert "replaces stdin (import 1)" in ran.err
+    assert len(cli.rows("rounds")) == 5
 
 
 def test_replace_moves_the_same_deals_to_another_tournament(cli, write):

@@ -117,7 +117,7 @@ def test_a_curve_ends_at_the_total(sqlite_cli, write):
 def test_check_finds_hands_that_have_lost_their_ledger(sqlite_cli, write):
     sqlite_cli("import", write(LOG, log(*HANDS)), write(LEDGER, ledger()))
     sqlite_cli.sql("UPDATE plays SET ledger_id = NULL")
-    assert "not marked with their ledger" in "".join(sqlite_cli("check", code=1)[1:])
+    assert "round 1: ledger_id is empty" in "".join(sqlite_cli("check", code=1)[1:])
 
 
 def test_a_filter_for_played_hands_takes_their_money_in_place_of_the_ledgers(cli, write):

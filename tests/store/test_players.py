@@ -34,10 +34,10 @@ def test_a_merge_asks_and_then_adds_the_two_up(cli):
     assert cli("check")
 
 
-def test_a_merge_outlasts_an_undo(cli):
+def test_a_merge_outlasts_the_undo_of_its_players_imports(cli):
     cli("players", "merge", "Stevie", "Steve", "--yes")
-    for _ in range(2):
-        cli("undo", "--yes")
+    for number in (2, 1):
+        cli("undo", number, "--yes")
     cli("import", "b.txt", "--players", "Stevie,Bo")
     assert cli.column("player", "players") == ["Bo", "Steve"]
 

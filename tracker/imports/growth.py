@@ -1,7 +1,9 @@
 """Comparing a file that has just been put in the journal with an earlier version of it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, except_, func, select
@@ -19,6 +21,7 @@ from tracker.store.schema import records, sources
 _UNDATED_MATCH = "file:"
 # By kind of file, how many deals or matches two files do not share by chance.
 _TELLING = {"duel": 2, "ladder": 4, "match": 3}
+_COPY = re.compile(r" ?\(\d+\)$|( -)? copy( \d+)?$", re.IGNORECASE)
 _LANDMARKS = 8
 # Characters that are sure to fit in an entry of PostgreSQL's index.
 _LONGEST_OPENING = 600
@@ -185,6 +188,10 @@ def are_versions(rebuild: Rebuild, last: Source, source: Source, found: Growth) 
     A few regulars' results come up again, so matches must also be in order from one end of each.
     """
     enough = _TELLING[source.reader.kind]
+    if not (found.new or found.missing) and (source.is_dealt or found.as_before > 1):
+        return True
+    if found.as_before and not (found.new and found.missing) and _is_named_as_copy(last, source):
+        return True
     if source.is_dealt:
         # Two ladders of a million hands have some thousands in common.
         return found.as_before >= max(enough, min(found.new, found.missing) / 10)
@@ -200,7 +207,13 @@ def is_in_doubt(found: Growth, kind: str, *, is_sure: bool) -> bool:
     """Tell whether two files, of which neither is plainly a part of the other, may be one."""
     if found.new and found.missing:
         return is_sure and found.as_before > _TELLING[kind]
-    return found.as_before >= _TELLING[kind]
+    return found.as_before > 1
+
+
+def _is_named_as_copy(one: Source, other: Source) -> bool:
+    """Tell whether two names differ just as a browser or a file manager makes a copy's differ."""
+    ours, theirs = (PurePath(source.name).stem for source in (one, other))
+    return ours != theirs and _COPY.sub("", ours) == _COPY.sub("", theirs)
 
 
 def _items(rebuild: Rebuild, last: Source, filings: Sequence[Filing]) -> Iterator[tuple[int, int]]:

@@ -250,7 +250,7 @@ class FileImport:
         for other in filter(self._may_be_version_of, others):
             found = growth.unkeyed_growth(self.change.rebuild, other, source)
             is_sure = growth.are_versions(self.change.rebuild, other, source, found)
-            if not found.new and (is_sure or not found.missing):
+            if is_sure and not found.new:
                 return self._keep_as_part_of(source, other)
             if is_sure and (not found.missing or self.request.replace):
                 versions = self.journal.sources(IN_FORCE, sources.c.lineage == other.lineage)
@@ -278,10 +278,8 @@ class FileImport:
         return read
 
     def _keep_as_part_of(self, source: Source, other: Source) -> Held:
-        self.remarks.add(
-            source.name,
-            Note.of(Topic.ALREADY_IMPORTED, None, f"skipped; all of it is in {other.cited}"),
-        )
+        text = f"skipped; all of it is in {other.cited}; --as-new counts it as another"
+        self.remarks.add(source.name, Note.of(Topic.ALREADY_IMPORTED, None, text))
         if self.is_dealt:
             # Filed together, it comes to count if the other is undone.
             own = [filing.id for filing in self.journal.held_by(source)]

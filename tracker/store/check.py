@@ -38,7 +38,10 @@ _KEPT = ("players", "tournaments", "source_players", "matches", "corrections")
 _OF_ROUNDS = ("rounds", "hands", "plays", "seats", "side_keys")
 # Columns that no answer depends on, or that are only worked out when they are asked for.
 _UNCOMPARED = {"results": ("id",), "seats": ("expected",), "source_tournaments": ("name",)}
-_MONEY = ("winnings", "rake", "expected", "paid", "prize", "amount", "stake", "house", "buy_in")
+_MONEY = (
+    *("winnings", "rake", "expected", "paid", "prize", "amount", "stake", "house", "buy_in"),
+    *("collected", "cashed_out", "stack", "fee", "bounty", "gap", "small_blind", "big_blind"),
+)
 
 
 class Findings(NamedTuple):
@@ -196,7 +199,15 @@ class _Check:
             else:
                 is_alike = _plain(was) == _plain(should)
             if not is_alike:
-                self._report(table, row, _difference(name, was, should), self.connection)
+                self._report(table, row, self._difference(name, was, should), self.connection)
+
+    def _difference(self, column: str, was: Any, due: Any) -> str:
+        """Word a difference, with names in the place of players' and tournaments' ids."""
+        if (table := _NAMED.get(column)) is None:
+            return _difference(column, was, due)
+        name = select(table.c.name)
+        was, due = (self.connection.scalar(name.filter_by(id=each)) or each for each in (was, due))
+        return _difference(column.removesuffix("_id"), was, due)
 
     def _report(self, table: Table, row: dict[str, Any], text: str, connection: Connection) -> None:
         is_shown = self.counts[table.name] < SHOWN

@@ -22,6 +22,7 @@ from tracker.store import entries, same_night
 from tracker.store.journal import Claim, Source
 from tracker.store.kinds.base import APART
 from tracker.store.kinds.games import HAND_FORMATS, Games, same_games
+from tracker.store.kinds.hands import CONVERTED_FORMATS
 from tracker.store.kinds.nights import Nights
 from tracker.store.paging import AnyRow, batches
 from tracker.store.schema import (
@@ -169,15 +170,13 @@ class _Cover:
             return
         self.taken.add(night.id)
         is_told = any(map(self.rebuild.is_new, (*played.sources, night.source)))
-        if not (is_told or (is_changed and self.rebuild.first_new_source < float("inf"))):
-            return
-        if last:
+        if last and is_told:
             self.rebuild.notes.append(
                 f"The ledger of {night.name} was downloaded before the game ended. The hands up to"
                 " then count once, and the later ones count by themselves."
             )
-        else:
-            self._compare(covered, night)
+        elif is_told or is_changed:
+            self._compare(covered, night, is_told=is_told)
 
     def _games(self) -> Iterator[Played]:
         """Find PokerNow's games of those days, and the other histories that a night could cover."""
@@ -286,6 +285,10 @@ class _Cover:
     def _doubt(self, played: Played, nets: same_night.Nets, unit: str, night: Listed) -> None:
         pairs = same_night.scalings(nets, unit, night.nets, night.unit)
         how = next(filter(None, (same_night.money_resemblance(*pair) for pair in pairs)), None)
+        # A converter's copy does not say which game it is from, and may lack some of the hands.
+        if night.until and played.sources[0].format in CONVERTED_FORMATS:
+            shared = len(nets.keys() & night.nets.keys())
+            how = how or ("the same people" if shared > max(1, len(nets) / 2) else None)
         old, new = sorted((played.sources[0], night.source))
         if how and self.rebuild.listener and self.rebuild.is_new(new) and new.lineage == new.id:
             cause = f"the hands of {played.sources[0].name} may be those of the night {night.name}"
@@ -313,11 +316,11 @@ class _Cover:
             self.changed.update(changed)
         return bool(changed)
 
-    def _compare(self, covered: ColumnElement[bool], night: Listed) -> None:
-        """Say whether a night and the hands that it covers give the same money."""
+    def _compare(self, covered: ColumnElement[bool], night: Listed, *, is_told: bool) -> None:
+        """Say if a night and its hands disagree, and also if they agree and were just told."""
         nets, unit = self._nets(covered)
         if _agree(nets, unit, night):
-            self.agreed.append(night.name)
+            self.agreed += [night.name] if is_told else []
             return
         pairs = same_night.scalings(nets, unit, night.nets, night.unit) or [(nets, night.nets)]
         everyone = sorted(nets.keys() | night.nets.keys(), key=names.natural)

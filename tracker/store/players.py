@@ -198,12 +198,15 @@ class Players:
             return row.name, False, None
         source = self.journal.source(row.first)
         name = names.tidy(self.who(source, [(row.spelling, row.account, False)])[0])
-        room = None if row.is_known else row.anonymous or source.room or ""
+        # Version 0.1 did not say which names were made up, so its players stay as they are.
+        room = (row.anonymous or source.room or "") if row.is_stand_in else row.anonymous
+        room = None if row.is_known else room
         return name if names.fold(name) == row.folded else row.name, False, room
 
 
 def _with_first_mention() -> Any:
     theirs = _named.player_id == players.c.id
+    is_recent = sources.c.id == _named.source_id, sources.c.reading > 1
 
     def first(column: Any) -> Any:
         query = select(column).where(theirs).order_by(_named.source_id, _named.position)
@@ -214,7 +217,8 @@ def _with_first_mention() -> Any:
         first(_named.source_id).label("first"),
         first(_named.name).label("spelling"),
         first(_named.account).label("account"),
-        exists().where(theirs, ~_named.anonymous).label("is_known"),
+        exists().where(theirs, _named.anonymous).label("is_stand_in"),
+        exists().where(theirs, ~_named.anonymous, *is_recent).label("is_known"),
         exists().where(entries.c.player_id == players.c.id).label("plays"),
     )
 

@@ -100,24 +100,26 @@ def test_a_hand_at_another_time_or_with_other_stacks_is_another(sqlite_cli, writ
     assert len(sqlite_cli.rows("rounds")) == 2
 
 
-@pytest.mark.parametrize(("winner", "is_warned"), [("Cyrus", True), ("Dev", False)])
-def test_a_copy_beside_a_ledger_of_its_players_is_warned_of(cli, write, winner, is_warned):
+@pytest.mark.parametrize(("winner", "is_doubted"), [("Cyrus", True), ("Dev", False)])
+def test_a_copy_beside_a_ledger_of_its_players_is_a_doubt(cli, write, winner, is_doubted):
     ledger = (
         "player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net\n"
         "Bo,b,2026-03-06T19:00:00.000Z,,90,,87,-3\n"
         f"{winner},c,2026-03-06T19:00:00.000Z,,80,,83,3\n"
     )
     cli("import", write("copy.txt", AS_TEXT))
-    assert ("counts twice" in cli("import", write("ledger.csv", ledger)).err) == is_warned
+    said = cli("import", write("ledger.csv", ledger), code=int(is_doubted)).err
+    assert ("--as-new" in said) == is_doubted
 
 
-@pytest.mark.parametrize(("second", "is_warned"), [("00", True), ("01", False)])
-def test_two_converters_copies_are_warned_of(sqlite_cli, write, second, is_warned):
+@pytest.mark.parametrize(("second", "rounds"), [("00", 1), ("01", 2)])
+def test_two_converters_copies_of_a_hand_count_once(sqlite_cli, write, second, rounds):
     sqlite_cli("import", write("a.txt", AS_TEXT))
-    said = sqlite_cli("import", write("b.ohh", AS_OHH.replace(":00Z", f":{second}Z"))).err
-    assert ("counts twice" in said and "a.txt and " in said) == is_warned
+    sqlite_cli("import", write("b.ohh", AS_OHH.replace(":00Z", f":{second}Z")))
+    assert len(sqlite_cli.rows("rounds")) == rounds
 
 
-def test_a_copy_that_the_log_did_not_replace_is_warned_of(sqlite_cli, write):
+def test_the_log_takes_the_place_of_both_copies(sqlite_cli, write):
     sqlite_cli("import", write("a.txt", AS_TEXT), write("b.ohh", AS_OHH))
-    assert "counts twice" in sqlite_cli("import", write("log.csv", LOG)).err
+    sqlite_cli("import", write("log.csv", LOG))
+    assert won(sqlite_cli) == AS_LOGGED

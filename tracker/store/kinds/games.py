@@ -143,6 +143,15 @@ class Games(Kind[Game]):
         home = self.homes.get((source.id, event.key), event.key)
         return claim._replace(record=claim.record._replace(event=event._replace(key=home)))
 
+    def in_other_format(self, log: Source) -> set[int]:
+        """Find the sources in force that have a log's hands as JSON, or the reverse."""
+        formats = {*HAND_FORMATS} - {log.format}
+        if not (others := [claim for claim in self.claims if claim.source.format in formats]):
+            return set()
+        filings = self.journal.filings("source_id", [log.id])
+        own = [self.claim(filing).record for filing in filings if filing.kind == self.name]
+        return {c.source.id for c in others if any(_share_hands(game, c.record) for game in own)}
+
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
         self.claims, ids = self.in_force(), {filing.id for filing in marked}
         self.homes = _homes(self.claims)

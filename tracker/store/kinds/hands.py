@@ -63,11 +63,16 @@ class Hands(Kind[RecordedRound]):
 
     def neighbours(self, filings: Collection[Filing]) -> list[Filing]:
         """Hands of one file are never one, however alike, so those need not be loaded."""
-        if len(own := {filing.source_id for filing in filings}) != 1:
-            return super().neighbours(filings)
+        own = {filing.source_id for filing in filings}
+        # An old log's hands have no ids, where those of its game's JSON do.
+        logs = (s for s in map(self.journal.source, own) if s.format in HAND_FORMATS)
+        others = {other for log in logs for other in self.rebuild.kind(Games).in_other_format(log)}
+        found = self.journal.filings("source_id", others)
+        if len(own) != 1:
+            return found + super().neighbours(filings)
         alike = {filing.likeness for filing in filings} - {None}
-        same = self.journal.filings("key", {filing.key for filing in filings})
-        return same + self.journal.filings("likeness", alike, but_of=own.pop())
+        found += self.journal.filings("key", {filing.key for filing in filings})
+        return found + self.journal.filings("likeness", alike, but_of=own.pop())
 
     def groups(self, claims: Sequence[Claim]) -> list[list[Claim]]:
         """Group by key, and then join each converter's copy to the hand that it was made from."""
@@ -75,6 +80,8 @@ class Hands(Kind[RecordedRound]):
         alike: dict[str, list[list[Claim]]] = defaultdict(list)
         for group in super().groups(list(map(games.in_its_game, claims))):
             marks = {self.likeness(claim.record, claim.source) for claim in group}
+            originals = (claim.record for claim in group if claim.source.format in HAND_FORMATS)
+            marks.update(f"{hand.time} {hand.reference}" for hand in originals)
             near = (other for mark in marks if mark for other in alike[mark])
             if original := next((other for other in near if _are_one(other, group)), None):
                 original += group

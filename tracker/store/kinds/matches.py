@@ -1,8 +1,9 @@
 """Matches: which of them two sources both tell of, and their rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import select
@@ -61,8 +62,8 @@ class Matches(Kind[Match]):
     _stages: dict[int, int | None]
 
     def key(self, record: Match, source: Source) -> str:
-        plain = (*record.former_keys, record.key)[0]
-        return f"{record.event.key}\t{plain.rsplit(chr(9), 3)[0]}"
+        day = _plain_key(record).rsplit("\t", 3)[0]
+        return f"{record.event.key}\t{day}"
 
     def mentions(self, record: Match) -> Sequence[Mention]:
         return [(record.first, None, False), (record.second, None, False)]
@@ -73,12 +74,13 @@ class Matches(Kind[Match]):
     def groups(self, claims: Sequence[Claim]) -> list[list[Claim]]:
         """Line up each pair's meetings of a day. A corrected match keeps its turn."""
         by_pair: dict[tuple[str, ...], list[list[Claim]]] = defaultdict(list)
-        for claim in sorted(claims, key=lambda claim: (claim.source.lineage, claim.id)):
-            meetings = by_pair[claim.key, *sorted((claim.record.first, claim.record.second))]
-            if not (same := _same_meeting(claim, meetings)):
-                meetings.append(same := [])
-            number = same[0].record.meeting if same else len(meetings)
-            same.append(claim._replace(record=claim.record._replace(meeting=number)))
+        in_turn = sorted(claims, key=lambda claim: (claim.source.lineage, claim.id))
+        for source, told in groupby(in_turn, lambda claim: claim.source):
+            own = defaultdict(list)
+            for claim in told:
+                own[claim.key, *sorted((claim.record.first, claim.record.second))].append(claim)
+            for pair, theirs in own.items():
+                _line_up(theirs, by_pair[pair], self.journal.holders(source))
         return [
             sorted(group, key=lambda claim: (claim.source.id, claim.id))
             for meetings in by_pair.values()
@@ -86,15 +88,14 @@ class Matches(Kind[Match]):
         ]
 
     def merged(self, first: Match, later: Match, source: Source) -> Match:
-        old, new = _in_order(first), _in_order(later)
-        is_alike = (old.first, old.second, old.outcome) == (new.first, new.second, new.outcome)
-        if not is_alike or len({old.score, new.score} - {None}) > 1:
+        if not _is_alike(first, later):
             said = in_words(first.first, first.second, first.outcome, first.score)
             raise Conflict(f"another result: {said}")
         return later if later.score and not first.score else first
 
     def has_grown(self, old: Match, new: Match, source: Source) -> bool:
         is_same = old.meeting == new.meeting or bool(_marks(old) & _marks(new))
+        is_same |= _plain_key(old) == _plain_key(new)
         return (
             is_same and old.event.season == new.event.season and super().has_grown(old, new, source)
         )
@@ -143,24 +144,63 @@ class Matches(Kind[Match]):
         }
 
 
-def _same_meeting(claim: Claim, meetings: list[list[Claim]]) -> list[Claim] | None:
-    """Find the meeting that a claim tells of too. A typed match is always one more."""
-    match = claim.record
-    if claim.source.is_older_than_journal:
-        return next((group for group in meetings if group[0].record.key == match.key), None)
-    if claim.source.is_typed:
-        return None
-    free = [
-        group
-        for group in meetings
-        if all(other.source != claim.source and _may_be(other.record, match) for other in group)
-    ]
-    for group in free:
-        if any(_marks(match) & _marks(other.record) for other in group):
-            return group
-    # A file that has grown holds only its new matches, so its own count says which this is.
-    due = meetings[match.meeting - 1 : match.meeting]
-    return next((group for group in due if any(group is other for other in free)), None)
+def _line_up(claims: Sequence[Claim], meetings: list[list[Claim]], holders: list[int]) -> None:
+    """Add one source's claims on a pair's day to the meetings that they tell of, or as new ones.
+
+    The surest signs go first, so that the order of a list's rows is no matter.
+    """
+    source, same = claims[0].source, dict[int, list[Claim]]()
+    free = {
+        number: group
+        for number, group in enumerate(meetings, 1)
+        if all(other.source.id not in holders for other in group)
+    }
+    signs: Sequence[Callable[[Match, Match, int], bool]] = (_is_marked, _is_alike, _is_due)
+    if source.is_older_than_journal:
+        signs = (_has_key,)
+    # A typed match is always one more.
+    elif source.is_typed:
+        signs = ()
+    for is_same in signs:
+        for claim in (claim for claim in claims if claim.id not in same):
+            fitting = (n for n, group in free.items() if _fits(claim.record, group, n, is_same))
+            if number := next(fitting, None):
+                same[claim.id] = free.pop(number)
+    for claim in claims:
+        if not (group := same.get(claim.id)):
+            meetings.append(group := [])
+        number = group[0].record.meeting if group else len(meetings)
+        group.append(claim._replace(record=claim.record._replace(meeting=number)))
+
+
+def _fits(match: Match, group: list[Claim], number: int, is_same: Callable[..., bool]) -> bool:
+    others = [claim.record for claim in group]
+    return all(_may_be(other, match) for other in others) and any(
+        is_same(match, other, number) for other in others
+    )
+
+
+def _has_key(match: Match, other: Match, _: int) -> bool:
+    return match.key == other.key
+
+
+def _is_marked(match: Match, other: Match, _: int) -> bool:
+    return bool(_marks(match) & _marks(other))
+
+
+def _is_alike(match: Match, other: Match, _: int = 0) -> bool:
+    one, two = _in_order(match), _in_order(other)
+    has_one_result = (one.first, one.second, one.outcome) == (two.first, two.second, two.outcome)
+    return has_one_result and len({one.score, two.score} - {None}) <= 1
+
+
+def _is_due(match: Match, _: Match, number: int) -> bool:
+    return match.meeting == number
+
+
+def _plain_key(match: Match) -> str:
+    """Return the key that a match has in a list with no times or rounds."""
+    return (*match.former_keys, match.key)[0]
 
 
 def _marks(match: Match) -> set[tuple[str, str | None, str]]:
