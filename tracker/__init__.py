@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tracker.club.explain import EarnedPoints, Explanation
     from tracker.club.house import Taking
     from tracker.club.lists import ListedPlayer, ListedTournament
-    from tracker.club.paid import Payment, Transfer
+    from tracker.club.payments import Payment, Transfer
     from tracker.club.prizes import Share, deal, payouts
     from tracker.club.seasons import ListedSeason
     from tracker.database import Database
@@ -115,7 +115,7 @@ _MODULES = {
     "imports.changes": ("ListedImport", "Settled"),
     "matches.matches": ("BracketPairing", "BracketPlace", "Match", "Pairing"),
     "matches.versus": ("HeadToHead", "SharedNight", "SharedRound"),
-    "club.paid": ("Payment", "Transfer"),
+    "club.payments": ("Payment", "Transfer"),
     "club.prizes": ("Share", "deal", "payouts"),
     "matches.ratings": ("Rating",),
     "deals.running": ("Running",),

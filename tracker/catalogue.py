@@ -82,7 +82,7 @@ VARIANTS = [
     "deals.curves.trends",
     "deals.curves.plot_winnings",
     "hands.story.story",
-    "club.paid.payments_made",
+    "club.payments.payments_made",
     "club.correcting.correct",
 ]
 

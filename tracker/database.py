@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from tracker.club import explain as _explain
     from tracker.club import house as _house
     from tracker.club import lists as _lists
-    from tracker.club import paid as _paid
     from tracker.club import paying as _paying
     from tracker.club import payments as _payments
     from tracker.club import recording as _recording
@@ -128,7 +127,7 @@ class Database(_NotYetOperations):
         explain = _call(_explain.explain)
         results = _rows(_results.results)
         payments = _rows(_payments.payments)
-        payments_made = _rows(_paid.payments_made)
+        payments_made = _rows(_payments.payments_made)
         pay = _call(_paying.pay)
         house = _rows(_house.house)
         seasons = _rows(_seasons.seasons)

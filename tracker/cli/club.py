@@ -12,7 +12,7 @@ _YES = ("--yes", "-y")
 def payments(
     run: Invocation, *, made: Annotated[bool, Option("List the payments made.")] = False
 ) -> None:
-    from tracker.club.paid import payments_made
+    from tracker.club.payments import payments_made
 
     run.show(payments_made if made else None)
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypedDict, Unpack
 from sqlalchemy import Connection, select
 
 from tracker import money, names
-from tracker.club.books import books
+from tracker.club.house import books
 from tracker.errors import TrackerError, about, quoted
 from tracker.imports.lookalikes import merge_hints
 from tracker.league.methods import RECORDED

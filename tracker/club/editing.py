@@ -85,8 +85,10 @@ def _missing_buy_ins(connection: Connection, tournament: AnyRow) -> list[str]:
         Message(
             f"{tournament.name} has no buy-ins, and the season's {price} is not charged by moving"
             " it. If it was typed, record it again with ",
-            *(Flag("replace"), " and ", Flag("season"), "; else give its buy-ins in its sheet"),
-            *(" or with ", Command("results edit"), "."),
+            Command("record", replace=True, season=tournament.season),
+            "; else give its buy-ins in its sheet or with ",
+            Command("results edit"),
+            ".",
         )
     ]
 

@@ -8,8 +8,8 @@ from typing import Annotated, NamedTuple
 from sqlalchemy import ColumnElement, Connection, select
 
 from tracker import money, names
-from tracker.club.paid import HOUSE_NAME, Gaps, House, HouseName
-from tracker.club.payments import Unpayable, open_accounts, plans
+from tracker.club.house import Gaps
+from tracker.club.payments import HOUSE_NAME, House, HouseName, Unpayable, open_accounts, plans
 from tracker.errors import TrackerError, about, unknown
 from tracker.league.debts import oldest_first
 from tracker.league.payments import Debt

@@ -1,34 +1,179 @@
-"""What is still owed, and who is to pay whom, in each unit."""
+"""What has been paid, what is still owed, and who is to pay whom, in each unit."""
 
+import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple, Unpack
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import groupby
+from typing import Annotated, NamedTuple, Unpack
 
-from sqlalchemy import false, func, select
+from sqlalchemy import case, exists, false, func, select
 
 from tracker import money, names
 from tracker.answer import Answer
-from tracker.club.books import Book, books, out_by
-from tracker.club.paid import Gaps, House, HouseName, Made, Transfer, every_payment, joined
+from tracker.club.house import Book, Gaps, books, out_by
 from tracker.deals.totals import Total, units, unsorted_totals
 from tracker.errors import TrackerError, unknown
 from tracker.league.debts import HOUSE, OpenAccount, Owed, balances_cleared, still_owed
 from tracker.league.payments import SEARCHED, Debt
-from tracker.messages import Command, Flag, Message, Topic
-from tracker.messages import joined as join_parts
+from tracker.messages import Command, Flag, Message, Topic, joined
 from tracker.names import counted, some
-from tracker.operation import query
+from tracker.operation import Option, query
+from tracker.render.table import Column
 from tracker.selection.filters import Filters
 from tracker.selection.scope import Scope, Selection, incomplete_note
 from tracker.standings.points import nights
+from tracker.store import lookup, schema
 from tracker.store.schema import (
+    changes,
+    entries,
     players,
     rounds,
     source_players,
     source_tournaments,
+    sources,
     tournaments,
 )
 from tracker.transaction import Transaction
+
+HOUSE_NAME = "House"
+
+Payer = Annotated[str, Column("from")]
+Payee = Annotated[str, Column("to")]
+HouseName = Annotated[
+    str | None, Option("What to call the house, or the player who holds its money.", "NAME")
+]
+
+
+class Transfer(NamedTuple):
+    """Money that one owes another."""
+
+    payer: Payer
+    payee: Payee
+    amount: Decimal
+    unit: str
+
+
+class Payment(NamedTuple):
+    """Money that was handed over."""
+
+    payer: Payer
+    payee: Payee
+    amount: Decimal
+    unit: str
+    tournament: str | None
+    season: str | None
+    recorded: dt.date
+    import_id: Annotated[int, Column("import")]
+
+
+class House(NamedTuple):
+    """Who stands for the house in a plan."""
+
+    name: str
+    # The player who holds its money, else `HOUSE`.
+    party: str
+
+    @classmethod
+    def named(cls, scope: Scope, name: str | None) -> "House":
+        name = HOUSE_NAME if name is None else names.checked(name)
+        holder = lookup.find_player(scope.connection, name)
+        return cls(holder.name, holder.name) if holder else cls(name, HOUSE)
+
+    def shown(self, payment: Debt, unit: str) -> Transfer:
+        payer, payee, amount = payment
+        return Transfer(payer or self.name, payee or self.name, money.decimal(amount), unit)
+
+
+class Made(NamedTuple):
+    """The part of a payment that counts for one night or season."""
+
+    payment: Debt
+    unit: str
+    tournament: str | None
+    season: str | None
+    recorded: dt.date
+    import_id: int
+    source_id: int
+    is_selected: bool
+    # Whether the night that it was for has been removed or undone.
+    is_stranded: bool
+
+
+def every_payment(scope: Scope, house: House) -> list[Made]:
+    """List payments as they were made. Each is selected if the night that it belongs with is."""
+    payer, payee, parts = players.alias(), players.alias(), schema.payments
+    is_played = exists().where(entries.c.tournament_id == tournaments.c.id)
+    has_own_days = exists().where(
+        schema.nights.c.tournament_id == tournaments.c.id, schema.nights.c.date.is_not(None)
+    )
+    # It follows its tournament's season and date, and keeps those that it had if that is emptied.
+    season = case((is_played, tournaments.c.season), else_=parts.c.season)
+    day = case((is_played & ~has_own_days, tournaments.c.date), else_=parts.c.date)
+    listed = (
+        select(parts, payer.c.name.label("payer"), payee.c.name.label("payee"))
+        .add_columns(tournaments.c.name, sources.c.change_id, changes.c.time)
+        .add_columns(season.label("its_season"), day.label("day"), is_played.label("is_played"))
+        .select_from(parts.outerjoin(tournaments).join(sources.join(changes)))
+        .outerjoin(payer, payer.c.id == parts.c.payer_id)
+        .outerjoin(payee, payee.c.id == parts.c.payee_id)
+        .order_by(parts.c.id)
+    )
+    return [
+        Made(
+            payment=Debt(row.payer or house.party, row.payee or house.party, row.amount),
+            unit=row.unit,
+            tournament=row.name,
+            season=row.its_season,
+            recorded=row.time.date(),
+            import_id=row.change_id,
+            source_id=row.source_id,
+            is_selected=scope.holds(row.tournament_id, row.its_season, row.day),
+            is_stranded=row.name is not None and not row.is_played,
+        )
+        for row in scope.connection.execute(listed)
+    ]
+
+
+def whole_payments(parts: Iterable[Made]) -> list[Made]:
+    """Add up the parts of each payment that was spread over several nights."""
+    found = []
+    for _, group in groupby(parts, key=lambda part: (part.source_id, part.payment[:2])):
+        first, *others = group
+        amount = first.payment.amount + sum(part.payment.amount for part in others)
+        found.append(first._replace(payment=first.payment._replace(amount=amount)))
+    return found
+
+
+def selected_payments(scope: Scope, house: House) -> list[Made]:
+    """List the payments of the selection's nights, unit and player."""
+    return [
+        each
+        for each in every_payment(scope, house)
+        if each.is_selected
+        and scope.unit in (None, each.unit)
+        and scope.player in (None, each.payment.payer, each.payment.payee)
+    ]
+
+
+@query
+def payments_made(
+    tx: Transaction, *, house: HouseName = None, **filters: Unpack[Filters]
+) -> Answer[Payment]:
+    """List the money that was handed over, with the ids that `undo` takes."""
+    scope = tx.scope(filters)
+    who = House.named(scope, house)
+    rows = [
+        Payment(
+            *who.shown(made.payment, made.unit),
+            made.tournament,
+            made.season,
+            made.recorded,
+            made.import_id,
+        )
+        for made in selected_payments(scope, who)
+    ]
+    return Answer(Payment, rows, scope.cautions(), "No payments are recorded here.")
 
 
 class Unpayable(TrackerError):
@@ -77,7 +222,7 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
             found.by_unit[unit] = owed.payments
             found.notes.extend([*_remarks(unit, totals, own, owed, house), *notes])
     if refusals:
-        raise Unpayable(join_parts(" ", refusals), has_gaps=has_gaps)
+        raise Unpayable(joined(" ", refusals), has_gaps=has_gaps)
     if every_unit and not transfers(scope, found, house):
         found.notes.append(
             Message(
@@ -97,8 +242,8 @@ def _plan(
     selected = [made for made in paid if made.is_selected]
     owed = still_owed(
         balances,
-        before=(made.payment for made in joined(selected) if made.source_id < last),
-        since=(made.payment for made in joined(selected) if made.source_id >= last),
+        before=(made.payment for made in whole_payments(selected) if made.source_id < last),
+        since=(made.payment for made in whole_payments(selected) if made.source_id >= last),
         former_names=_former_names(scope),
     )
     notes = []
@@ -124,7 +269,7 @@ def _compare_with_whole(
         return owed._replace(payments=[]), [note]
     # Payments for other nights cast no doubt on debts that the whole plan has too.
     is_in_doubt = any(due * (overall[party] - due) < 0 for party, due in here.items())
-    others = joined(made for made in later if is_in_doubt and not made.is_selected)
+    others = whole_payments(made for made in later if is_in_doubt and not made.is_selected)
     return owed, _beyond(unit, owed, others, house)
 
 

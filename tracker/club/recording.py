@@ -324,7 +324,9 @@ class _EarlierVersions:
         mark = meant.key.partition(APART)[2] if meant else ""
         named = [claim for claim in self.claims if claim.key.partition(APART)[2] == mark]
         # The version that a new one would take the place of.
-        self.last = next(reversed(named if named and not as_new else self.claims), None)
+        self.last: Claim | None = next(
+            reversed(named if named and not as_new else self.claims), None
+        )
 
     def _in_season(self, claims: list[Claim], season: str | None) -> list[Claim]:
         """Leave out another season's night of the same date and name, unless it is being moved."""

@@ -168,13 +168,9 @@ def _try_scoring(tx: Transaction, season: str) -> list[str]:
     try:
         scope = tx.scope(season=season)
     except TrackerError:
-        return [
-            Message(
-                *(f"No night is in {season!r} yet. ", Flag("season"), " on ", Command("import")),
-                *(" or ", Command("record"), " puts nights there, and ", Command("seasons")),
-                " lists the seasons.",
-            )
-        ]
+        ways = Command("import", season=season), " or ", Command("record", season=season)
+        listing = " puts nights there, and ", Command("seasons"), " lists the seasons."
+        return [Message(f"No night is in {season!r} yet. ", *ways, *listing)]
     return points_of(scope).notes
 
 

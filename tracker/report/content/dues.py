@@ -7,8 +7,15 @@ from sqlalchemy import select
 
 from tracker import money
 from tracker.club.house import Taking, takings
-from tracker.club.paid import House, Transfer, joined, selected
-from tracker.club.payments import Unpayable, plans, transfers
+from tracker.club.payments import (
+    House,
+    Transfer,
+    Unpayable,
+    plans,
+    selected_payments,
+    transfers,
+    whole_payments,
+)
 from tracker.messages import Topic, topic_of
 from tracker.rooms import ROOMS
 from tracker.selection.scope import Scope
@@ -43,7 +50,10 @@ def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) 
         return Dues()
     known = Dues(
         apply=True,
-        paid=[house.shown(each.payment, each.unit) for each in joined(selected(scope, house))],
+        paid=[
+            house.shown(each.payment, each.unit)
+            for each in whole_payments(selected_payments(scope, house))
+        ],
         house=taken,
         house_notes=[each for each in house_notes if taken and each not in said],
     )
