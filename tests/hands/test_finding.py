@@ -125,13 +125,14 @@ def test_pages_join_up_in_playing_order(cli, write, monkeypatch):
     ],
     ids=str,
 )
-def test_a_page_is_that_slice_of_the_whole_list(played, write, call, options):
+def test_a_page_is_that_slice_of_the_whole_list(played, write, monkeypatch, call, options):
     db = Database(played.location, notify=lambda _: None)
     db.import_files(write("ladder.txt", LADDER), date="2026-03-02")
     db.import_files(write("duels.txt", DUELS), players=["Ada", "Bo"], date="2026-03-01")
     listed = getattr(db, call)
     whole = listed(**options)
     assert len(whole) >= 7
+    monkeypatch.setattr("tracker.hands.search.BATCH", 3)
     for offset in range(0, len(whole) + 3, 3):
         assert listed(offset=offset, limit=4, **options) == whole[offset : offset + 4], offset
     assert listed(offset=5, **options) == whole[5:]

@@ -64,8 +64,12 @@ def judge(
         why = max(
             (game.describe(key, rival) for rival in [*_neighbours(key, place), None]), key=len
         )
-        half = (None, None) if low is None else (game.describe_low(low), low_place[low])
-        rows.append(JudgedHand(at + 1, read[at][0], category, place[key], why, *half, key))
+        low_words, low_at = (
+            (None, None) if low is None else (game.describe_low(low), low_place[low])
+        )
+        rows.append(
+            JudgedHand(at + 1, read[at][0], category, place[key], why, low_words, low_at, key)
+        )
     return rows
 
 

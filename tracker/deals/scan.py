@@ -47,7 +47,7 @@ ABSENT = -(2**62)
 
 
 class Seats(NamedTuple):
-    """One for each player and contest, by contest."""
+    """Each player's finish and winnings in each round or night, in playing order."""
 
     contest: Ints
     player: Ints
@@ -91,7 +91,7 @@ def joined(parts: Sequence[Seats]) -> Seats:
 
 
 class Contests(NamedTuple):
-    """Some that follow each other, and are of one kind: a kind of round, or `night`."""
+    """Rounds or nights that follow each other, and are of one kind: a kind of round, or `night`."""
 
     kind: str
     ids: Sequence[int]
@@ -100,7 +100,7 @@ class Contests(NamedTuple):
 
 
 def in_playing_order(scope: Scope, unit: str, most: int) -> Iterator[Contests]:
-    """At most `most` at a time."""
+    """Yield a unit's rounds and nights in playing order, at most `most` at a time."""
     last_of = _long_runs(scope, most)
     query = _ordered(scope, unit, last_of).execution_options(yield_per=most)
     for part in scope.connection.execute(query).partitions():
@@ -116,7 +116,7 @@ def in_playing_order(scope: Scope, unit: str, most: int) -> Iterator[Contests]:
 
 
 def _long_runs(scope: Scope, least: int) -> dict[int, int]:
-    """The first and last ids of long files whose rounds are all alike, and have no times.
+    """Find the first and last ids of long files whose rounds are all alike, and have no times.
 
     The first round of each can stand for the rest, which spares sorting and fetching them.
     """
@@ -159,7 +159,7 @@ def _ordered(scope: Scope, unit: str, last_of: dict[int, int]) -> Any:
 
 
 def night_labels(scope: Scope, night_ids: Sequence[int]) -> list[str]:
-    """Each night's date, else its tournament's name."""
+    """Give each night's date, else its tournament's name."""
     query = select(nights.c.id, NIGHT_DATE, tournaments.c.name).join_from(nights, tournaments)
     found = {
         night_id: str(date or name)
@@ -170,7 +170,7 @@ def night_labels(scope: Scope, night_ids: Sequence[int]) -> list[str]:
 
 
 class Scan:
-    """Iterate over it once. With `cards`, pages have ranked hands and categories are counted."""
+    """One pass over a unit's play. With `cards`, it also reads ranks and counts categories."""
 
     def __init__(self, scope: Scope, unit: str, *, cards: bool = False) -> None:
         self.scope, self.unit, self.cards = scope, unit, cards
@@ -206,7 +206,7 @@ class Scan:
     def _hands(
         self, chosen: Condition, rules: str | None, *, played: bool = False
     ) -> tuple[Ints, list[Ranked]]:
-        """Rows of round, seat, player, outcome and winnings, in no order."""
+        """Read rows of round, seat, player, outcome and winnings, in no order."""
         own = hands.c
         outcome = case({"loss": LOSS, "win": WIN, "tie": TIE}, value=own.outcome, else_=OPEN)
         columns = [own.round_id, own.seat, own.player_id, outcome]
@@ -317,7 +317,7 @@ def _shown_down() -> Condition:
 
 
 def match_page(scope: Scope, unit: str) -> Page:
-    """The matches that count as rounds in this unit. They have seats, but no winnings."""
+    """Read the matches that count as rounds in this unit. They have seats, but no winnings."""
     own = matches.c
     query = select(own.id, own.first_id, own.second_id, own.outcome).join(tournaments)
     query = query.where(scope.matches, ~own.by_cards).order_by(own.id)
@@ -340,7 +340,7 @@ def _page(is_nights: bool, lines: Seats, seats: Seats, ranked: Sequence[Ranked])
 
 
 def _once_each(seats: Seats, best: np.ufunc) -> Seats:
-    """One seat for all that a player has in a contest."""
+    """Join the seats that one player has in one contest."""
     seats = seats.only(np.lexsort((seats.player, seats.contest)))
     first = starts(seats.contest, seats.player)
     is_known = seats.winnings != ABSENT
@@ -365,11 +365,11 @@ class Roster:
         return len(self.ids)
 
     def index(self, player_ids: Ints) -> Ints:
-        """-1 for those who are not on it."""
+        """Give these players' numbers, and -1 for anyone who is not on the roster."""
         return self._index.take(player_ids, mode="clip")
 
     def seated(self, seats: Seats) -> Seats:
-        """The seats of those who are on it, with their numbers in place of ids."""
+        """Keep the seats of the roster's players, with their numbers in place of ids."""
         index = self.index(seats.player)
         seated = seats._replace(player=index).only(index >= 0)
         return _once_each(seated, np.maximum) if self._folds and len(seated.player) else seated

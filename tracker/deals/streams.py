@@ -22,7 +22,7 @@ def in_pages(scope: Scope, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence
 
 
 def in_column_pages(scope: Scope, query: Select[*tuple[Any, ...]]) -> Iterator[Columns]:
-    """As `in_pages`, by column."""
+    """Read a query a page at a time, with each page as its columns."""
     dialect = scope.connection.dialect
     if dialect.name != "sqlite":
         yield from (transposed(query, rows) for rows in in_pages(scope, query))

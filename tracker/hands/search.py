@@ -5,10 +5,12 @@ than a join does, and what the hands of a round share is read once.
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice, product
+from itertools import accumulate, chain, groupby, islice, product
+from operator import itemgetter
 from typing import Annotated, Any, Literal
 
 from sqlalchemy import (
@@ -20,7 +22,6 @@ from sqlalchemy import (
     case,
     exists,
     func,
-    literal,
     or_,
     select,
 )
@@ -53,6 +54,8 @@ Fields = Sequence[Column[Any]]
 
 # The most rows of a short list, and how many rounds are first searched for each of them.
 SHORT, RARE = 100, 500
+# The most rounds that are asked for with a LIMIT, on the way to a later page.
+_FEW = 50_000
 
 
 class SearchFilters(HandFilters, total=False):
@@ -170,7 +173,7 @@ def round_pages(
 ) -> Iterator[tuple[bool, Columns]]:
     """Read pages of rounds, each with whether they are ladders. `fields` have `id` and `kind`."""
     if offset:
-        _, ids = _skip(scope, search, literal(1), offset)
+        ids = islice(_ids_in_order(scope, search, limit, offset), offset, None)
         return _ladders_apart(_rounds_by_id(scope, fields, islice(ids, limit)))
     query = _rounds_in_order(scope, search, fields).limit(limit)
     early = _among_the_first(scope, search, query, limit)
@@ -195,12 +198,13 @@ def hand_pages(
             .order_by(*search.order_by(scope, hands.c.winnings), hands.c.seat)
         )
         for held in in_column_pages(scope, query.limit(limit).offset(offset or None)):
-            (played,) = _rounds_by_id(scope, round_fields, iter(set(held["round_id"])))
-            yield played, held
+            theirs = select(*round_fields).where(among(rounds.c.id, list(set(held["round_id"]))))
+            yield transposed(theirs, scope.connection.execute(theirs)), held
         return
     if offset:
-        ids, later = _skip_hands(scope, search, offset)
-        wanted &= later
+        ids, wanted = _skip_hands(
+            scope, _ids_in_order(scope, search, limit, offset), wanted, offset
+        )
         pages = _ladders_apart(_rounds_by_id(scope, round_fields, islice(ids, limit)))
     else:
         pages = round_pages(scope, search, round_fields, limit)
@@ -211,38 +215,38 @@ def hand_pages(
         yield played, held
 
 
-def _rounds_in_order(scope: Scope, search: Search, fields: Sequence[ColumnElement[Any]]) -> Query:
+def _rounds_in_order(scope: Scope, search: Search, fields: Fields) -> Query:
     query = select(*fields).join_from(rounds, tournaments).where(search.of_round(scope))
     return query.order_by(*search.round_order(scope))
 
 
-def _skip(
-    scope: Scope, search: Search, rows_in_round: ColumnElement[int], offset: int
-) -> tuple[int, Iterator[int]]:
-    """Pass the rounds before a list's row. Give its place in its round, and the ids from there on.
-
-    SQL's own OFFSET counts rounds alone, and sorts all their columns in a slower way.
-    """
-    sized = _rounds_in_order(scope, search, [rounds.c.id, rows_in_round])
-    rest = plain_rows(scope.connection, sized)
-    for round_id, size in rest:
-        if size > offset:
-            return offset, chain([round_id], (row[0] for row in rest))
-        offset -= size
-    return 0, iter(())
+def _ids_in_order(scope: Scope, search: Search, limit: int | None, offset: int) -> Iterator[int]:
+    """Stream the ids of the rounds, from the first to at least the last one of a page."""
+    query = _rounds_in_order(scope, search, [rounds.c.id])
+    # With a LIMIT, SQLite keeps the first rows in a tree, which beats a sort only if they are few.
+    if limit is not None and offset + limit <= _FEW:
+        query = query.limit(offset + limit)
+    return map(itemgetter(0), plain_rows(scope.connection, query))
 
 
-def _skip_hands(scope: Scope, search: Search, offset: int) -> tuple[Iterator[int], Condition]:
-    """Pass some hands. Give the ids of the rounds that are left, and a test for the hands left."""
-    wanted = search.of_hand(scope, hands)
-    size = select(func.count()).where(hands.c.round_id == rounds.c.id, wanted).scalar_subquery()
-    within, ids = _skip(scope, search, size, offset)
-    if not within:
-        return ids, wanted
-    first = next(ids)
-    seats = select(hands.c.seat).where(hands.c.round_id == first, wanted).order_by(hands.c.seat)
-    seat = scope.connection.scalar(seats.offset(within).limit(1))
-    return chain([first], ids), (hands.c.round_id != first) | (hands.c.seat >= seat)
+def _skip_hands(
+    scope: Scope, ids: Iterator[int], wanted: Condition, offset: int
+) -> tuple[Iterator[int], Condition]:
+    """Pass some hands by counting them. Give the rounds that are left, and a test for the hands."""
+    own, run = hands.c, scope.connection.execute
+    while some := list(islice(ids, BATCH)):
+        counted = select(func.count()).where(among(own.round_id, some), wanted)
+        if (count := run(counted).scalar_one()) <= offset:
+            offset -= count
+            continue
+        sizes = counted.add_columns(own.round_id).group_by(own.round_id)
+        size_of = {round_id: size for size, round_id in run(sizes)}
+        before = list(accumulate((size_of.get(round_id, 0) for round_id in some), initial=0))
+        at = bisect_right(before, offset) - 1
+        seats = select(own.seat).where(own.round_id == some[at], wanted).order_by(own.seat)
+        seat = run(seats.offset(offset - before[at]).limit(1)).scalar_one()
+        return chain(some[at:], ids), wanted & ((own.round_id != some[at]) | (own.seat >= seat))
+    return ids, wanted
 
 
 def _rounds_by_id(scope: Scope, fields: Fields, ids: Iterator[int]) -> Iterator[Columns]:

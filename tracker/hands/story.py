@@ -110,7 +110,7 @@ def _seats(narrator: "Narrator") -> Iterator[StorySeat]:
 def _frames(narrator: "Narrator") -> Iterator[Frame]:
     recorded, play = narrator.recorded, narrator.recorded.play
     count = len(recorded.hands)
-    stacks = [seat.stack for seat in play.seats] if play else [None] * count
+    stacks: list[int | None] = [seat.stack for seat in play.seats] if play else [None] * count
     bets, folded, pot = [0] * count, [False] * count, play.added if play else 0
     to_come = narrator.steps[:]
     if not (play or narrator.found.is_duel):

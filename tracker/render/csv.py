@@ -32,7 +32,7 @@ def _pages(rows: Iterable[Sequence[Cell]]) -> Iterator[Sequence[Sequence[Cell]]]
 
 
 def _parts(page: Sequence[Sequence[Cell]]) -> Iterator[Sequence[str]]:
-    """Each column as text. Neighbours that are the same in every row are joined once."""
+    """Write each column as text. Neighbours that are the same in every row are joined once."""
     # One list may stand for several columns.
     written: dict[int, Sequence[str]] = {}
     for is_level, columns in groupby(page, _is_level):

@@ -24,7 +24,7 @@ def fits(table: Table, width: int) -> bool:
 
 
 def narrowed(table: Table, spare: Iterable[Sequence[str]], width: int = USUAL_WIDTH) -> Table:
-    """Without as many of the `spare` groups of columns, first to last, as it takes to fit."""
+    """Leave out the `spare` groups of columns, first to last, until the table fits."""
     widths = column_widths(table)
     left_out: list[str] = []
     for group in spare:
@@ -34,7 +34,7 @@ def narrowed(table: Table, spare: Iterable[Sequence[str]], width: int = USUAL_WI
 
 
 def fitted(table: Table, spare: Sequence[str], width: int) -> Table:
-    """With its long texts wrapped and, if that is not enough, without some `spare` columns."""
+    """Wrap a table's long texts and, if that is not enough, leave out some `spare` columns."""
     widths = column_widths(table)
     needless = _needless(table)
     narrowest = _WRAPPED | {name: c.wraps for name, c in table.styles.items() if c.wraps}
@@ -52,12 +52,12 @@ def fitted(table: Table, spare: Sequence[str], width: int) -> Table:
             room -= wraps[name] - least[name]
     rows = [line for row in table.rows for line in _lines(table.columns, row, wraps)]
     note = f"Left out to fit the terminal: {', '.join(left_out)}. A pipe gets all."
-    notes = [*table.notes, *[note] * bool(left_out)]
+    notes = [*table.notes, note] if left_out else table.notes
     return table._replace(rows=rows, notes=notes, details=[*table.details, *left_out])
 
 
 def _needless(table: Table) -> list[str]:
-    """Of the columns that say which round a row is, those that the reader can do without."""
+    """Name the columns that are not needed to tell which round a row is."""
     cells = {
         name: {row[at] for row in table.rows}
         for at, name in enumerate(table.columns)
@@ -65,7 +65,7 @@ def _needless(table: Table) -> list[str]:
     }
     if all(cells.get("reference", [None])):
         return ["tournament", "round"]
-    return ["tournament"] * (len(cells.get("tournament", ())) == 1)
+    return ["tournament"] if len(cells.get("tournament", ())) == 1 else []
 
 
 def _excess(widths: dict[str, int], left_out: Sequence[str], width: int) -> int:

@@ -86,7 +86,7 @@ def _decimals(number: int | Decimal) -> int:
 
 
 def for_people(table: Table) -> tuple[list[ShownColumn], list[Row], Iterator[Row]]:
-    """The columns worth showing, the first rows, and the rest."""
+    """Give the columns worth showing, the first rows, and the rest."""
     rest = iter(table.rows)
     first = list(islice(rest, _MEASURED))
     columns = []
@@ -100,7 +100,7 @@ def for_people(table: Table) -> tuple[list[ShownColumn], list[Row], Iterator[Row
 
 
 def _aligned(table: Table, escape: Callable[[str], str]) -> Iterator[Any]:
-    """The columns with their widths, then the header and each row as padded cells."""
+    """Yield the columns with their widths, then the header and each row as padded cells."""
     columns, first, rest = for_people(table)
     if not first:
         return
@@ -129,7 +129,7 @@ def _aligned(table: Table, escape: Callable[[str], str]) -> Iterator[Any]:
 
 
 def column_widths(table: Table) -> dict[str, int]:
-    """Of the columns that a plain table shows. Its rows must not be a stream."""
+    """Measure the columns that a plain table shows. Its rows must not be a stream."""
     return {each.name: width for each, width in next(_aligned(table, str), ())}
 
 
@@ -158,7 +158,7 @@ RENDERERS = {"table": write_table, "csv": write_csv, "json": write_json, "markdo
 
 
 def render(table: Table, format: str, out: TextIO) -> None:
-    """All but the plain table is UTF-8 in a file or pipe, whatever the system's encoding."""
+    """Write a table. In a file or pipe, every format but the plain table is UTF-8."""
     if format != "table" and isinstance(out, io.TextIOWrapper) and not out.isatty():
         out.reconfigure(encoding="utf-8", errors=out.errors)
     RENDERERS[format](table, out)

@@ -8,7 +8,7 @@ from tracker.render.text import printable, width
 
 
 def shortened(names: Sequence[str], most: int) -> list[str]:
-    """Each at most `most` columns wide. Names that differ still do."""
+    """Cut each name to at most `most` columns wide. Names that differ still do."""
     whole = {name: printable(name) for name in names}
     forms = {name: _forms(each, list(whole.values()), most) for name, each in whole.items()}
     found = {name: next(each) for name, each in forms.items()}
@@ -21,7 +21,7 @@ def shortened(names: Sequence[str], most: int) -> list[str]:
 
 
 def cut(text: str, most: int) -> str:
-    """Its start, with an ellipsis if it is wider than `most`."""
+    """Cut a text that is wider than `most`, and end it with an ellipsis."""
     if width(text) <= most:
         return text
     text = text[: 4 * most]
@@ -31,7 +31,7 @@ def cut(text: str, most: int) -> str:
 
 
 def _forms(name: str, others: Sequence[str], most: int) -> Iterator[str]:
-    """Ever less natural ways to write it, without end."""
+    """Yield ever less natural ways to write a name, without end."""
     first, *later = name.split() or [name]
     forms = [name]
     if later:
@@ -45,6 +45,6 @@ def _forms(name: str, others: Sequence[str], most: int) -> Iterator[str]:
 
 
 def _shared(one: str, other: str) -> int:
-    """How many letters the two begin alike with."""
+    """Count the letters that two names start with in common."""
     differ = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differ, min(len(one), len(other)))

@@ -83,7 +83,7 @@ class Paged:
 
 
 def peek(rows: Iterable[Sequence[Cell]]) -> tuple[bool, Iterable[Sequence[Cell]]]:
-    """Whether there is any row, and the same rows again."""
+    """Tell whether there is any row, and give the same rows again."""
     if isinstance(rows, Paged):
         page = list(islice(rows.pages, 1))
         return bool(page), Paged(chain(page, rows.pages))
@@ -100,7 +100,7 @@ def amounts(column: Sequence[int | None]) -> Coded:
 
 
 def places(scores: Sequence[object]) -> list[int]:
-    """Places for scores that are in order. Level ones share a place: 1, 2, 2, 4."""
+    """Give places to scores that are in order. Level ones share a place: 1, 2, 2, 4."""
     found: list[int] = []
     for index, score in enumerate(scores):
         found.append(found[-1] if index and score == scores[index - 1] else index + 1)
@@ -108,5 +108,5 @@ def places(scores: Sequence[object]) -> list[int]:
 
 
 def unused(columns: Sequence[str], rows: Sequence[Sequence[Cell]], *optional: str) -> list[str]:
-    """Those of the `optional` columns that are empty, nought or false in every row."""
+    """Name the `optional` columns that are empty, nought or false in every row."""
     return [name for name in optional if not any(row[columns.index(name)] for row in rows)]

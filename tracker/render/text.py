@@ -21,7 +21,7 @@ def printable(text: str) -> str:
 
 
 def in_order(line: str) -> str:
-    """A line that still reads from left to right with Arabic or Hebrew in it.
+    """Mark a line so that it still reads from left to right with Arabic or Hebrew in it.
 
     Unmarked, such a name draws the number beside it into its own direction: -125 becomes 125-.
     """
@@ -34,13 +34,13 @@ def markdown(text: str) -> str:
 
 
 def spreadsheet(text: str) -> str:
-    """With an apostrophe before text that a spreadsheet would run as a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     text = printable(text)
     return "'" + text if _FORMULA.match(text) else text
 
 
 def width(text: str) -> int:
-    """How many columns of a terminal it takes."""
+    """Count the columns that a text takes on a terminal."""
     if text.isascii():
         return len(text)
     visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))

@@ -70,7 +70,7 @@ class Scope:
     """A selection looked up in a database. Its conditions need `tournaments` to be joined.
 
     They leave `player_id` and `unit` to each query, as a place depends on the other players.
-    One that `folds` has a line for each room's anonymous seats in its totals.
+    One that `folds` has a single line for each room's anonymous seats in its totals.
     """
 
     def __init__(
@@ -112,7 +112,7 @@ class Scope:
         self._room_of_nights = selection.room if has_nights else None
 
     def narrowed(self, **filters: Any) -> "Scope":
-        """With further filters. It shares this one's equity, and the unit that matches count in."""
+        """Add filters. The new scope shares this one's equity, and its unit for matches."""
         selection = replace(self.selection, **filters)
         other = Scope(self.connection, selection, self.watch, folds=bool(self.anonymous))
         other.all_ins, other.match_unit = self.all_ins, self.match_unit
@@ -198,7 +198,7 @@ class Scope:
         )
 
     def entries(self) -> FromClause:
-        """The selected entries. A filter that can cut through a tournament takes a recount."""
+        """Select the entries. A filter that can cut through a tournament takes a recount."""
         found = self.own_entries()
         if self.match_unit is None:
             return found
@@ -210,7 +210,7 @@ class Scope:
         return select(*key, *sums).group_by(*key).subquery()
 
     def own_entries(self) -> FromClause:
-        """As `entries`, but those of matches are still apart, with no unit."""
+        """Select the entries, with those of matches still apart and in no unit."""
         if self.is_dated or self.is_played_only:
             started = self._unless_played_only(tournaments.c.date)
             return computed(
@@ -275,13 +275,13 @@ class Scope:
         return Message(why, Command("tournaments"), " lists what there is.")
 
     def work_out_all_ins(self, chosen: Condition) -> None:
-        """All at once, so that the progress can be shown. Else they are done as they come."""
+        """Work out these rounds' all-ins now, with progress. Else each is done when it is read."""
         if pending := self.all_ins.pending(chosen & self.of_unit(rounds.c.unit), self.player_id):
             with self.watch("Working out all-ins") as progress:
                 self.all_ins.work_out(pending, progress)
 
     def without_actions(self) -> int:
-        """How many of the selected hands were stored before actions were kept."""
+        """Count the selected hands that were stored before actions were kept."""
         count, recorded = self.connection.scalar, rounds.c.key.is_not(None)
         # Two counts are far quicker than the search, which most often would find nothing.
         stored = select(func.count()).select_from
@@ -306,7 +306,7 @@ class Scope:
         return self.connection.scalar(query) or 0
 
     def cautions(self, without_actions: str = "") -> list[str]:
-        """What the figures of this selection leave out.
+        """Say what the figures of this selection leave out.
 
         A query that needs actions says in `without_actions` what becomes of hands that lack them.
         """
