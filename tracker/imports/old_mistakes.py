@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -214,19 +215,29 @@ def _copies(steps: Steps) -> Iterator[str]:
     """Name the files of deals or undated matches that another file holds all of."""
     rebuild = Rebuild(steps.connection)
     found = rebuild.journal.sources(IN_FORCE, sources.c.opening.is_not(None))
-    fullest: dict[object, Source] = {}
-    for source in {each.lineage: each for each in found}.values():
-        seats = with_defaults(source.given, source.reader.kind).players or ()
-        alike = source.opening, source.format, *map(names.fold, seats)
-        other = fullest.setdefault(alike, source)
+    named: set[Source] = set()
+    for first, later in _sharing_a_landmark({each.lineage: each for each in found}.values()):
         # Deals may stand twice on purpose, in two tournaments.
-        if other is source or (source.given.tournament and source.event_key != other.event_key):
+        if named & {first, later} or (
+            later.given.tournament and later.event_key != first.event_key
+        ):
             continue
-        both = growth.unkeyed_growth(rebuild, other, source)
-        if both.as_before > 1 and not (both.new and both.missing):
-            lesser, fullest[alike] = (other, source) if both.new else (source, other)
-            number = counted(both.as_before, "deal" if source.is_dealt else "match")
+        both = growth.unkeyed_growth(rebuild, first, later)
+        if not (both.new and both.missing) and growth.are_versions(rebuild, first, later, both):
+            lesser, fuller = (first, later) if both.new else (later, first)
+            named.add(lesser)
+            number = counted(both.as_before, "deal" if later.is_dealt else "match")
             yield (
-                f"Counted twice: {number} of {lesser.cited}, which {fullest[alike].cited} has too."
+                f"Counted twice: {number} of {lesser.cited}, which {fuller.cited} has too."
                 f" To mend that: {steps.take_out(lesser)}."
             )
+
+
+def _sharing_a_landmark(files: Iterable[Source]) -> list[tuple[Source, Source]]:
+    """Pair the files that have a landmark in common, and the same players in their seats."""
+    alike = defaultdict(list)
+    for source in files:
+        seats = with_defaults(source.given, source.reader.kind).players or ()
+        for mark in (source.opening or "").split("\n"):
+            alike[mark, source.format, *map(names.fold, seats)].append(source)
+    return sorted({pair for own in alike.values() for pair in combinations(own, 2)})

@@ -48,7 +48,7 @@ def take_up_old_records(connection: Connection) -> list[str]:
 
 def _file_records(rebuild: Rebuild, source: Source) -> None:
     """Give a source's records their keys, and note the people and the games that they tell of."""
-    intake, watcher, opening = Intake(rebuild), GameWatcher(source), None
+    intake, watcher, landmarks = Intake(rebuild), GameWatcher(source), growth.Landmarks()
     query = select(*records.c[Filing._fields]).filter_by(source_id=source.id)
     for page in pages(rebuild.connection, query, records.c.id):
         filed = []
@@ -63,13 +63,13 @@ def _file_records(rebuild: Rebuild, source: Source) -> None:
                 source, [*kind.mentions(record), *((name, None, False) for name in seats or ())]
             )
             watcher.see(record)
-            opening = opening or next(growth.marks(record), None)
+            landmarks.see(record)
         rebuild.bulk.update(records, ("key", "likeness", "digest"), filed)
         intake.write_batch()
     for game in watcher.games():
         intake.add(source, game)
     intake.write_batch()
-    if opening:
+    if opening := landmarks.text():
         rebuild.journal.update_sources(sources.c.id == source.id, opening=opening)
 
 

@@ -73,8 +73,11 @@ SUMS = ("tournaments", "winnings")
 # Here the release put a file's second hand before its first, as a fresh import would not have.
 OUT_OF_ORDER = {("histories", "undo 2")}
 
-# Here the release left a ledger under the name of its undone log. Alone, it has its file's name.
-MISNAMED = {("tracker_0011/pokernow", "undo 4"): ("PokerNow 2026-03-13", "ledger_pgl" + "A" * 22)}
+# Here the release left a game under the name of its undone file, not of the one that stays.
+MISNAMED = {
+    ("tracker_0011/pokernow", "undo 4"): ("PokerNow 2026-03-13", "ledger_pgl" + "A" * 22),
+    ("tracker_0011/pokernow", "undo 6"): ("money", "PokerNow 2026-03-20"),
+}
 # In this night the release left two results for one player, though it added up all others such.
 NOT_ADDED_UP = ("tracker_0011/sheets", "Picnic")
 
