@@ -43,7 +43,7 @@ def test_a_merge_outlasts_the_undo_of_its_players_imports(cli):
 
 
 def test_two_who_met_or_finished_together_are_not_merged(cli, write):
-    assert "met in round 1 of a" in cli("players", "merge", "Steve", "Chloé", "-y", code=1).err
+    assert "met in hand 1 of a" in cli("players", "merge", "Steve", "Chloé", "-y", code=1).err
     cli("record", "--date", "2026-03-06", "Steve", "Stevie")
     assert "a result in 2026-03-06" in cli("players", "merge", "Steve", "Stevie", code=1).err
 
