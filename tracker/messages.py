@@ -18,7 +18,14 @@ class Flag(NamedTuple):
 
     def __str__(self) -> str:
         flag = _SPELLINGS.get(self.name) or "--" + self.name.replace("_", "-")
-        return flag if self.value is None else f"{flag} {shlex.quote(str(self.value))}"
+        return flag if self.value is None else f"{flag} {_typed(str(self.value))}"
+
+
+def _typed(value: str) -> str:
+    """Quote a value for a shell. Double quotes are preferred, as Windows knows no others."""
+    if shlex.quote(value) == value or not set(value).isdisjoint('"$`\\!'):
+        return shlex.quote(value)
+    return f'"{value}"'
 
 
 # The options whose flags are not their names.
@@ -40,7 +47,8 @@ class Command:
     def __str__(self) -> str:
         words = ["tracker", self.name, *(shlex.quote(str(each)) for each in self.arguments)]
         for name, value in self.options.items():
-            words.append(str(Flag(name, None if value is True else value)))
+            values = value if isinstance(value, list) else [None if value is True else value]
+            words += (str(Flag(name, each)) for each in values)
         return f"`{' '.join(words)}`"
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tracker import limits
 from tracker.errors import TrackerError, quoted
+from tracker.messages import Flag
 
 CHIPS = "chips"
 MONEY = "money"
@@ -69,8 +70,9 @@ def parse(text: str, mark: DecimalMark | None = None) -> int:
     if mark is None and len(set(found.values())) > 1:
         if "." in text:
             raise TrackerError(
-                f"{quoted(text)} has either thousands or three decimals;"
-                " pass --decimal comma if the point marks thousands"
+                f"{quoted(text)} has either thousands or three decimals; pass ",
+                Flag("decimal", "comma"),
+                " if the point marks thousands",
             )
         mark = "point"
     values = [value for each, value in found.items() if mark in (None, each)]

@@ -146,7 +146,7 @@ def test_show_has_a_row_for_each_action(sqlite_cli):
 def test_a_number_that_two_rooms_have_names_the_choices(cli):
     imported(cli, SIDE_POT + swapped(SIDE_POT, "PokerStars", "Poker"))
     said = cli("show", "777", code=1).err
-    assert "tracker show 1 --tournament 'GGPoker Fern 2025-07-03'" in said
+    assert 'tracker show 1 --tournament "GGPoker Fern 2025-07-03"' in said
     assert cli("show", "1", "--tournament", "GGPoker Fern 2025-07-03").out.startswith("GGPoker")
     assert "There is no hand" in cli("show", "9" * 17, code=1).err
 

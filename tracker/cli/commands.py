@@ -150,6 +150,12 @@ def command(
         given = {
             name: v for name, v in typed.items() if v not in (None, [], parameters[name].default)
         }
+        # The flag `--no-x` turns off a parameter `x` that is on by default.
+        given |= {
+            name: False
+            for name, v in given.items()
+            if v and _flags(parameters[name])[0] == f"--no-{name}"
+        }
         if (subcommand := context.invoked_subcommand) is not None:
             for name in given:
                 raise UsageError(

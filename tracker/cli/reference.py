@@ -51,7 +51,7 @@ def _written(parameter: Any) -> str:
         word = parameter.metavar + "..." * (parameter.nargs == -1)
         return str(word if parameter.required else f"[{word}]")
     value = parameter.metavar or "\\|".join(parameter.type_descriptor.choices or ())
-    return f"{(parameter.opts or parameter.secondary_opts)[0]} {value}".strip()
+    return f"{parameter.opts[0]} {value}".strip()
 
 
 def page() -> str:

@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, Connection, cast, func, literal, select
 
 from tracker import money, names
 from tracker.matches.matches import headlines as match_headlines
+from tracker.messages import Command, Message
 from tracker.names import counted
 from tracker.store.entries import NO_UNIT
 from tracker.store.paging import batches, plain_rows
@@ -88,7 +89,7 @@ def _one(connection: Connection, tournament_id: int, rows: list[_Entry]) -> str:
     its = select(rounds.c.kind, rounds.c.rules).where(rounds.c.tournament_id == tournament_id)
     first = connection.execute(its.order_by(rounds.c.id).limit(1)).first()
     if any(row.rounds != row.wins + row.ties + row.losses for row in rows):
-        return f"{counted(count, 'round')}, not all settled; run `tracker settle`."
+        return Message(f"{counted(count, 'round')}, not all settled; run ", Command("settle"), ".")
     if first is None or len({row.unit for row in rows}) > 1 or any(row.results for row in rows):
         return _field(rows, count)
     if first.kind == "ladder":

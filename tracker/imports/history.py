@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from tracker import names
 from tracker.imports import growth
 from tracker.imports.request import Request
-from tracker.messages import Flag
+from tracker.messages import Command, Flag, Message, joined
 from tracker.names import counted
 from tracker.readers import LEDGER, Format
 from tracker.readers.options import Options
@@ -214,18 +214,18 @@ class History:
         return self.change.rebuild.kind(Settlings).terms(source)[0] if source.rules else None
 
     def differences(self, source: Source, options: Options | None = None) -> list[str]:
-        """List the flags in which this import differs from the one that stored `source`."""
+        """Name the options in which this import differs from the one that stored `source`."""
         options, rules = options or self.request.options, self.rules(source)
         differing = _differing(source, rules, options, source.given)
         # A grown file keeps its earlier options, so the same command must still be the same.
         if differing and not _differing(source, rules, options, self._typed(source)):
             differing = []
         # What is stored keeps its date, wherever it is imported again.
-        differing = [each for each in differing if self.request.replace or each != "--timezone"]
+        differing = [each for each in differing if self.request.replace or each != "timezone"]
         if not self.is_joined(source):
-            differing.append("--tournament")
+            differing.append("tournament")
         if self.request.format not in (None, source.reader):
-            differing.append("--as")
+            differing.append("format")
         return differing
 
     def is_joined(self, source: Source) -> bool:
@@ -246,7 +246,7 @@ def _differing(source: Source, rules: str | None, now: Options, then: Options) -
         then = replace(then, rules=rules)
     now, then = (with_defaults(each, source.reader.kind) for each in (now, then))
     return [
-        str(Flag(name))
+        name
         for name in (*source.reader.options, "date", "season")
         if _comparable(getattr(now, name)) != _comparable(getattr(then, name))
     ]
@@ -261,24 +261,33 @@ def _comparable(value: object) -> object:
 def skipped(twin: Source, timezone: str | None) -> str:
     left = f" ({counted(twin.bad_lines, 'bad line')} left out)" if twin.bad_lines else ""
     if "timezone" in twin.reader.options and timezone not in (None, twin.given.timezone):
-        left += "; to date it by this --timezone, pass --replace"
-    return f"skipped; already imported as {twin.cited}{left}"
+        left += Message("; to date it by this ", Flag("timezone"), ", pass ", Flag("replace"))
+    return f"skipped; already imported as {twin.cited}" + left
 
 
 def other_options(old: Source, differing: Sequence[str]) -> str:
-    cause = (
-        f"imported before as {old.cited} with {old.given.flags() or 'no options'}, and now"
-        f" with other {', '.join(differing)}. Pass --replace to import it anew"
+    cause = Message(
+        f"imported before as {old.cited} with {old.given.flags() or 'no options'},"
+        " and now with other ",
+        joined(", ", map(Flag, differing)),
+        ". Pass ",
+        Flag("replace"),
+        " to import it anew",
     )
     if old.is_dealt:
-        cause += ". `tracker settle --rules` changes a tournament's rules with no new import"
-    if {"--date", "--season"} & set(differing):
-        cause += ". `tracker tournaments edit` sets a date or season"
+        cause += Message(
+            ". ", Command("settle", rules=True), " changes a tournament's rules with no new import"
+        )
+    if {"date", "season"} & set(differing):
+        cause += Message(". ", Command("tournaments edit"), " sets a date or season")
     return cause
 
 
 def changed(last: Source, how: str) -> str:
-    return (
-        f"this file has changed since import {last.change_id} ({how}). Pass --replace to take"
-        " the new version in place of the old, or a new --tournament to keep both"
+    return Message(
+        f"this file has changed since import {last.change_id} ({how}). Pass ",
+        Flag("replace"),
+        " to take the new version in place of the old, or a new ",
+        Flag("tournament"),
+        " to keep both",
     )

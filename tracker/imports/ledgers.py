@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from tracker.errors import Unreadable
 from tracker.imports.history import Past, Read
 from tracker.imports.request import Request
-from tracker.messages import Topic
+from tracker.messages import Flag, Topic
 from tracker.readers import LEDGER
 from tracker.readers.options import Options
 from tracker.readers.records import Item, Night, Note
@@ -62,7 +62,10 @@ class Downloads:
                 yield Note.of(
                     Topic.DATE_TAKEN,
                     item.line,
-                    f"it keeps the date {date}; to move it, pass --timezone with --replace",
+                    f"it keeps the date {date}; to move it, pass ",
+                    Flag("timezone"),
+                    " with ",
+                    Flag("replace"),
                 )
                 item = item._replace(event=item.event._replace(date=date))
             yield item

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from sqlalchemy import Connection, func, select
 
 from tracker import names
-from tracker.messages import Command, Message
+from tracker.messages import Command, Flag, Message
 from tracker.store.paging import batches
 from tracker.store.schema import entries, hands, players, plays, results, source_players, sources
 
@@ -88,9 +88,15 @@ def namesake_notes(connection: Connection, import_id: int, me: str | None) -> li
     if not found:
         return []
     return [
-        f"A name in more than one room ({names.some(rooms)}) counts as one player:"
-        f" {names.some(found)}."
-        " If a room's Hero is someone else, `tracker undo` this and import it with --me NAME."
+        Message(
+            f"A name in more than one room ({names.some(rooms)}) counts as one player:"
+            f" {names.some(found)}."
+            " If a room's Hero is someone else, ",
+            Command("undo"),
+            " this and import it with ",
+            Flag("me"),
+            " NAME.",
+        )
     ]
 
 

@@ -5,7 +5,6 @@ the old records as if they had been imported today, and sees what would count ot
 """
 
 import re
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +18,7 @@ from sqlalchemy import Connection, Select, func, select, update
 from tracker import money, names
 from tracker.errors import TrackerError
 from tracker.imports import growth
+from tracker.messages import Command, Message, joined
 from tracker.names import counted
 from tracker.readers.options import Options
 from tracker.store.journal import IN_FORCE, READING, Source
@@ -57,11 +57,11 @@ class Steps:
         last = self.versions(source)[-1]
         if last.is_typed:
             return self.undo([last])
-        return f"`{self._import([last])} --replace`"
+        return self._import([last], replace=True)
 
     def undo(self, own: Iterable[Source]) -> str:
         ids = sorted({source.change_id for source in own}, reverse=True)
-        return ", ".join(f"`tracker undo {change_id}`" for change_id in ids)
+        return joined(", ", (Command("undo", change_id) for change_id in ids))
 
     def take_out(self, source: Source) -> str:
         """Undo every version of a file, and bring back the files that were imported beside it."""
@@ -70,10 +70,10 @@ class Steps:
         by_change = defaultdict(list)
         for other in self.journal.sources(theirs, sources.c.lineage != source.lineage, IN_FORCE):
             by_change[other.change_id].append(other)
-        again = [f"`{self._import(others)}`" for others in by_change.values()]
-        return ", then ".join([self.undo(own), *again])
+        again = [self._import(others) for others in by_change.values()]
+        return joined(", then ", [self.undo(own), *again])
 
-    def _import(self, files: Sequence[Source]) -> str:
+    def _import(self, files: Sequence[Source], **more: bool) -> str:
         """Spell the import of files that came in together, with the options that they had."""
         first = files[0]
         paths = dict.fromkeys(_INNER.sub("", each.path or "-") for each in files)
@@ -85,9 +85,9 @@ class Steps:
             # It may have been renamed since.
             name = select(tournaments.c.name).filter_by(key=first.event_key)
             options = replace(options, tournament=self.connection.scalar(name) or first.event_name)
-        skip_bad = "--skip-bad" if any(each.bad_lines for each in files) else ""
-        words = "tracker import", shlex.join(paths), options.flags(shlex.quote), skip_bad
-        return " ".join(filter(None, words))
+        if any(each.bad_lines for each in files):
+            more = {"skip_bad": True, **more}
+        return Message(Command("import", *paths, **options.as_typed(), **more))
 
 
 def mistakes(connection: Connection) -> Iterator[str]:
@@ -142,8 +142,12 @@ def _told_twice(steps: Steps, noun: str, table: Any) -> Iterator[str]:
         is_needless = is_gone and source.lineage not in counting
         step = steps.take_out(source) if is_needless else steps.read_again(source)
         yield (
-            f"Counted twice: {counted(len(rows), noun)} of {source.cited}, in {where}."
-            f" To mend that: {step}."
+            Message(
+                f"Counted twice: {counted(len(rows), noun)} of {source.cited}, in {where}."
+                " To mend that: ",
+                step,
+                ".",
+            )
         )
 
 
@@ -173,8 +177,12 @@ def _hands(steps: Steps) -> Iterator[str]:
         for lineage, number in sorted(numbers.items()):
             source = steps.versions(steps.journal.source(lineage))[-1]
             yield (
-                f"{verdict}: the money of {counted(number, 'hand')} of {source.cited}, which {how}."
-                f" To mend that: {steps.read_again(source)}."
+                Message(
+                    f"{verdict}: the money of {counted(number, 'hand')} of {source.cited}, which"
+                    f" {how}. To mend that: ",
+                    steps.read_again(source),
+                    ".",
+                )
             )
 
 
@@ -202,12 +210,17 @@ def _left_payments(steps: Steps) -> Iterator[str]:
     for old, new in zip(*_before_and_after(steps.connection, query, mark), strict=True):
         if old.tournament_id != new.tournament_id:
             payer, payee = (name or "House" for name in old[-2:])
-            words = payer, payee, money.decimal(old.amount), "--unit", old.unit
-            again = shlex.join(["tracker", "pay", *map(str, words), "--tournament", new.name])
+            amount = money.decimal(old.amount)
+            again = Command("pay", payer, payee, amount, unit=old.unit, tournament=new.name)
             yield (
-                f"Left behind: {payer}'s payment to {payee} is in {old.name}, whose night is now"
-                f" {new.name}. To mend that: `{again}`, then"
-                f" {steps.undo([steps.journal.source(old.source_id)])}."
+                Message(
+                    f"Left behind: {payer}'s payment to {payee} is in {old.name}, whose night is"
+                    f" now {new.name}. To mend that: ",
+                    again,
+                    ", then ",
+                    steps.undo([steps.journal.source(old.source_id)]),
+                    ".",
+                )
             )
 
 
@@ -228,8 +241,12 @@ def _copies(steps: Steps) -> Iterator[str]:
             named.add(lesser)
             number = counted(both.as_before, "deal" if later.is_dealt else "match")
             yield (
-                f"Counted twice: {number} of {lesser.cited}, which {fuller.cited} has too."
-                f" To mend that: {steps.take_out(lesser)}."
+                Message(
+                    f"Counted twice: {number} of {lesser.cited}, which {fuller.cited}"
+                    " has too. To mend that: ",
+                    steps.take_out(lesser),
+                    ".",
+                )
             )
 
 

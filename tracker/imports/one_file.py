@@ -11,7 +11,7 @@ from tracker.imports import growth, history
 from tracker.imports.growth import Growth, Landmarks
 from tracker.imports.history import History, Read
 from tracker.imports.remarks import Remarks
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers import Format, UnknownFormat
 from tracker.readers.options import Options
@@ -278,7 +278,9 @@ class FileImport:
         return read
 
     def _keep_as_part_of(self, source: Source, other: Source) -> Held:
-        text = f"skipped; all of it is in {other.cited}; --as-new counts it as another"
+        text = Message(
+            f"skipped; all of it is in {other.cited}; ", Flag("as_new"), " counts it as another"
+        )
         self.remarks.add(source.name, Note.of(Topic.ALREADY_IMPORTED, None, text))
         if self.is_dealt:
             # Filed together, it comes to count if the other is undone.
@@ -332,7 +334,9 @@ def _what_is_missing(last: Source, new: Source, found: Growth) -> str:
     if last.digest != new.digest:
         how = f"{count} changed or gone, the first at line {found.line} then"
         return history.changed(last, how)
-    return (
-        f"import {last.change_id} read this file with an older tracker, which got {count} wrong,"
-        f" the first at line {found.line}. Pass --replace to correct that"
+    return Message(
+        f"import {last.change_id} read this file with an older tracker, which got {count}"
+        f" wrong, the first at line {found.line}. Pass ",
+        Flag("replace"),
+        " to correct that",
     )

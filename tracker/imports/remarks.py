@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tracker.errors import BadInput, Problem
 from tracker.imports.request import Request
-from tracker.messages import Flag, Message, Topic
+from tracker.messages import Command, Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers.records import Bad, Note
 from tracker.store.journal import Claim, Source
@@ -87,8 +87,8 @@ class Remarks:
         count = self._refusals + (0 if self._skip_bad else self.faults)
         advice = "Nothing was imported."
         if count and count == self._bad_lines and not self._refusals:
-            fix = f"Fix {'it' if count == 1 else 'them'}, or pass --skip-bad."
-            advice = f"{counted(count, 'bad line')}; nothing was imported. {fix}"
+            fix = Message(f"Fix {'it' if count == 1 else 'them'}, or pass ", Flag("skip_bad"), ".")
+            advice = Message(f"{counted(count, 'bad line')}; nothing was imported. ", fix)
         raise BadInput(self._problems, count, advice, self.notes)
 
     # What the store tells
@@ -126,8 +126,12 @@ class Remarks:
             same = "import only one of the two files"
         else:
             same = (
-                "pass --replace"
+                Message("pass ", Flag("replace"))
                 if replace
-                else f"leave this out, or `tracker undo {other.change_id}` first"
+                else Message("leave this out, or ", Command("undo", other.change_id), " first")
             )
-        self.refuse(source.name, line, f"{cause}. If they are one, {same}; if two, pass --as-new")
+        self.refuse(
+            source.name,
+            line,
+            Message(cause, ". If they are one, ", same, "; if two, pass ", Flag("as_new")),
+        )

@@ -135,7 +135,7 @@ class ImportOptions(TypedDict, total=False):
             flagged("encoding", code_page_named),
         ),
     ]
-    settle: Annotated[bool, Option("Rank deals, but leave them open.", flags=[" /--no-settle"])]
+    settle: Annotated[bool, Option("Rank deals, but leave them open.", flags=["--no-settle"])]
     skip_bad: Annotated[bool, Option("List bad lines, and import the rest.")]
     replace: Annotated[bool, Option("Replace the file's earlier version.")]
     as_new: Annotated[bool, Option("Count it, though it is like one that is stored.")]

@@ -14,7 +14,7 @@ from tracker.imports.ledgers import Downloads
 from tracker.imports.one_file import Empty, FileImport, Held, Stored, own_event
 from tracker.imports.remarks import Remarks
 from tracker.imports.request import Request
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.progress import Progress, unwatched
 from tracker.readers import LEDGER, Format, UnknownFormat
 from tracker.readers.options import Options
@@ -79,7 +79,8 @@ class ImportRun:
         except (NotText, UnknownFormat) as error:
             if document.among_others:
                 self.remarks.add(
-                    document.name, Note.of(Topic.FILE_PASSED_OVER, None, f"passed over: {error}")
+                    document.name,
+                    Note.of(Topic.FILE_PASSED_OVER, None, "passed over: ", str(error)),
                 )
             else:
                 self.remarks.leave_out(document.name, error.line, str(error))
@@ -249,5 +250,8 @@ def _runs(ids: Iterable[int]) -> Iterator[tuple[int, int]]:
 def _check_rules(options: Options, reader: Format) -> None:
     if options.rules and options.rules not in (fitting := SIBLINGS[reader.kind]):
         raise Unreadable(
-            f"a {reader.kind} is played under {' or '.join(fitting)}, not --rules {options.rules}"
+            Message(
+                f"a {reader.kind} is played under {' or '.join(fitting)}, not ",
+                Flag("rules", options.rules),
+            )
         )

@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from tracker.errors import Unreadable
+from tracker.messages import Flag, Message
 from tracker.readers.options import Options
 from tracker.readers.records import Item, Night, RecordedRound, Skipped
 from tracker.readers.text import Document
@@ -143,6 +144,11 @@ def detect(document: Document, options: Options) -> Format:
         return found
     if options.columns:
         return FORMATS["sheet"]
-    cause = "no known format; pass --as FORMAT, or name a sheet's columns with --column"
+    cause = Message(
+        "no known format; pass ",
+        Flag("format"),
+        " FORMAT, or name a sheet's columns with ",
+        Flag("columns"),
+    )
     advice = _module("matches.header").advice(document.head)
-    raise UnknownFormat(f"{cause}. {advice}" if advice else cause)
+    raise UnknownFormat(Message(cause, ". ", advice) if advice else cause)

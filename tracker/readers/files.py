@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from tracker import limits, names
 from tracker.errors import Unreadable, unknown
+from tracker.messages import Flag, Message
 from tracker.readers.text import SHORT, Document, NotText, Opener, unreadable
 
 _GZIP, _OLD_OFFICE = b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
@@ -239,7 +240,7 @@ def _chosen(tabs: list[Document], choice: TabChoice, among_others: bool) -> list
     missing = [title for title in choice.titles if names.fold(title) not in folded]
     # The workbooks of a folder need not each have every tab.
     if missing and not (among_others and chosen):
-        raise NotText(f"--tab: {unknown('tab', missing[0], titles)}")
+        raise NotText(Message(Flag("tab"), f": {unknown('tab', missing[0], titles)}"))
     return chosen
 
 

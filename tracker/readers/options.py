@@ -2,7 +2,7 @@
 
 import datetime as dt
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Literal
@@ -69,16 +69,21 @@ class Options:
                 values[name] = restore(values[name])
         return Options(**values)
 
-    def flags(self, quote: Callable[[str], str] = str) -> str:
-        """Spell the options as they would be typed."""
-        typed: list[str] = []
-        for name, value in self.given.items():
-            if name == "columns":
-                typed += (
-                    f"{Flag(name)} " + quote(f"{own}={header}") for own, header in value.items()
-                )
-                continue
-            shown = money.decimal(value) if name == "stake" else value
-            shown = ",".join(value) if name == "players" else shown
-            typed.append(str(Flag(name)) if value is True else f"{Flag(name)} {quote(str(shown))}")
-        return " ".join(typed)
+    def as_typed(self) -> dict[str, Any]:
+        """Give the options as a user would. One that is repeated has a list."""
+        typed = dict(self.given)
+        if self.columns:
+            typed["columns"] = [f"{own}={header}" for own, header in self.columns.items()]
+        if self.stake is not None:
+            typed["stake"] = money.decimal(self.stake)
+        if self.players is not None:
+            typed["players"] = ",".join(self.players)
+        return typed
+
+    def flags(self) -> str:
+        """Spell the options for the list of imports."""
+        return " ".join(
+            str(Flag(name)) if value is True else f"{Flag(name)} {each}"
+            for name, value in self.as_typed().items()
+            for each in (value if isinstance(value, list) else [value])
+        )

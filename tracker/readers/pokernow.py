@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.readers import zones
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Night, Note, Result
@@ -77,10 +77,23 @@ def _column(header: str) -> str:
 
 def read(document: Document, options: Options) -> Iterator[Item]:
     if options.cents and options.unit in (None, money.CHIPS):
-        raise Unreadable("--cents needs the currency too, as in --cents --unit USD")
+        raise Unreadable(
+            Message(
+                Flag("cents"),
+                " needs the currency too, as in ",
+                Flag("cents"),
+                " ",
+                Flag("unit", "USD"),
+            )
+        )
     ledgers = _ledgers(document)
     if options.unit not in (None, money.CHIPS) and not options.cents:
-        yield Note(None, f"took amounts as whole {options.unit}; if they are cents, pass --cents")
+        yield Note(
+            None,
+            Message(
+                f"took amounts as whole {options.unit}; if they are cents, pass ", Flag("cents")
+            ),
+        )
     for header, rows in ledgers:
         sittings = []
         for row in rows:

@@ -18,7 +18,7 @@ from zipfile import BadZipFile
 
 from tracker import limits
 from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.messages import Flag, Topic
 from tracker.readers.options import Options
 from tracker.readers.records import Item, Note
 
@@ -390,6 +390,9 @@ def _encoding_note(encoding: str, text: str) -> Note | None:
         Topic.ENCODING_TAKEN,
         None,
         f"this is not UTF-8, and was read as {encoding}: {', '.join(map(quoted, doubtful[:3]))}."
-        " If that is wrong, import it with --replace and its --encoding, such as cp1250 (Central"
-        " European) or cp1251 (Cyrillic)",
+        " If that is wrong, import it with ",
+        Flag("replace"),
+        " and its ",
+        Flag("encoding"),
+        ", such as cp1250 (Central European) or cp1251 (Cyrillic)",
     )

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 
 from tracker.errors import TrackerError
+from tracker.messages import Flag
 from tracker.names import counted
 from tracker.rules.cards import DECK, parse_cards, refuse_repeats
 from tracker.rules.ruleset import Ranking, RuleSet
@@ -60,9 +61,13 @@ class Game(RuleSet):
         boards = {board for _, board in deals}
         if common not in boards:
             if not common:
-                raise TrackerError(f"{self.name} needs a board; pass --board with its cards")
+                raise TrackerError(
+                    f"{self.name} needs a board; pass ", Flag("board"), " with its cards"
+                )
             if boards == {0}:
-                raise TrackerError(f"{self.name} has no board; --rules holdem has one")
+                raise TrackerError(
+                    f"{self.name} has no board; ", Flag("rules", "holdem"), " has one"
+                )
             raise TrackerError(
                 f"{counted(common, 'card')} where a board in {self.name} has {_either(boards)}"
             )

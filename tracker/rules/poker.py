@@ -7,6 +7,7 @@ compared. Two pair, queens and nines with a four, is 0x2CC994.
 from functools import cache, lru_cache
 
 from tracker.errors import TrackerError
+from tracker.messages import Flag
 from tracker.names import counted
 from tracker.rules.cards import ACE, DECK, RANK_NAME, VALUE, parse_cards, plural, refuse_repeats
 from tracker.rules.ruleset import Ranking, RuleSet
@@ -111,7 +112,7 @@ class Poker(RuleSet):
 
     def read(self, text: str, board: str = "") -> tuple[str, str]:
         if board:
-            raise TrackerError(f"{self.name} has no board; --rules holdem has one")
+            raise TrackerError(f"{self.name} has no board; ", Flag("rules", "holdem"), " has one")
         if text[2::3] == "    " and self.is_hand(text):
             return text, ""
         cards = parse_cards(text)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import select
 
 from tracker import names
+from tracker.messages import Command, Message
 from tracker.readers.corrections import Correction, figures, position
 from tracker.readers.records import Night
 from tracker.readers.sheets.events import in_season
@@ -178,17 +179,30 @@ def _told(night: Night | None, correction: Correction) -> str:
 
 def _changed(claim: Claim, was: str, now: str) -> str:
     correction, change_id = claim.record, claim.source.change_id
-    undo = f"`tracker undo {change_id}`"
+    undo = Command("undo", change_id)
     if correction.player is None:
-        return f"{correction.night_name} has changed since it was taken out. {undo} brings it back."
+        return Message(
+            f"{correction.night_name} has changed since it was taken out. ",
+            undo,
+            " brings it back.",
+        )
     start = f"{correction.night_name}, {correction.player}"
     made = f"The correction of change {change_id} ({correction.words()})"
     if now == _NO_NIGHT:
-        return f"{start}: that night is gone. {made} counts only if it comes back; {undo} drops it."
+        return Message(
+            f"{start}: that night is gone. {made} counts only if it comes back; ",
+            undo,
+            " drops it.",
+        )
     if was == _NO_NIGHT:
-        return f"{start}: that night is back, with {now}. {made} applies; {undo} drops it."
+        return Message(
+            f"{start}: that night is back, with {now}. {made} applies; ", undo, " drops it."
+        )
     applies = now != _NO_RESULT or correction.action == "add"
-    return (
+    return Message(
         f"{start}: the source has changed from {was} to {now}. {made}"
-        f" {'still stands' if applies else 'has nothing to correct'}; {undo} drops it."
+        f" {'still stands' if applies else 'has nothing to correct'};"
+        " ",
+        undo,
+        " drops it.",
     )

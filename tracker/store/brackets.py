@@ -10,6 +10,7 @@ from tracker import money
 from tracker.errors import TrackerError, unknown
 from tracker.league import payouts
 from tracker.league.pairings import Bracket, Played, Withdrawal
+from tracker.messages import Command
 from tracker.readers.records import Event, Night, Result
 from tracker.store import lookup
 from tracker.store.kinds.matches import NAMED, PLAYING_ORDER
@@ -146,5 +147,7 @@ def started_named(connection: Connection, name: str) -> Started:
     for tournament in started(connection, tournaments.c.id == found.id):
         return tournament
     raise TrackerError(
-        f"{found.name} has no pairings, as it was not begun with `tracker tournaments start`."
+        f"{found.name} has no pairings, as it was not begun with ",
+        Command("tournaments start"),
+        ".",
     )

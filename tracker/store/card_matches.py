@@ -9,6 +9,7 @@ from sqlalchemy import case, func, select
 
 from tracker import money
 from tracker.errors import TrackerError
+from tracker.messages import Flag, Message
 from tracker.names import counted, is_default
 from tracker.readers.records import by_score
 from tracker.store.brackets import Started
@@ -79,8 +80,10 @@ def _check(tournament: Started, row: AnyRow) -> None:
         )
     if strangers := {row.low, row.high} - tournament.seeds.keys():
         name = names_of(tournament.connection, strangers)[min(strangers)]
-        advice = "Name the two with --players A,B." if is_default(name) else ""
-        raise TrackerError(f"{where}: {tournament.not_playing(name)} {advice}".strip())
+        advice = (
+            Message(" Name the two with ", Flag("players"), " A,B.") if is_default(name) else ""
+        )
+        raise TrackerError(f"{where}: {tournament.not_playing(name)}", advice)
 
 
 def _decided(tournament: Started, key: tuple[int, ...], rows: list[AnyRow]) -> CardMatch:

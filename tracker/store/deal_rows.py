@@ -8,6 +8,7 @@ from itertools import compress, islice
 from operator import eq
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
 
+from tracker.messages import Flag, Message
 from tracker.names import counted
 from tracker.readers.records import Bids, Duels, Note
 from tracker.rules.deals import settle_duels
@@ -100,8 +101,13 @@ class DuelDealer(_Dealer):
         if self._wheels:
             yield Note(
                 self._first_wheel,
-                f"A-2-3-4-5 is a straight under the poker rules ({counted(self._wheels, 'hand')}"
-                " here); under --rules euler, as in Project Euler 54, it is only ace high",
+                Message(
+                    f"A-2-3-4-5 is a straight under the poker rules"
+                    f" ({counted(self._wheels, 'hand')}"
+                    " here); under ",
+                    Flag("rules", "euler"),
+                    ", as in Project Euler 54, it is only ace high",
+                ),
             )
 
     def _store(self, first: int, run: Duels) -> Sequence[int]:

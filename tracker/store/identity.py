@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tracker import names
 from tracker.errors import quoted
+from tracker.messages import Command, Message
 
 # Leaves room for an id after it.
 _LONGEST_NICKNAME = 150
@@ -160,8 +161,10 @@ class Owners:
         self.names[account] = name
         self._owning.add(names.fold(name))
         if not free:
-            return (
-                f"{quoted(nickname)} has an id that was seated beside {likely[0]}, so is another"
-                f" player: {name}. `tracker players rename` gives another name"
+            return Message(
+                f"{quoted(nickname)} has an id that was seated beside {likely[0]}, so is"
+                f" another player: {name}. ",
+                Command("players rename"),
+                " gives another name",
             )
         return f"{quoted(nickname)} has a new id, and counts as {name}" if is_joined else None

@@ -150,7 +150,7 @@ class Claim(NamedTuple):
 def no_longer_fits(source: Source, line: int, cause: str) -> TrackerError:
     where = "" if source.is_typed else f"at its line {line}, "
     return TrackerError(
-        f"Nothing was changed, as {source.cited} would no longer fit: {where}{cause}"
+        f"Nothing was changed, as {source.cited} would no longer fit: {where}", cause
     )
 
 

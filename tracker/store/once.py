@@ -17,6 +17,7 @@ from sqlalchemy import ColumnElement, exists, func, select, update
 
 from tracker import money, names
 from tracker.errors import quoted
+from tracker.messages import Flag, Message
 from tracker.readers import FORMATS
 from tracker.store import entries, same_night
 from tracker.store.journal import Claim, Source
@@ -293,7 +294,7 @@ class _Cover:
         if how and self.rebuild.listener and self.rebuild.is_new(new) and new.lineage == new.id:
             cause = f"the hands of {played.sources[0].name} may be those of the night {night.name}"
             cause += f" in {night.source.cited}"
-            self.rebuild.listener.doubt(new, None, f"{cause}: they have {how}", old)
+            self.rebuild.listener.doubt(new, None, Message(cause, f": they have {how}"), old)
 
     def _nets(self, chosen: ColumnElement[bool]) -> tuple[Counter[str], str]:
         query = select(players.c.name, rounds.c.unit, func.sum(hands.c.winnings))
@@ -328,9 +329,13 @@ class _Cover:
         if not odd:
             return
         if all(nets[player] * 100 == night.nets.get(player, 0) for player in everyone):
-            how = (
-                "the ledger is in cents, and was read as whole: import it again with --replace"
-                " --cents and the --unit"
+            how: str = Message(
+                "the ledger is in cents, and was read as whole: import it again with ",
+                Flag("replace"),
+                " ",
+                Flag("cents"),
+                " and the ",
+                Flag("unit"),
             )
         else:
             how = (
@@ -344,7 +349,7 @@ class _Cover:
             )
         self.rebuild.notes.append(
             f"The hands and the ledger of {night.name} disagree, and only the ledger's money"
-            f" counts: {how}."
+            " counts: " + how + "."
         )
 
 

@@ -15,6 +15,7 @@ from typing import Any, Protocol, TypeVar
 from sqlalchemy import Connection, select, true
 
 from tracker.errors import TrackerError
+from tracker.messages import Command, Message
 from tracker.progress import Progress, unwatched
 from tracker.store import entries, once, refereeing, seasons
 from tracker.store.journal import Claim, Filing, Journal, Source, no_longer_fits
@@ -316,7 +317,7 @@ class Rebuild:
             self._withdraw(claim, cause)
             return
         if not self.is_new(lead.source):
-            cause += f" (`tracker undo {lead.source.change_id}` takes that one back)"
+            cause += Message(" (", Command("undo", lead.source.change_id), " takes that one back)")
         if self.listener.conflict(claim, cause):
             self.set_apart(kind, [claim.id])
         else:
@@ -327,7 +328,7 @@ class Rebuild:
         if not self.is_new(claim.source):
             raise no_longer_fits(claim.source, claim.record.line, cause)
         if self.listener is None:
-            raise TrackerError(f"Nothing was stored: {cause}.")
+            raise TrackerError("Nothing was stored: ", cause, ".")
         self.listener.fault(claim, cause)
         self.journal.remove(records.c.id == claim.id)
 

@@ -33,7 +33,7 @@ def referee(rebuild: Rebuild) -> None:
                 _follow_cards(rebuild, tournament)
                 _refuse_unpaired(tournament)
             except TrackerError as error:
-                raise TrackerError(f"{error} Nothing was changed.") from None
+                raise TrackerError(str(error), " Nothing was changed.") from None
             rebuild.bulk.update(matches, ["stage"], list(_new_stages(tournament)))
             tournament.keep_stages()
             _follow_places(rebuild, tournament)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, false, func, select, true, update
 
 from tracker.errors import TrackerError
+from tracker.messages import Flag
 from tracker.progress import Progress, unwatched
 from tracker.rules import rule_set
 from tracker.rules.deals import SIBLINGS, settle_duels
@@ -60,14 +61,16 @@ def settle(
             others = _rules_replaced(connection, found, rules := rule_set(rules).name)
             chosen = is_open | (rounds.c.rules == rules)
     elif rules is not None:
-        raise TrackerError("--rules changes one tournament; name it with --tournament.")
+        raise TrackerError(
+            Flag("rules"), " changes one tournament; name it with ", Flag("tournament"), "."
+        )
     outdated = rounds.c.rules.in_(others)
     counts = select(rounds.c.tournament_id, func.count()).group_by(rounds.c.tournament_id)
     due = counts.where(dealt, is_open | outdated if others else is_open)
     open_rounds = {row[0]: row[1] for row in connection.execute(due)}
 
     def refuse(round_id: int, cause: str) -> None:
-        raise TrackerError(f"{cite(connection, round_id)}: {cause}. Nothing was settled.")
+        raise TrackerError(f"{cite(connection, round_id)}: ", cause, ". Nothing was settled.")
 
     if open_rounds:
         bulk = Bulk(connection)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Select, Table, delete, exists, func, select, 
 
 from tracker import names
 from tracker.errors import TrackerError
+from tracker.messages import Command
 from tracker.names import counted
 from tracker.progress import Progress, unwatched
 from tracker.readers import FORMATS
@@ -65,7 +66,7 @@ def find(connection: Connection, change_id: int | None) -> AnyRow:
     if not 0 < change_id <= last.id or not (
         found := connection.execute(listed.filter_by(id=change_id)).first()
     ):
-        raise TrackerError(f"There is no change {change_id}; `tracker imports` lists them.")
+        raise TrackerError(f"There is no change {change_id}; ", Command("imports"), " lists them.")
     return found
 
 

@@ -39,7 +39,7 @@ def test_a_sheet_gives_its_winnings(sqlite_cli, command, expected):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("extra-tab.xlsx", "--tab 'League'"),
+        ("extra-tab.xlsx", "--tab League"),
         ("extra-tab.xlsx --tab Leage", "Did you mean 'League'?"),
         ("tab-per-player.xlsx", "'Money spent', 'Rebuys', 'Profit/Loss' would be the players"),
         ("xlsx-placeholder-zero.xlsx", "open the workbook in a spreadsheet and save it"),

@@ -64,7 +64,7 @@ def test_the_decimal_mark_comes_from_the_whole_sheet():
 
 
 def test_a_decimal_mark_that_nothing_shows_is_asked_for():
-    with pytest.raises(Unreadable, match=r"--decimal point\|comma"):
+    with pytest.raises(Unreadable, match=r"--decimal point or --decimal comma"):
         nets("1.250", "20")
     assert nets("1.250", "20", decimal="comma").each("winnings") == [125000, 2000]
 
@@ -139,7 +139,7 @@ def test_a_weekday_or_a_header_shows_the_order():
     "cells", [("03/04/2026",), ("17/04/2026", "04/18/2026"), ("26-01-09", "26-01-23")]
 )
 def test_an_order_that_nothing_shows_is_asked_for(cells):
-    with pytest.raises(Unreadable, match=r"--dates dmy\|mdy"):
+    with pytest.raises(Unreadable, match=r"--dates dmy or --dates mdy"):
         dates(*cells)
 
 

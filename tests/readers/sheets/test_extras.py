@@ -43,7 +43,7 @@ def test_a_reading_that_no_sum_confirms_is_said_to_be_so():
 
 
 def test_rebuys_that_may_be_counts_or_money_are_asked_about():
-    with pytest.raises(Unreadable, match="--column rebuy-count=HEADER"):
+    with pytest.raises(Unreadable, match="--column rebuy-count=Rebuys"):
         night("Buy-in,Rebuys", "2,2")
     assert night("Buy-in,Rebuys", "2,2", columns={"rebuy-count": "Rebuys"}).each("paid") == [600]
     assert night("Buy-in,Rebuys", "2,2", columns={"rebuy-money": "Rebuys"}).each("paid") == [400]

@@ -47,7 +47,7 @@ def test_real_sheets_give_their_known_answers(name, expected):
 @needs_corpus
 def test_ambiguous_dates_are_refused_until_their_order_is_given():
     path = CORPUS / "sheets/ambiguous-dates.csv"
-    with pytest.raises(Unreadable, match=r"--dates dmy\|mdy"):
+    with pytest.raises(Unreadable, match=r"--dates dmy or --dates mdy"):
         read_file(path)
     assert read_file(path, dates="dmy").dates == ["2026-04-03", "2026-04-10"]
     assert read_file(path, dates="mdy").dates == ["2026-03-04", "2026-10-04"]

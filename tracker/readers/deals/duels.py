@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker import names
 from tracker.errors import TrackerError, Unreadable
+from tracker.messages import Flag, Message
 from tracker.names import counted
 from tracker.readers import deals
 from tracker.readers.options import Options
@@ -50,7 +51,7 @@ def detect(document: Document) -> bool:
 def read(document: Document, options: Options) -> Iterator[Item]:
     seats = options.players or names.DUELLISTS
     if len(seats) != 2:
-        raise Unreadable("a duel has two players; pass --players A,B")
+        raise Unreadable(Message("a duel has two players; pass ", Flag("players"), " A,B"))
     lines = deals.LineParser(lambda line: parse(line, options.shared_cards), _looks_like_a_deal)
     for numbers, chunk in lines.chunks(document):
         if document.size >= LARGE and (run := _parse_uniform(numbers, chunk, options.shared_cards)):
@@ -85,7 +86,9 @@ def parse(line: str, shared_cards: bool) -> Duel:
         refuse_repeats(second)
         if not shared_cards:
             card = next(card for card in second if card in first)
-            raise TrackerError(f"{card} is dealt twice (--shared-cards lets both hands hold it)")
+            raise TrackerError(
+                f"{card} is dealt twice (", Flag("shared_cards"), " lets both hands hold it)"
+            )
     return Duel(" ".join(first), " ".join(second), players)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Flag, Message
 from tracker.readers import deals
 from tracker.readers.options import Options
 from tracker.readers.records import Bids, Item
@@ -61,7 +62,9 @@ def detect(document: Document) -> bool:
 def read(document: Document, options: Options) -> Iterator[Item]:
     seats = options.players or (names.UNNAMED,)
     if len(seats) != 1:
-        raise Unreadable("--players gives a ladder one name, for its hands that have none")
+        raise Unreadable(
+            Message(Flag("players"), " gives a ladder one name, for its hands that have none")
+        )
     first = deals.sample(document)
     header = _header(first)
     in_order = header.in_order if header and header.order not in _USUAL_ORDERS else str
@@ -129,11 +132,13 @@ def parse(line: str, mark: money.DecimalMark | None) -> Bid:
     try:
         amount = money.parse(bid, mark)
     except TrackerError as error:
-        raise TrackerError(f"bad bid: {error}") from None
+        raise TrackerError("bad bid: ", str(error)) from None
     if deals.HAND_AND_BID.search(player):
         raise TrackerError("two hands on one line")
     if _NO_NAME.match(player):
-        raise TrackerError(f"{quoted(player)} is no player; a unit is --unit, and a comment is #")
+        raise TrackerError(
+            f"{quoted(player)} is no player; a unit is ", Flag("unit"), ", and a comment is #"
+        )
     return Bid(cards, amount, names.checked(player) if names.tidy(player) else None)
 
 

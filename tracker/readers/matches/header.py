@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted, unknown
+from tracker.messages import Flag, Message
 from tracker.names import some
 from tracker.readers.sheets import amounts, cells, columns, dates, grid
 from tracker.readers.sheets.columns import filled, mostly
@@ -110,7 +111,7 @@ def chosen_fields(given: Mapping[str, str]) -> dict[str, str]:
     """Check the fields that the user named with `--column`."""
     chosen = {field.strip().lower(): header.strip() for field, header in given.items()}
     for field in chosen.keys() - {*FIELDS, *grid.MARKS}:
-        raise Unreadable(f"--column: {unknown('field', field, FIELDS)}")
+        raise Unreadable(Message(Flag("columns"), f": {unknown('field', field, FIELDS)}"))
     return {field: header for field, header in chosen.items() if field in FIELDS}
 
 
@@ -125,7 +126,9 @@ def advice(head: str) -> str | None:
                 return None
             if len(named) > 1 and len(below) * 2 >= len(sample) - at:
                 there = some(map(quoted, filter(None, row.cells)), 12)
-                return f"The headers are {there}. For a list of matches, pass {_options(named)}"
+                return Message(
+                    f"The headers are {there}. For a list of matches, pass ", _options(named)
+                )
     return None
 
 
@@ -133,8 +136,13 @@ def _options(named: list[str]) -> str:
     won = [text for text in named if re.fullmatch(_WINNER_AND_LOSER[0], columns.squashed(text))]
     if len(named) == 2 and len(won) == 1:
         lost = named[1 - named.index(won[0])]
-        return f"{columns.option('winner', won[0])} {columns.option('loser', lost)}"
-    return "--column winner=HEADER --column loser=HEADER, or else first=, second= and score="
+        return Message(columns.option("winner", won[0]), " ", columns.option("loser", lost))
+    return Message(
+        Flag("columns"),
+        " winner=HEADER ",
+        Flag("columns"),
+        " loser=HEADER, or else first=, second= and score=",
+    )
 
 
 def _holds_names(rows: Sequence[Row], column: int) -> bool:

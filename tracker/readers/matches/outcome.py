@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tracker import names
 from tracker.errors import TrackerError, quoted
+from tracker.messages import Flag
 from tracker.readers.matches.header import ListHeader
 from tracker.readers.records import Outcome, Score, by_score
 from tracker.readers.sheets import cells, columns, dates
@@ -385,7 +386,9 @@ class Judge:
         if line.outcome not in (None, outcome):
             claim = {"first": f"{first} won", "second": f"{second} won", "draw": "it is a draw"}
             raise TrackerError(
-                f"{claim[outcome]}, but the score of {first} and {second} is {line};"
-                " mend one, or pass --column score= to leave the scores out"
+                f"{claim[outcome]}, but the score of {first} and {second} is {line}; mend"
+                " one, or pass ",
+                Flag("columns", "score="),
+                " to leave the scores out",
             )
         return outcome, line.points

@@ -12,7 +12,7 @@ from typing import Any
 
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.readers.matches import events
 from tracker.readers.matches.events import folded
 from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
@@ -25,9 +25,12 @@ from tracker.readers.sheets.sheet import SheetTable
 from tracker.readers.text import Document
 
 _RESULTS = ("winner", "score", "score1")
-_NO_RESULTS = (
-    "these are pairs of players with no winner or score; name those with --column winner=HEADER,"
-    " score=HEADER, or score1=HEADER and score2=HEADER. If they are no matches, pass --as sheet"
+_NO_RESULTS = Message(
+    "these are pairs of players with no winner or score; name those with ",
+    Flag("columns"),
+    " winner=HEADER, score=HEADER, or score1=HEADER and score2=HEADER. If they"
+    " are no matches, pass ",
+    Flag("format", "sheet"),
 )
 # The rounds of a knockout, by how many players are left in each.
 _LEFT_BY_ROUND = {
@@ -65,25 +68,35 @@ def _pass_over(document: Document, header: ListHeader, has_rows: bool) -> Note:
     # A workbook also has a tab of fixtures.
     if not document.among_others:
         raise Unreadable(cause, header.row.line)
-    return Note.of(Topic.FILE_PASSED_OVER, header.row.line, f"passed over: {cause}")
+    return Note.of(Topic.FILE_PASSED_OVER, header.row.line, "passed over: ", cause)
 
 
 def _checked_header(document: Document, chosen: Mapping[str, str]) -> ListHeader:
     header = find(document.head, chosen)
     if header is None:
         raise Unreadable(
-            "no row of headers such as Winner, Loser or Player 1, Player 2, Score; add one, or name"
-            " yours with --column first=HEADER, second=HEADER and winner=HEADER or score=HEADER"
+            Message(
+                "no row of headers such as Winner, Loser or Player 1, Player 2, Score; add"
+                " one, or name yours with ",
+                Flag("columns"),
+                " first=HEADER, second=HEADER and winner=HEADER or score=HEADER",
+            )
         )
     for text in filter(None, chosen.values()):
         if columns.find_header(text, header.row.cells) is None:
-            raise Unreadable(f"--column: {unknown('column', text, filter(None, header.row.cells))}")
+            raise Unreadable(
+                Message(
+                    Flag("columns"), f": {unknown('column', text, filter(None, header.row.cells))}"
+                )
+            )
     if has_teams(header) and "first" not in chosen:
         cause = "these are doubles or teams, and a match has two players; give each team one name"
         raise Unreadable(cause, header.row.line)
     for field in ("score", "shootout"):
         if (f"{field}1" in header.fields) != (f"{field}2" in header.fields):
-            raise Unreadable(f"--column: name both {field}1 and {field}2", header.row.line)
+            raise Unreadable(
+                Message(Flag("columns"), f": name both {field}1 and {field}2"), header.row.line
+            )
     return header
 
 

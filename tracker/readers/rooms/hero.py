@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from tracker.messages import Flag, Message
 from tracker.readers.records import Item, Night, Note, RecordedHand, RecordedRound, Result
 from tracker.readers.rooms.common import HERO
 
@@ -29,4 +30,6 @@ def renamed(items: Iterable[Item], me: str) -> Iterator[Item]:
             item = item._replace(results=tuple(named(item.results)))
         yield item
     if stored and not found:
-        yield Note(None, f"no one here is called {HERO}, so --me changes nothing")
+        yield Note(
+            None, Message(f"no one here is called {HERO}, so ", Flag("me"), " changes nothing")
+        )

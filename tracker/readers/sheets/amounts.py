@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tracker import limits, money
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Flag, Message
 from tracker.readers.options import Options
 from tracker.readers.sheets import cells
 from tracker.readers.sheets.cells import is_blank, plain
@@ -74,8 +75,13 @@ def units(signs: Iterable[str], asked: str | None) -> dict[str, str]:
     for sign, unit in found.items():
         if asked and unit != asked:
             raise Unreadable(
-                f"the sheet has amounts in {quoted(sign.upper())}, but --unit says {asked};"
-                " nothing is converted, so leave --unit out"
+                Message(
+                    f"the sheet has amounts in {quoted(sign.upper())}, but ",
+                    Flag("unit"),
+                    f" says {asked}; nothing is converted, so leave ",
+                    Flag("unit"),
+                    " out",
+                )
             )
     return found
 
@@ -189,8 +195,13 @@ def _decimal_mark(lines: Mapping[str, int], figures: Mapping[str, Figure | None]
         # Nobody writes money to three decimals, so a lone `1,000` needs no question.
         if len(set(readings.values())) > 1 and (shown or "." in text):
             raise Unreadable(
-                f"{quoted(text)} has either thousands or three decimals;"
-                " pass --decimal point|comma to say which mark comes before decimals",
+                Message(
+                    f"{quoted(text)} has either thousands or three decimals; pass ",
+                    Flag("decimal", "point"),
+                    " or ",
+                    Flag("decimal", "comma"),
+                    " to say which mark comes before decimals",
+                ),
                 lines[text],
             )
     return None
@@ -231,7 +242,9 @@ class Amounts:
         value = found.readings.get(self._mark or "point")
         if value is None:
             if self._strict:
-                raise TrackerError(f"{quoted(text)} is not a number with --decimal {self._mark}")
+                raise TrackerError(
+                    f"{quoted(text)} is not a number with ", Flag("decimal", self._mark)
+                )
             value = found.rough
         if abs(value) > limits.AMOUNT:
             raise TrackerError(f"{quoted(text)} is over the limit of {limits.AMOUNT:,}")
@@ -250,5 +263,7 @@ class Amounts:
         if abs(value - round(value, 2)) < min((abs(value) + 5) * _SINGLE, _WIDEST_NOISE):
             value = round(value, 2)
         if self.cents and value % 1:
-            raise TrackerError(f"{quoted(text)} is not a whole number of cents; is --cents meant?")
+            raise TrackerError(
+                f"{quoted(text)} is not a whole number of cents; is ", Flag("cents"), " meant?"
+            )
         return money.hundredths(value.scaleb(-2) if self.cents else value)

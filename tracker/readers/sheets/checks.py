@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.names import some
 from tracker.readers.records import Bad, Night, Note
 from tracker.readers.sheets import amounts, cells, columns, dates, grid, layout
@@ -65,9 +65,10 @@ _NO_MONEY = columns.ASIDES | words_of(
     " age hours minutes time"
 )
 _TRIED_NIGHTS = 300
-_OWN_RECORD = (
-    "this seems to be one player's own record; give each result a row with Date, Player and Net,"
-    " or choose other tabs with --tab"
+_OWN_RECORD = Message(
+    "this seems to be one player's own record; give each result a row with"
+    " Date, Player and Net, or choose other tabs with ",
+    Flag("tab"),
 )
 _STATUS = re.compile("(?:game|night|event|session)?(?:status|state)|notes?|comments?|remarks?")
 _CALLED_OFF = re.compile(
@@ -82,11 +83,11 @@ def pass_over(document: Document, fault: Unreadable) -> Note:
     # Tabs that are all alike, and name no players, are one for each player.
     tops = [tab.head.partition("\n")[0] for tab in document.tabs]
     if is_lacking and len(set(tops)) == 1 < len(tops):
-        raise Unreadable(f"{fault}. Otherwise, {_OWN_RECORD}", fault.line) from None
+        raise Unreadable(Message(str(fault), ". Otherwise, ", _OWN_RECORD), fault.line) from None
     # A workbook also has tabs of payouts and fixtures, but a file of results must not be lost.
     if not document.among_others or (is_lacking and document.worksheet is None):
         raise fault
-    return Note.of(Topic.FILE_PASSED_OVER, fault.line, f"passed over: {fault}")
+    return Note.of(Topic.FILE_PASSED_OVER, fault.line, "passed over: ", str(fault))
 
 
 def name_undated_night(sheet: Sheet) -> None:
@@ -129,8 +130,11 @@ def _summary_error(sheet: Sheet, sign: str) -> NotResults:
     below = layout.find_in(found.sample, found.delimiter, sheet.chosen, found.end + 1)
     if below is None or below.shape is Shape.LONG:
         return NotResults(
-            f"this looks like a summary of many nights ({sign}, and no date or event column);"
-            " if it is one night, import it by itself with --date"
+            Message(
+                f"this looks like a summary of many nights ({sign}, and no date or event"
+                " column); if it is one night, import it by itself with ",
+                Flag("date"),
+            )
         )
     first, last = found.sample[found.start].line, found.sample[below.start - 1].line
     cause = f"lines {first} to {last} are a summary of the nights below them; take those lines out"
@@ -270,8 +274,14 @@ def refuse_stray_tab(sheet: Sheet) -> None:
     models = models or [other for other in others[:1] if other.title != tab.title]
     if models and (why := _difference(tab, models)):
         raise Unreadable(
-            f"this tab is unlike {some((quoted(model.title) for model in models), 3)} ({why});"
-            f" name each tab to import with --tab, as in --tab {quoted(models[0].title)}"
+            Message(
+                f"this tab is unlike {some((quoted(model.title) for model in models), 3)} (",
+                why,
+                "); name each tab to import with ",
+                Flag("tab"),
+                ", as in ",
+                Flag("tab", models[0].title),
+            )
         )
 
 
@@ -299,7 +309,7 @@ def compare_totals(sheet: Sheet) -> None:
         _refuse_failed_totals(table, labelled, adder)
     for total in labelled:
         for fault in adder.faults(total):
-            table.note(f"{total.label[:80]} {fault}", total.line)
+            table.note(Message(f"{total.label[:80]} ", fault), total.line)
     nameless = defaultdict(list)
     for total in table.totals:
         if not total.label:
@@ -353,8 +363,8 @@ class _Adder:
             if not (in_cents and self._numbers.cents):
                 label = quoted(self._table.headers[field])
                 under = f" under {label}" if len(total.cells) > 1 else ""
-                hint = "; if they are cents, pass --cents" if in_cents else ""
-                yield f"is {stated:,f}{under}, but the cells add up to {sums[0]:,f}{hint}"
+                hint = Message("; if they are cents, pass ", Flag("cents")) if in_cents else ""
+                yield Message(f"is {stated:,f}{under}, but the cells add up to {sums[0]:,f}", hint)
 
     def is_best_few(self, total: StatedTotal) -> bool:
         """Tell whether a total is the sum of a player's best nights, as many leagues count."""
@@ -374,7 +384,7 @@ def _refuse_failed_totals(table: SheetTable, totals: list[StatedTotal], adder: _
     if len(failed) > max(1, len(stated) * 2 / 3):
         raise Unreadable(
             f"as the sheet was read, {len(failed):,} of its {len(stated):,} totals fail:"
-            f" {failed[0].label[:80]} {next(adder.faults(failed[0]))}."
+            f" {failed[0].label[:80]} " + next(adder.faults(failed[0])) + "."
             f" It took {', '.join(table.taken)}."
             " If that is right, mend the totals or take them out",
             failed[0].line,
@@ -412,12 +422,16 @@ def refuse_doubtful_players(sheet: Sheet) -> None:
     for why, labels in _doubts_of_players(unplaced).items():
         if not labels:
             continue
-        cause = (
-            f"{quoted(labels[0])} would be a player, but {why}; leave it out with"
-            f" {option('ignore', ','.join(labels[:20]))}, or keep it with --column ignore="
+        cause = Message(
+            f"{quoted(labels[0])} would be a player, but ",
+            why,
+            "; leave it out with ",
+            option("ignore", ",".join(labels[:20])),
+            ", or keep it with ",
+            Flag("columns", "ignore="),
         )
         if len(labels) == len(unplaced) + len(placed):
-            cause = f"{some(map(quoted, labels))} would be the players, so {_OWN_RECORD}"
+            cause = Message(f"{some(map(quoted, labels))} would be the players, so ", _OWN_RECORD)
         raise Unreadable(cause, unplaced[labels[0]][0][0].line)
 
 
@@ -463,12 +477,14 @@ def refuse_unused_columns(sheet: Sheet) -> None:
         texts = [[table.rows[r.line].cell(column) for r in night.results] for night in nights]
         mixed = [pair for pair in zip(nights, texts, strict=True) if _may_be_two(pair[0])]
         if mixed and all(starmap(_parts_games, mixed)):
-            advice = f"seems to tell a night's games apart; take it with {option('type', label)}"
+            advice: str = Message(
+                "seems to tell a night's games apart; take it with ", option("type", label)
+            )
         else:
             advice = _UnusedColumn(sheet, label, nights, texts).advice()
         if advice:
-            leave = f"or leave it out with {option('ignore', label)}"
-            raise Unreadable(f"{quoted(label)} is not used, but {advice}, {leave}")
+            leave = Message("or leave it out with ", option("ignore", label))
+            raise Unreadable(Message(f"{quoted(label)} is not used, but ", advice, ", ", leave))
 
 
 def _may_be_two(night: Night) -> bool:
@@ -524,7 +540,7 @@ class _UnusedColumn:
         return passed * 2 > len(self._nights)
 
     def _looks_like(self, what: str, field: str, header: str = "") -> str:
-        return f"looks like {what}; take it with {option(field, header or self._label)}"
+        return Message(f"looks like {what}; take it with ", option(field, header or self._label))
 
     def _is_the_net(self) -> bool:
         has_nets = self._table.has_nets
@@ -555,7 +571,7 @@ class _UnusedColumn:
             return ""
         advice = self._looks_like("money to add to the winnings", "adjustment")
         if columns.side_field(self._label):
-            advice += f" ({option('bonus', self._label)} for points)"
+            advice += Message(" (", option("bonus", self._label), " for points)")
         return advice
 
     def _as_missing_money(self) -> str:
@@ -563,7 +579,7 @@ class _UnusedColumn:
         if self._usually(lambda gap, own: gap < 0 and (sum(own) == -gap or set(own) == {-gap})):
             kept = self._looks_like("the money that the nights lack", "rake")
             won = option("adjustment", self._label)
-            return f"{kept} if the house kept it, with {won} if players won it"
+            return Message(kept, " if the house kept it, with ", won, " if players won it")
         paid = next((field for field in ("paid", "buy-in") if field in self._table.headers), None)
         if paid and self._usually(lambda gap, own: 0 < gap == sum(own)):
             both = f"{self._table.headers[paid]}+{self._label}"

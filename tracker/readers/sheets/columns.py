@@ -13,6 +13,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted, unknown
+from tracker.messages import Flag, Message
 from tracker.readers.sheets import amounts, cells, dates
 from tracker.readers.sheets.grid import MARKS, Row
 
@@ -267,15 +268,14 @@ def chosen_fields(given: Mapping[str, str]) -> dict[str, str]:
         if field not in FIELDS:
             found = guess_field(name)
             if not (field := found.field if found else side_field(name)):
-                raise Unreadable(f"--column: {unknown('field', name, FIELDS)}")
+                raise Unreadable(Message(Flag("columns"), f": {unknown('field', name, FIELDS)}"))
         fields[field] = header.strip()
     return fields
 
 
 def option(field: str, header: str) -> str:
-    """Write a choice of column as the user would type it."""
-    typed = f"{field}={header[:200]}"
-    return f"--column {typed}" if header.isalnum() else f'--column "{typed}"'
+    """Name the option that takes a column as a field."""
+    return Message(Flag("columns", f"{field}={header[:200]}"))
 
 
 def find_header(header: str, row: list[str]) -> int | None:

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Flag, Message
 from tracker.readers import zones
 from tracker.readers.options import Options
 from tracker.readers.sheets import cells
@@ -208,7 +209,11 @@ class DateParser:
             year = int(named[0]) if named else asked
             text = next(iter(days.values()))
             if year is None:
-                cause = f"{quoted(text)} has no year; pass --year with that of the earliest night"
+                cause = Message(
+                    f"{quoted(text)} has no year; pass ",
+                    Flag("year"),
+                    " with that of the earliest night",
+                )
                 raise Unreadable(cause, line_of[text])
             start = _first_of_season(list(days))
             self._years |= {(day, season): year + (day[1:] < start[1:]) for day in days}
@@ -265,13 +270,23 @@ def _day_order(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> str
             doubtful = doubtful or text
     if len(proofs) == 2:
         raise Unreadable(
-            f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} on line"
-            f" {line_of[proofs['mdy']]} has the month first; mend one, or pass --dates dmy|mdy",
+            Message(
+                f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} on"
+                f" line {line_of[proofs['mdy']]} has the month first; mend one, or pass ",
+                Flag("dates", "dmy"),
+                " or ",
+                Flag("dates", "mdy"),
+            ),
             line_of[proofs["dmy"]],
         )
     if doubtful and not proofs:
         raise Unreadable(
-            f"{quoted(doubtful)} may have the day or the month first; pass --dates dmy|mdy",
+            Message(
+                f"{quoted(doubtful)} may have the day or the month first; pass ",
+                Flag("dates", "dmy"),
+                " or ",
+                Flag("dates", "mdy"),
+            ),
             line_of[doubtful],
         )
     return next(iter(proofs), "dmy")
@@ -283,8 +298,13 @@ def _refuse_years_first(spelt: Mapping[str, Spelling], line_of: Mapping[str, int
     if days and _span(d.day for d in days.values()) < 2 < _span(d.year or 0 for d in days.values()):
         text = next(iter(days))
         raise Unreadable(
-            f"{quoted(text)} seems to start with its year; write the years in full,"
-            " or pass --dates dmy|mdy if they come last",
+            Message(
+                f"{quoted(text)} seems to start with its year; write the years in full, or pass ",
+                Flag("dates", "dmy"),
+                " or ",
+                Flag("dates", "mdy"),
+                " if they come last",
+            ),
             line_of[text],
         )
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.messages import Flag, Message
 from tracker.names import some
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event
@@ -44,7 +45,9 @@ class _EntryParser:
         self._money = table.fields(columns.MONEY)
         for field in self._money:
             if "cents" in cells.words(table.headers[field]) and not options.cents:
-                raise Unreadable(f"{quoted(table.headers[field])} is in cents; pass --cents")
+                raise Unreadable(
+                    Message(f"{quoted(table.headers[field])} is in cents; pass ", Flag("cents"))
+                )
         backwards = table.entries[::-1]
         self._bonuses = table.fields(columns.BONUSES)
         numeric = [*self._money, *self._bonuses, *table.headers.keys() & {"points"}]
@@ -132,7 +135,7 @@ class _EntryParser:
             try:
                 return read(text)
             except TrackerError as error:
-                raise TrackerError(f"{columns.kind(field)}: {error}") from None
+                raise TrackerError(f"{columns.kind(field)}: ", str(error)) from None
 
         return named
 
@@ -307,7 +310,7 @@ def resolve_running_totals(sheet: Sheet) -> None:
     fields = {field: table.headers[field] for field in table.fields(("net", "points"))}
     if named and columns.find_header(named, [*fields.values()]) is None:
         cause = f"{quoted(named)} is not taken as the net or the points, so it cannot be running"
-        raise Unreadable(f"{cause}; add {option('net', named)}, or points=")
+        raise Unreadable(Message(cause, "; add ", option("net", named), ", or points="))
     for field, header in fields.items():
         words = columns.RUNNING.intersection(cells.words(header))
         if columns.find_header(named, [header]) is not None:
@@ -355,12 +358,15 @@ def _question_running(table: SheetTable, field: str, nights: _Changes, is_weak: 
         return
     evidence = _evidence_of_running(field, nights, later)
     header = table.headers[field]
-    cause = (
-        f"{quoted(header)} may be running totals; pass {option('running', header)} if so,"
-        f" or {option(field, header)} if each is one night's"
+    cause = Message(
+        f"{quoted(header)} may be running totals; pass ",
+        option("running", header),
+        " if so, or ",
+        option(field, header),
+        " if each is one night's",
     )
     if evidence == 0 and is_weak:
-        table.note(f"taken as one night's, but {cause}")
+        table.note(Message("taken as one night's, but ", cause))
     elif evidence >= 0:
         raise Unreadable(cause)
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted
+from tracker.messages import Flag, Message, joined
 from tracker.names import some
 from tracker.readers.options import Options
 from tracker.readers.text import Document
@@ -103,7 +104,11 @@ def _marked(document: Document, options: Options) -> Iterator[tuple[str, Set[int
         ("struck", document.formatting.struck),
     ):
         if said.get(field, "count") not in ("count", "skip"):
-            raise Unreadable(f"--column {field}= takes count or skip, not {quoted(said[field])}")
+            raise Unreadable(
+                Message(
+                    Flag("columns"), f" {field}= takes count or skip, not {quoted(said[field])}"
+                )
+            )
         yield field, lines, said.get(field, "")
 
 
@@ -123,9 +128,14 @@ def check_marked(results: Set[int], document: Document, options: Options) -> Non
     }
     if asked:
         questions = (
-            f"{'rows' if lines[1:] else 'row'} {some(map(str, lines))}"
-            f" {'are' if lines[1:] else 'is'} {MARKS[field]}:"
-            f" pass --column {field}=count or --column {field}=skip"
+            Message(
+                f"{'rows' if lines[1:] else 'row'} {some(map(str, lines))}"
+                f" {'are' if lines[1:] else 'is'}"
+                f" {MARKS[field]}: pass ",
+                Flag("columns", f"{field}=count"),
+                " or ",
+                Flag("columns", f"{field}=skip"),
+            )
             for field, lines in asked.items()
         )
-        raise Unreadable("; ".join(questions), min(map(min, asked.values())))
+        raise Unreadable(joined("; ", questions), min(map(min, asked.values())))

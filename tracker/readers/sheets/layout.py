@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tracker import limits
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
+from tracker.messages import Flag, Message
 from tracker.readers.options import Options
 from tracker.readers.sheets import amounts, cells, columns, dates, grid, long, named, wide
 from tracker.readers.sheets.columns import CELLS
@@ -59,8 +60,13 @@ def find_header(sheet: Sheet) -> None:
     _check_choices(sheet, found)
     if found is None:
         raise NotResults(
-            "no row of headers, such as Date, Player, Place; add one, or name yours with"
-            " --column player=HEADER and --column FIELD=HEADER for place, points, net or prize"
+            Message(
+                "no row of headers, such as Date, Player, Place; add one, or name yours with ",
+                Flag("columns"),
+                " player=HEADER and ",
+                Flag("columns"),
+                " FIELD=HEADER for place, points, net or prize",
+            )
         )
     sheet.layout = found
 
@@ -293,7 +299,7 @@ def _check_choices(sheet: Sheet, found: Layout | None) -> None:
             if field not in columns.MEASURES:
                 raise Unreadable(f"a wide sheet's cells cannot be its {quoted(field)}")
         elif name and columns.find_header(name, known) is None and not _summed_columns(name, known):
-            raise NotResults(f"--column: {unknown('column', name, known)}")
+            raise NotResults(Message(Flag("columns"), f": {unknown('column', name, known)}"))
 
 
 def _header_cells(document: Document, found: Layout | None) -> list[str]:

@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from tracker.days import MONTHS
 from tracker.errors import Unreadable, quoted
+from tracker.messages import Flag, Message
 from tracker.names import some
 from tracker.readers.records import Bad
 from tracker.readers.sheets import amounts, cells, columns, dates
@@ -134,14 +135,25 @@ def _split_blocks(header: Row, player: str, rows: Sequence[Row]) -> list[tuple[R
 def _require_fields(header: Row, fields: Mapping[str, int]) -> None:
     there = f"The headers are {some(map(quoted, filter(None, header.cells)), 12)}"
     if "player" not in fields:
-        cause = f"no column of players; name it with --column player=HEADER. {there}"
+        cause = Message(
+            "no column of players; name it with ", Flag("columns"), f" player=HEADER. {there}"
+        )
         if "points" in fields:
-            cause += ". For a list of matches, pass --column first=HEADER --column second=HEADER"
+            cause += Message(
+                ". For a list of matches, pass ",
+                Flag("columns"),
+                " first=HEADER ",
+                Flag("columns"),
+                " second=HEADER",
+            )
         raise MissingColumn(cause, header.line)
     if fields.keys().isdisjoint(columns.MEASURES):
         raise MissingColumn(
-            "no column of places, points or money; name one with --column FIELD=HEADER,"
-            f" where FIELD is place, points, net, prize or buy-in. {there}",
+            Message(
+                "no column of places, points or money; name one with ",
+                Flag("columns"),
+                f" FIELD=HEADER, where FIELD is place, points, net, prize or buy-in. {there}",
+            ),
             header.line,
         )
 
@@ -344,7 +356,11 @@ def spread_types(
             spread.append(_replace_cells(row, header, {amount: texts, column: []}))
         elif row.cells != header.cells:
             what = quoted(row.cell(column))
-            cause = f"{what} is no buy-in, rebuy or cash-out; --column ignore=TYPE leaves it out"
+            cause = Message(
+                f"{what} is no buy-in, rebuy or cash-out; ",
+                Flag("columns"),
+                " ignore=TYPE leaves it out",
+            )
             bad.append(Bad(row.line, cause))
     return spread, bad
 

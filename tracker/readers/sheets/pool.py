@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from tracker import money
 from tracker.errors import Unreadable, quoted
+from tracker.messages import Flag, Message, joined
 from tracker.readers.sheets import amounts, cells, columns, nights
 from tracker.readers.sheets.columns import ADDED, option
 from tracker.readers.sheets.sheet import (
@@ -83,7 +84,7 @@ def _rows_of_suspects(finishes: list[SheetFinish], named: str) -> dict[str, Rows
 
 def _remark_on(table: SheetTable, own: RowsWithNights, text: str) -> None:
     for finish, _ in own:
-        table.remark(finish.line, f"{quoted(own[0][0].player)} {text}")
+        table.remark(finish.line, Message(f"{quoted(own[0][0].player)} ", text))
 
 
 def _plays(finish: SheetFinish) -> bool:
@@ -116,8 +117,13 @@ def _is_house(sheet: Sheet, rows: RowsWithNights) -> bool:
     if "rake" in sheet.chosen or sheet.is_trusted:
         return False
     raise Unreadable(
-        f"{quoted(first.player)} may be the house or a player; pass {option('rake', first.player)}"
-        " if it is the house, or --column rake= if it is a player",
+        Message(
+            f"{quoted(first.player)} may be the house or a player; pass ",
+            option("rake", first.player),
+            " if it is the house, or ",
+            Flag("columns", "rake="),
+            " if it is a player",
+        ),
         first.line,
     )
 
@@ -134,7 +140,9 @@ def _takes_like_the_house(sheet: Sheet, rows: RowsWithNights) -> bool | None:
     lead = max(leads) if len(rows) < _STREAK else sum(leads)
     if lead > 0 or len(rows) * 2 < len(by_night(sheet.finishes)):
         advice = option("rake", rows[0][0].player)
-        _remark_on(sheet.table, rows, f"was taken as a player; if it is the house, pass {advice}")
+        _remark_on(
+            sheet.table, rows, Message("was taken as a player; if it is the house, pass ", advice)
+        )
         return False
     return True if len(rows) >= _STREAK else None
 
@@ -158,7 +166,11 @@ def _adds_prizes(row: tuple[SheetFinish, list[SheetFinish]]) -> bool:
 
 def _give_to_house(table: SheetTable, rows: RowsWithNights, gone: set[str]) -> None:
     """Move the house's money to the player above its row, as a date may have several games."""
-    _remark_on(table, rows, "was taken as the house; if it is a player, pass --column rake=")
+    _remark_on(
+        table,
+        rows,
+        Message("was taken as the house; if it is a player, pass ", Flag("columns", "rake=")),
+    )
     for finish, whole in rows:
         night = [f for f in whole if f is finish or cells.plain(f.player) not in gone]
         cuts = sum(n for field, n in finish.figures.items() if columns.kind(field) in columns.HOUSE)
@@ -221,13 +233,15 @@ def price_extras(sheet: Sheet) -> None:
 
 def _report_pricing(table: SheetTable, extra: Extra, pricing: Pricing, is_proven: bool) -> None:
     """Say how a column was taken, or refuse the sheet if that was a guess with no grounds."""
-    choice = " or ".join(f"--column {field}=HEADER" for field in _KINDS[extra.kind])
+    choice = joined(" or ", (option(field, extra.header) for field in _KINDS[extra.kind]))
     is_first = pricing == extra.pricings[0]
     if is_first and not (is_proven or extra.likely):
-        raise Unreadable(f"{quoted(extra.header)} may hold counts or money; pass {choice}")
+        raise Unreadable(Message(f"{quoted(extra.header)} may hold counts or money; pass ", choice))
     if not (is_first and extra.evident):
-        advice = f" ({choice} decides)" if extra.open and not is_proven else ""
-        table.note(f"took {quoted(extra.header)} as {pricing.words}, {_PROOF[is_proven]}{advice}")
+        advice = Message(" (", choice, " decides)") if extra.open and not is_proven else ""
+        table.note(
+            Message(f"took {quoted(extra.header)} as {pricing.words}, {_PROOF[is_proven]}", advice)
+        )
 
 
 def _apply_pricing(sheet: Sheet, kind: str, pricing: Pricing, one: int) -> None:
@@ -255,8 +269,11 @@ def price_counted_buy_ins(sheet: Sheet) -> None:
         prizes = sum(finish.figures.get("prize", 0) for finish in finishes)
         if prizes >= 2 * sum(figures):
             raise Unreadable(
-                f"{quoted(header)} seems to count buy-ins; put their price in the header,"
-                " as in 'Buy-ins (20)', or leave the column out with --column buy-in="
+                Message(
+                    f"{quoted(header)} seems to count buy-ins; put their price in the header, as"
+                    " in 'Buy-ins (20)', or leave the column out with ",
+                    Flag("columns", "buy-in="),
+                )
             )
 
 

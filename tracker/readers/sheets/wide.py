@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted
+from tracker.messages import Flag, Message
 from tracker.names import counted, some
 from tracker.readers.sheets import amounts, cells, columns, dates
 from tracker.readers.sheets.columns import CELLS, letter
@@ -255,7 +256,10 @@ def _player_column(
     for column in range(min(used, default=0)):
         if columns.mostly(lambda text: not amounts.is_figure(text), columns.filled(rows, column)):
             return column
-    raise Unreadable("no column of players; name it with --column player=HEADER", header[0].line)
+    raise Unreadable(
+        Message("no column of players; name it with ", Flag("columns"), " player=HEADER"),
+        header[0].line,
+    )
 
 
 def _summed_field(label: str, fields: Mapping[str, str]) -> str | None:
@@ -425,8 +429,12 @@ def _assign_cells(
     running = [text for text in captions if _RUNNING.intersection(cells.words(text))]
     if running and not asked and _may_be_running(table):
         raise RunningTotals(
-            f"{quoted(running[0])} says that the cells are running totals; if each is"
-            " one night's, pass --column FIELD=cells, where FIELD is net, prize, place or points"
+            Message(
+                f"{quoted(running[0])} says that the cells are running totals; if each is"
+                " one night's, pass ",
+                Flag("columns"),
+                " FIELD=cells, where FIELD is net, prize, place or points",
+            )
         )
     field = (
         asked[0]
@@ -435,8 +443,11 @@ def _assign_cells(
     )
     if field is None:
         raise Unreadable(
-            "the cells may be money, places or points; say which with --column FIELD=cells,"
-            " where FIELD is net, prize, place or points",
+            Message(
+                "the cells may be money, places or points; say which with ",
+                Flag("columns"),
+                " FIELD=cells, where FIELD is net, prize, place or points",
+            ),
             table.entries[0].line,
         )
     for texts in (*(each.cells for each in table.entries), *(t.cells for t in table.totals)):

@@ -111,7 +111,7 @@ def _bought_and_net(finisher: Finisher, parser: AmountParser) -> tuple[int | Non
         return bought, sum(parser.amount(what, part) for part in finisher.won) - bought
     if len(finisher.won) != 1 or finisher.percent is not None:
         cause = f"{what} is not an amount" if finisher.has_prize else f"{name} has no amount"
-        raise TrackerError(f"{cause}; write it like Ada=-15, or Ada=50:35")
+        raise TrackerError(cause, "; write it like Ada=-15, or Ada=50:35")
     read = parser.amount if finisher.is_on_top else parser.signed
     return None, read(what, finisher.won[0])
 
@@ -234,7 +234,7 @@ def _shares(
         cause = f"the prizes are {over:,} more than the pool of {money.decimal(pool):,}"
         # Those who are not listed may have bought in again.
         if is_shared or not has_unlisted:
-            raise TrackerError(f"{cause}; what the house adds is given like ", Flag("house", -over))
+            raise TrackerError(cause, "; what the house adds is given like ", Flag("house", -over))
         remarks.append(cause)
     if typed.split is None:
         return by_percent(left, percents, coin) if percents else {}

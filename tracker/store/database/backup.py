@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection, insert, select
 
 from tracker.errors import TrackerError
+from tracker.messages import Flag
 from tracker.passwords import masked
 from tracker.store.database.engines import is_mistyped_url
 from tracker.store.database.opening import Store
@@ -18,7 +19,7 @@ def backup(store: Store, file: Path, *, overwrite: bool = False) -> None:
     """Write a database, of either engine, to a SQLite file that tracker opens."""
     file = checked_output(store, file)
     if file.exists() and not overwrite:
-        raise TrackerError(f"{file} exists; name another file, or pass --replace")
+        raise TrackerError(f"{file} exists; name another file, or pass ", Flag("replace"))
     if store.backend.path is not None:
         return store.copy_to(file)
     with replacing_database(file) as draft, store.reading() as connection:

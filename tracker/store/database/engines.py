@@ -15,6 +15,7 @@ from sqlalchemy import Connection, Engine, NullPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from tracker.errors import TrackerError
+from tracker.messages import Command, Flag
 from tracker.passwords import PLAIN_SETTINGS, PLAIN_USER, is_for_a_server, masked
 from tracker.store.database import sqlite_file
 from tracker.store.database.sqlite_file import SQLiteFile, code
@@ -116,8 +117,11 @@ class SQLite(Backend):
             raise TrackerError(f"{self.shown} is a folder, not a database")
         if not self.exists():
             raise TrackerError(
-                f"There is no database at {self.shown}."
-                " Make one with `tracker import FILE`, or name another with --db."
+                f"There is no database at {self.shown}. Make one with ",
+                Command("import", "FILE"),
+                ", or name another with ",
+                Flag("db"),
+                ".",
             )
         _opener.set(partial(self._file.open, write=write))
         return _sqlite_engine().connect()
@@ -293,6 +297,6 @@ class PostgreSQL(Backend):
         if state == "22P05":
             return (
                 f"{self.shown} cannot hold some of this text ({cause}). Use a database made with"
-                " `createdb --encoding UTF8 --template template0`."
+                " `createdb -E UTF8 -T template0`."
             )
         return f"{self.shown}: {cause}"

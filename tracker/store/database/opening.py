@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection
 
 from tracker.errors import TrackerError
+from tracker.messages import Command
 from tracker.store.database.connection import Location
 from tracker.store.schema import REVISIONS, metadata
 from tracker.store.views import VIEWS
@@ -85,7 +86,7 @@ class Store(Location):
                     return
             if revision is None and not create:
                 raise TrackerError(
-                    f"{self.backend.shown} is empty. Start with `tracker import FILE`."
+                    f"{self.backend.shown} is empty. Start with ", Command("import", "FILE"), "."
                 )
             if revision is None and self.backend.path:
                 self._make_tables()

@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import select
 
 from tracker import names
+from tracker.messages import Command, Message
 from tracker.readers.corrections import corrected
 from tracker.readers.records import Night
 from tracker.readers.sheets.events import in_season, without_season
@@ -261,9 +262,13 @@ class Nights(Kind[Night]):
         if len(were_two := [built.lead for built in twins if built.lead.id in stored]) > 1:
             first, later = were_two[:2]
             self.rebuild.notes.append(
-                f"{self.title(later.record)} of {later.cited} is now seen to be"
-                f" {self.cited_beside(first, later)}, and counts once. If they are two,"
-                " `tracker undo` takes this change back."
+                Message(
+                    f"{self.title(later.record)} of {later.cited} is now seen to be"
+                    f" {self.cited_beside(first, later)},"
+                    " and counts once. If they are two, ",
+                    Command("undo"),
+                    " takes this change back.",
+                )
             )
         night = night._replace(key=twins[0].record.key, event=home.record.event)
         return Built(twins[at].lead, night, [claim for built in twins for claim in built.claims])

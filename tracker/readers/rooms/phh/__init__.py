@@ -11,6 +11,7 @@ import rtoml
 
 from tracker import money
 from tracker.errors import TrackerError, Unreadable
+from tracker.messages import Flag, Message
 from tracker.play.table import BOTTOMLESS
 from tracker.play.telling import Telling, Verb
 from tracker.readers.options import Options
@@ -179,7 +180,10 @@ def _caveats(fields: Fields, settled: bool, recorded: RecordedRound) -> Iterator
     """List what the user should know of a hand, once it has been replayed."""
     if fields.venue and fields.for_money:
         if recorded.unit == money.CHIPS and not (fields.currency or fields.currency_by_sign):
-            yield "the currency's sign in {cash} is not known, so the unit is chips; see --unit"
+            yield Message(
+                "the currency's sign in {cash} is not known, so the unit is chips; see ",
+                Flag("unit"),
+            )
         if settled:
             yield "no result or rake is recorded for {cash}, so winners get the whole pot"
         if BOTTOMLESS in fields.stacks and sum(not hand.folded for hand in recorded.hands) > 1:

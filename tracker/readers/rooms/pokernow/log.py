@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tracker import names
 from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.play.hand import RecordedRound, Stakes
 from tracker.play.table import Misplay
 from tracker.play.telling import Cards, Seated, Telling, Verb
@@ -64,7 +64,9 @@ _NEW_BLIND = re.compile(rf"The game's (small|big) blind was changed from \S+ to 
 _BLINDS = {"small": Verb.SMALL_BLIND, "big": Verb.BIG_BLIND}
 _UNREAD = "in {hands}, a line that names money is not understood, and is not counted"
 _RAKED = "in {hands}, less is collected than was bet, and the rest is taken for rake"
-_WHOLE = "the game is in cents, but for {hands} in whole chips; if those are cents, pass --cents"
+_WHOLE = Message(
+    "the game is in cents, but for {hands} in whole chips; if those are cents, pass ", Flag("cents")
+)
 
 
 class LogRow(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Night, Note, Result
@@ -446,7 +446,12 @@ def read(document: Document, options: Options) -> Iterator[Item]:
             summary = Summary(number, _room(header[1]), header[2]) if header else None
             skipping = not header
             if not header:
-                yield Bad(number, "a hand among summaries; import it with --as pokerstars")
+                yield Bad(
+                    number,
+                    Message(
+                        "a hand among summaries; import it with ", Flag("format", "pokerstars")
+                    ),
+                )
         elif summary:
             try:
                 summary.take(number, line)
