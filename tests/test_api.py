@@ -168,7 +168,7 @@ def test_players_and_tournaments_are_corrected_and_imports_undone(database):
     database.rename_player("Bo", "Bob")
     database.edit_tournament("One", name="First", date="2026-03-06", season="")
     assert [row[:2] for row in database.winnings()] == [("Ada", 30), ("Bob", -30)]
-    assert database.undo().headlines[0].startswith("Undid import 2")
+    assert database.undo(2).headlines[0].startswith("Undid change 2")
     assert [row[:3] for row in database.tournaments()] == [("First", dt.date(2026, 3, 6), None)]
     assert database.check().differences == 0
     database.backup("copy.db")

@@ -199,15 +199,12 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
     """Draw a plan for each unit. With `gaps`, the house has what nights leave unexplained."""
     everything, played = unsorted_totals(scope, everyone=True), nights(scope)
     accounts, paid = books(scope, played), every_payment(scope, house)
-    every_unit = dict.fromkeys([*units(everything), *(p.unit for p in paid if p.is_selected)])
-    if scope.unit and every_unit and scope.unit not in every_unit:
-        raise unknown("unit", scope.unit, every_unit)
+    every_unit = _units_in_play(scope, everything, paid)
     known = {each.unit for each in everything if each.winnings is not None}
     has_money = not scope.unit and not known.issubset(money.NOT_MONEY)
     found, refusals, has_gaps = Plans({}, scope.cautions()), [], False
     for unit in [scope.unit] if scope.unit else every_unit:
-        totals = [each for each in everything if each.unit == unit]
-        own = [each for each in accounts if each.unit == unit]
+        totals, own = _in_unit(unit, everything, accounts)
         # Chips that were never meant to be paid should not hold up the money.
         is_aside = has_money and unit in money.NOT_MONEY
         unsettled = _unsettled(scope, unit)
@@ -231,6 +228,20 @@ def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
             )
         )
     return found
+
+
+def _units_in_play(scope: Scope, totals: list[Total], paid: list[Made]) -> list[str]:
+    """List the units that were played for or paid in, and refuse a filter for any other."""
+    found = [*dict.fromkeys([*units(totals), *(made.unit for made in paid if made.is_selected)])]
+    if scope.unit and found and scope.unit not in found:
+        raise unknown("unit", scope.unit, found)
+    return found
+
+
+def _in_unit(
+    unit: str, totals: list[Total], accounts: list[Book]
+) -> tuple[list[Total], list[Book]]:
+    return [t for t in totals if t.unit == unit], [book for book in accounts if book.unit == unit]
 
 
 def _plan(

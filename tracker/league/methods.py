@@ -60,7 +60,7 @@ def _dr_neau(value: Values) -> Number:
     return maths.sqrt(Fraction(n * b * b, e)) / (f + 1)
 
 
-class Method:
+class ScoringMethod:
     """One way to turn a place into points. `name` is how it is typed and saved."""
 
     def __init__(
@@ -103,9 +103,11 @@ def _values(facts: dict[str, int | None], place: int) -> Values:
 NAMED = {
     each.name: each
     for each in (
-        Method(LINEAR, "linear (n - f + 1 for place f of n)", _linear, "n"),
-        Method("pokerstars", "pokerstars (the top 15%, by field and buy-in)", _pokerstars, _PRICED),
-        Method("dr-neau", "dr-neau (sqrt(n * b * b / e) / (f + 1))", _dr_neau, "nbe"),
+        ScoringMethod(LINEAR, "linear (n - f + 1 for place f of n)", _linear, "n"),
+        ScoringMethod(
+            "pokerstars", "pokerstars (the top 15%, by field and buy-in)", _pokerstars, _PRICED
+        ),
+        ScoringMethod("dr-neau", "dr-neau (sqrt(n * b * b / e) / (f + 1))", _dr_neau, "nbe"),
     )
 }
 
@@ -120,7 +122,7 @@ def spelled(text: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def method(text: str) -> Method:
+def method(text: str) -> ScoringMethod:
     """Look up any scoring but `recorded`, which does not go by place."""
     if text in NAMED:
         return NAMED[text]
@@ -135,10 +137,10 @@ def method(text: str) -> Method:
     from tracker.league.formula import Formula
 
     formula = Formula(text, VARIABLES)
-    return Method(text, f"the formula {text}", formula, formula.uses)
+    return ScoringMethod(text, f"the formula {text}", formula, formula.uses)
 
 
-def _table(parts: list[str]) -> Method:
+def _table(parts: list[str]) -> ScoringMethod:
     by_place: dict[Number, Number] = dict(enumerate(map(Fraction, parts), 1))
     words = f"{', '.join(parts)} from first place down"
-    return Method(",".join(parts), words, lambda value: by_place.get(value("f"), 0), "")
+    return ScoringMethod(",".join(parts), words, lambda value: by_place.get(value("f"), 0), "")

@@ -34,7 +34,7 @@ class Strength(NamedTuple):
     low: int | None
 
 
-class Share(NamedTuple):
+class PotShare(NamedTuple):
     """A pot, or its part for one board or one half, and the equal hands that take it."""
 
     amount: int
@@ -77,11 +77,11 @@ def divide(amount: int, ways: int, chip: int) -> list[int]:
     return parts
 
 
-def shares(pots: Sequence[Pot], shown: dict[int, list[Strength]], chip: int) -> Iterator[Share]:
+def shares(pots: Sequence[Pot], shown: dict[int, list[Strength]], chip: int) -> Iterator[PotShare]:
     """Each pot by board and then by half. All who contest a pot with another must be `shown`."""
     for amount, contenders in pots:
         if len(contenders) == 1:
-            yield Share(amount, contenders)
+            yield PotShare(amount, contenders)
             continue
         for run, part in enumerate(divide(amount, len(shown[contenders[0]]), chip)):
             highs = {seat: shown[seat][run].high for seat in contenders}
@@ -89,7 +89,7 @@ def shares(pots: Sequence[Pot], shown: dict[int, list[Strength]], chip: int) -> 
             halves = [highs, lows] if lows else [highs]
             for half, keys in zip(divide(part, len(halves), chip), halves, strict=True):
                 best = max(keys.values())
-                yield Share(half, tuple(seat for seat, key in keys.items() if key == best))
+                yield PotShare(half, tuple(seat for seat, key in keys.items() if key == best))
 
 
 def settle(pots: Sequence[Pot], shown: dict[int, list[Strength]], chip: int) -> dict[int, int]:
