@@ -262,8 +262,9 @@ def test_a_log_that_goes_on_past_its_ledger_gives_the_money(cli, write, imports)
     seated = (f"{name},id{name},2026-03-06T18:54:00.000Z,,100,,100,0" for name in ("Ada", "Bo"))
     write("ledger", text([LEDGER, *seated]))
     for files in imports:
-        cli("import", *files.split())
+        said = cli("import", *files.split()).err
     assert owed(cli) == [("Bo", "Ada", "10")]
+    assert "the later ones count by themselves" in said
 
 
 @either_order
@@ -272,6 +273,77 @@ def test_a_ledger_that_goes_on_past_its_log_gives_the_money(cli, write, order):
     for file in [write("log.csv", log(log_hand(1, STEAL))), write("ledger.csv", final)][::order]:
         cli("import", file)
     assert winnings(cli) == {"Ann": 30, "Bo": -20, "Cy": -10}
+
+
+def test_a_pairs_matches_of_a_day_count_once_in_any_order_of_rows(cli, write):
+    rows = ["Date,Winner,Loser", "2026-03-01,Ada,Bo", "2026-03-01,Bo,Ada"]
+    cli("import", write("m.csv", text(rows)))
+    cli("import", write("n.csv", text([rows[0], rows[2], rows[2], rows[1]])))
+    assert cli.by_player("wins", "wins") == {"Bo": "2", "Ada": "1"}
+    cli("import", "n.csv", "--as-new")
+    assert cli.by_player("wins", "wins") == {"Bo": "3", "Ada": "2"}
+    cli("check")
+
+
+@either_order
+def test_files_of_duels_that_overlap_are_a_doubt(sqlite_cli, write, order):
+    first, second = [
+        write("a.txt", text(world.DUELS[:9])),
+        write("b.txt", text(world.DUELS[5:14])),
+    ][::order]
+    sqlite_cli("import", first)
+    assert "4 deals alike" in sqlite_cli("import", second, code=1).err
+    sqlite_cli("import", second, "--as-new")
+    assert len(sqlite_cli.rows("rounds")) == 18
+
+
+def test_undated_sheets_that_match_night_for_night_are_a_doubt(sqlite_cli, write):
+    rows = "Event,Player,Net\n{0}1,Ada,5\n{0}1,Bo,-5\n{0}2,Ada,3\n{0}2,Bo,-3\n"
+    sqlite_cli("import", write("a.csv", rows.format("Night ")))
+    assert "--as-new" in sqlite_cli("import", write("b.csv", rows.format("Game ")), code=1).err
+    sqlite_cli("import", "b.csv", "--as-new")
+    assert winnings(sqlite_cli) == {"Ada": 16, "Bo": -16}
+
+
+@pytest.fixture
+def log_and_sheet(write):
+    sheet = write("s.csv", "Date,Event,Player,Net\n2026-03-06,N,Ada,$10\n2026-03-06,N,Bo,-$10\n")
+    return [(write("log.csv", LOG), "--unit", "USD"), (sheet,)]
+
+
+@either_order
+@pytest.mark.parametrize("is_second_thought", [False, True])
+def test_as_new_parts_a_log_from_a_sheet(sqlite_cli, log_and_sheet, order, is_second_thought):
+    first, second = log_and_sheet[::order]
+    for arguments in [first, second][: 1 + is_second_thought]:
+        sqlite_cli("import", *arguments)
+    for _ in range(2):
+        sqlite_cli("import", *second, "--as-new")
+        assert winnings(sqlite_cli) == {"Ada": 20, "Bo": -20}
+    assert len(sqlite_cli.rows("results")) == 2
+
+
+def test_a_corrected_night_still_stands_for_its_log(cli, log_and_sheet):
+    for arguments in log_and_sheet:
+        cli("import", *arguments)
+    cli("results", "edit", "Ada", "--tournament", "N", "--winnings", 12)
+    assert winnings(cli) == {"Ada": 12, "Bo": -10}
+
+
+def test_a_night_that_is_moved_to_its_logs_day_stands_for_it_until_that_is_undone(cli, write):
+    cli("import", write("log.csv", LOG), "--unit", "USD")
+    cli("record", "--cash", "Ada=+10", "Bo=-10", "--date", "2026-06-03", "--unit", "USD")
+    cli("tournaments", "edit", "2026-06-03", "--date", "2026-03-06")
+    assert winnings(cli) == {"Ada": 10, "Bo": -10}
+    cli("undo", "--yes")
+    assert winnings(cli) == {"Ada": 20, "Bo": -20}
+
+
+def test_a_grown_sheet_is_read_in_the_encoding_that_it_was_given(sqlite_cli, write):
+    rows = ["Date,Player,Net", *(f"2026-03-0{d},{p}" for d in (1, 9) for p in ("Łucja,1", "Bo,-1"))]
+    sqlite_cli("import", write("s.csv", text(rows[:3]).encode("cp1250")), "--encoding", "cp1250")
+    sqlite_cli("import", write("s.csv", text(rows).encode("cp1250")))
+    assert winnings(sqlite_cli) == {"Łucja": 2, "Bo": -2}
 
 
 # Order.
@@ -383,6 +455,21 @@ def test_a_payment_and_a_correction_follow_a_merge_and_its_undo(cli):
     assert cli.by_player("knockouts", "results", "--tournament", "N")["Bo"] == "4"
 
 
+@either_order
+def test_payments_go_back_to_their_own_nights_when_twins_part(cli, write, order):
+    typed = "record", "--date", "2026-06-03", "--tournament", "X", *TYPED[3:]
+    for command in [("import", write("s.csv", text([SHEET, *night()]))), typed][::order]:
+        cli(*command)
+    for amount, tournament in enumerate("NX", 1):
+        cli("pay", "Bo", "Ada", amount, "--tournament", tournament)
+    ran = cli("tournaments", "edit", "X", "--date", "2026-03-01")
+    assert "counts once" in ran.err and "date 2026-03-01" in ran.out
+    assert owed(cli) == [("Bo", "Ada", "7")]
+    cli("undo", "--yes")
+    assert cli.column("tournament", "payments", "--made") == ["N", "X"]
+    assert owed(cli) == [("Bo", "Ada", "17")]
+
+
 # Replay, and undo.
 
 
@@ -443,6 +530,15 @@ def test_undoing_a_rename_parts_the_names_in_the_files_that_came_after(cli, writ
     cli("undo", 2, "--yes")
     assert winnings(cli) == {"Ada": 6, "Bob": 4, "Bo": -10}
     assert answers(cli) == answers(fresh)
+
+
+def test_an_undo_promises_to_keep_only_what_another_import_holds(sqlite_cli, write):
+    for name, lines in (("a.txt", DUELS), ("b.txt", world.DUELS[:3])):
+        sqlite_cli("import", write(name, text(lines)), "--tournament", "T")
+    assert "will stay" not in sqlite_cli("undo", "--yes").err
+    sqlite_cli(*TYPED)
+    sqlite_cli("import", write("s.csv", text([SHEET, *night()])))
+    assert "will stay" in sqlite_cli("undo", 3, "--yes").err
 
 
 def test_an_id_is_never_used_twice(cli):

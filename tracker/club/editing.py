@@ -24,6 +24,7 @@ from tracker.store.schema import (
     results,
     rounds,
     seeds,
+    source_tournaments,
     sources,
     starts,
     tournaments,
@@ -64,11 +65,16 @@ def edit_tournament(
         found = lookup.tournament(connection, tournament)
     if name and (holder := lookup.find_tournament(connection, name)) and holder.id != found.id:
         raise TrackerError(f"There is a tournament {holder.name!r} already.", field="name")
+    links = source_tournaments.c
+    first = select(func.min(links.first_id)).filter_by(tournament_id=found.id)
+    holding = select(tournaments).join(source_tournaments)
+    holding = holding.where(links.first_id == connection.scalar(first))
     entry = tx.change(f"tournaments edit {found.name}")
     event = entry.tournaments.named(found.name)._replace(**edits)
     notes = tx.commit(entry, "edit", [Edited(1, "", event, tuple(edits))]).notes
     # On its new date, it may have turned out to be a night that another tournament holds.
-    now = connection.execute(select(tournaments).filter_by(id=found.id)).first() or found
+    now = connection.execute(select(tournaments).filter_by(id=found.id)).first()
+    now = now or connection.execute(holding).first() or found
     said = f"{now.name}: date {now.date or 'unknown'}, season {now.season or 'none'}."
     return Done([said], notes + (_missing_buy_ins(connection, now) if season else []))
 

@@ -20,7 +20,7 @@ from tracker.readers.text import Document
 from tracker.store.change import Change
 from tracker.store.journal import IN_FORCE, Source
 from tracker.store.kinds.deals import Settlings, with_defaults
-from tracker.store.schema import changes, nights, records, source_tournaments, sources
+from tracker.store.schema import changes, nights, plays, records, source_tournaments, sources
 
 _LINEAGES = (
     "SELECT lineage FROM sources WHERE path = ?"
@@ -193,6 +193,8 @@ class History:
             records.c.source_id == source.id, records.c.kind == "night"
         )
         shown = select(func.count()).where(nights.c.source_id == source.id)
+        covered = select(plays.c.round_id).join(nights, nights.c.id == plays.c.ledger_id)
+        covered = covered.where(nights.c.source_id == source.id)
         links = source_tournaments.c
         own = select(links.tournament_id).filter_by(source_id=source.id).correlate(None)
         others = select(links.source_id).where(
@@ -201,6 +203,7 @@ class History:
         return (
             source.reader.kind == "recorded"
             or count(said) != count(shown)
+            or bool(count(covered.limit(1)))
             or bool(count(others.limit(1)))
         )
 

@@ -49,6 +49,7 @@ class Attachments:
         # The keys that had rows before, and the first claims of the nights that did.
         self._old_keys: set[str] = set()
         self._old_nights: set[int] = set()
+        self._is_due = False
 
     @cached_property
     def _filings(self) -> list[Filing]:
@@ -56,6 +57,7 @@ class Attachments:
 
     def note_gone(self, kind: Kind[Any], gone: Sequence[Filing]) -> None:
         if gone and self._filings:
+            self._is_due = True
             stored = kind.stored([filing.id for filing in gone])
             for claim in map(kind.claim, gone):
                 key = stored[claim.id].key if claim.id in stored else claim.record.key
@@ -64,6 +66,7 @@ class Attachments:
     def note_built(self, built: Sequence[Built], stored: dict[int, Any]) -> None:
         if not self._filings:
             return
+        self._is_due = True
         self._old_keys.update(row.key for row in stored.values())
         due = {each.record.key: each for each in built}
         self._built |= due
@@ -71,25 +74,39 @@ class Attachments:
             for claim in each.claims:
                 if claim.id in stored:
                     self._old_nights.add(each.lead.id)
-                    self._moves[stored[claim.id].key] = each.record
+                    key = stored[claim.id].key
+                    # Where twins have parted, the one whose key they shared keeps it.
+                    if key not in due or _differ_in_season(due[key].record, each.record):
+                        self._moves[key] = each.record
                 for key in {claim.record.key, _in_season(claim.record).key} - due.keys():
                     self._moves[key] = each.record
 
     def follow(self) -> None:
         """File what was attached to a night that has moved under the key that it has now."""
-        attached = {filing.key for filing in self._filings} if self._gone or self._moves else set()
+        attached = {filing.key for filing in self._filings} if self._is_due else set()
         self.to_compare |= attached & self._gone.keys()
         moves = {key: self._successor(key) for key in attached & self._gone.keys()}
         moves |= {
             k: night for k, night in self._moves.items() if k in attached and not moves.get(k)
         }
-        for filing in self._filings if moves else ():
-            night = moves.get(filing.key)
+        for filing in self._filings if attached else ():
+            night = self._parted(filing) or moves.get(filing.key)
             if night and night.key != filing.key and (key := self._new_key(filing, night)):
                 self.rebuild.mark(filing.kind, [filing.id])
                 self.journal.refile([filing.id], key=key)
         vars(self).pop("_filings", None)
-        self._gone, self._moves = {}, {}
+        self._gone, self._moves, self._is_due = {}, {}, False
+
+    def _parted(self, filing: Filing) -> Night | None:
+        """Find the night that something was typed for, if that has just parted from its twin."""
+        if not (holder := self._built.get(filing.key)):
+            return None
+        record = self.journal.decoded(filing, self.rebuild.kinds[filing.kind].shape)
+        key = record.night_key if filing.kind == "correction" else record.event.key
+        if key in self._old_keys or not (own := self._built.get(key)):
+            return None
+        is_new = all(self.rebuild.is_new(claim.source) for claim in own.claims)
+        return None if is_new or _differ_in_season(own.record, holder.record) else own.record
 
     def _new_key(self, filing: Filing, night: Night) -> str | None:
         if filing.kind == "correction":
@@ -107,8 +124,8 @@ class Attachments:
         (gone,) = self.rebuild.resolved(self.rebuild.kinds["night"], [self._gone[key]])
         if holder := self._built.get(key):
             # Another season's night has come into its key, and must not get what was this one's.
-            seasons = {names.fold(each.record.event.season or "") for each in (holder, gone)} - {""}
-            is_other = holder.lead.id in self._old_nights and len(seasons) > 1
+            is_old = holder.lead.id in self._old_nights
+            is_other = is_old and _differ_in_season(holder.record, gone.record)
             return _in_season(gone.record) if is_other else None
         fresh = [
             built
@@ -143,6 +160,10 @@ class Attachments:
                 if before and before != told and ((claim in dropped and night) or not dropped):
                     self.rebuild.notes.append(_changed(claim, before, told))
         self.rebuild.bulk.update(corrections, ["told"], [(told, at) for at, told in now.items()])
+
+
+def _differ_in_season(one: Night, other: Night) -> bool:
+    return len({names.fold(night.event.season or "") for night in (one, other)} - {""}) > 1
 
 
 def _in_season(night: Night) -> Night:

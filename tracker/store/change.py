@@ -130,8 +130,15 @@ class Change:
         rebuild.repeated.clear()
         self.notes.clear()
         for kind in ("night", "match"):
-            own = (f for f in self.journal.filings("id", repeated.get(kind, ())) if f.kind == kind)
-            ids = [f.id for f in own if not self.journal.source(f.source_id).reader.partial]
+            own = [f for f in self.journal.filings("id", repeated.get(kind, ())) if f.kind == kind]
+            # A day's other matches go with them, or they would be taken for the stored ones.
+            places = {(filing.source_id, filing.key) for filing in own}
+            ids = [
+                filing.id
+                for filing in self.journal.filings("key", {key for _, key in places})
+                if filing.kind == kind and (filing.source_id, filing.key) in places
+                if not self.journal.source(filing.source_id).reader.partial
+            ]
             rebuild.set_apart(rebuild.kinds[kind], ids)
         for source in map(self.journal.source, repeated.get("source", ())):
             options = Options(as_new=True).over(source.given).to_json()

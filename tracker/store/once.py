@@ -8,6 +8,7 @@ day that has the same people and money.
 from __future__ import annotations
 
 import datetime as dt
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -56,7 +57,8 @@ class Listed(NamedTuple):
     name: str
     tournament_id: int
     source: Source
-    day: int | None
+    # The day that its source gives, and the one that the user has corrected it to.
+    days: set[int]
     until: dt.datetime | None
     unit: str
     nets: same_night.Nets
@@ -69,7 +71,7 @@ class Played(NamedTuple):
 
     chosen: ColumnElement[bool]
     sources: Sequence[Source]
-    day: int | None
+    day: int
     # The sources of its PokerNow ledger.
     ledgers: Sequence[Claim] = ()
 
@@ -87,16 +89,26 @@ def count_once(rebuild: Rebuild) -> None:
     for ids in batches(rebuild.stale):
         dated = select(_links.date).where(_links.tournament_id.in_(ids), _links.date.is_not(None))
         days.update(day.toordinal() for day in connection.scalars(dated.distinct()))
+    edited = _edited_days(rebuild).items()
+    days.update(day for key, day in edited if rebuild.tournaments.find(key) in rebuild.stale)
     if days:
         _Cover(rebuild, days).mark()
+
+
+def _edited_days(rebuild: Rebuild) -> dict[str, int]:
+    """By a tournament's key, the day that the user has given it."""
+    edits = rebuild.tournaments.edits.items()
+    return {key: own["date"].toordinal() for key, own in edits if own.get("date")}
 
 
 class _Cover:
     def __init__(self, rebuild: Rebuild, days: set[int]) -> None:
         self.rebuild, self.connection = rebuild, rebuild.connection
+        self.edited = _edited_days(rebuild)
         self.days = {day + step for day in days for step in (-1, 0, 1)}
         near = select(_links.tournament_id).where(self._within(2)).correlate(None)
-        self.listed = self._listed(nights.c.tournament_id.in_(near))
+        moved = [key for key, day in self.edited.items() if {day - 1, day, day + 1} & self.days]
+        self.listed = self._listed(nights.c.tournament_id.in_(near) | nights.c.key.in_(moved))
         self.taken: set[int] = set()
         self.changed: set[int] = set()
         self.agreed: list[str] = []
@@ -136,7 +148,7 @@ class _Cover:
             name=row.name,
             tournament_id=row.tournament_id,
             source=self.rebuild.journal.source(row.source_id),
-            day=row.day and row.day.toordinal(),
+            days=set(filter(None, (row.day and row.day.toordinal(), self.edited.get(row.key)))),
             until=row.until,
             unit=row.unit,
             nets=_non_zero(nets),
@@ -168,6 +180,11 @@ class _Cover:
         if last:
             is_changed |= self._set(played.chosen & (rounds.c.time > last), None)
         if not night:
+            if is_changed:
+                self.rebuild.notes.append(
+                    f"No night stands for the hands of {played.sources[0].cited} now, so their"
+                    " money counts by itself."
+                )
             return
         self.taken.add(night.id)
         is_told = any(map(self.rebuild.is_new, (*played.sources, night.source)))
@@ -261,17 +278,18 @@ class _Cover:
     def _twin(self, played: Played) -> Listed | None:
         """Find the night within a day that has a game's people and money. A near one is a doubt."""
         is_old = all(source.is_older_than_journal for source in played.sources)
+        is_apart = any(self.rebuild.journal.source(s.id).given.as_new for s in played.sources)
         near = [
             night
             for night in self.listed
-            if night.day and played.day and abs(night.day - played.day) <= 1
+            if _days_apart(night, played) <= 1
             if night.nets and night.id not in self.taken
             if not (is_old and night.source.is_older_than_journal)
             if not (night.until and played.sources[0].format in HAND_FORMATS)
-            if APART not in night.key and not any(each.given.as_new for each in played.sources)
+            if APART not in night.key and not is_apart
         ]
         nets, unit = self._nets(played.chosen) if near else (Counter(), "")
-        near.sort(key=lambda night: abs((night.day or 0) - (played.day or 0)))
+        near.sort(key=lambda night: _days_apart(night, played))
         if twin := next((night for night in near if _agree(nets, unit, night)), None):
             is_new = self.rebuild.is_new
             self.rebuild.repeated["night"].extend([twin.id] if is_new(twin.source) else [])
@@ -351,6 +369,10 @@ class _Cover:
             f"The hands and the ledger of {night.name} disagree, and only the ledger's money"
             " counts: " + how + "."
         )
+
+
+def _days_apart(night: Listed, played: Played) -> float:
+    return min((abs(day - played.day) for day in night.days), default=math.inf)
 
 
 def _non_zero(nets: Counter[str]) -> same_night.Nets:

@@ -85,8 +85,11 @@ class Players:
         return self._row(name)[1]
 
     def add_mentions(self, new: Sequence[tuple[Source, int, Mention]]) -> None:
-        """Store who sources name, each at a position. An account is given its player later."""
-        called = [None if m[1] else self.who(source, [m])[0] for source, _, m in new]
+        """Store who sources name, each at a position. A file's accounts get players later."""
+        called = [
+            None if mention[1] and not source.is_typed else self.who(source, [mention])[0]
+            for source, _, mention in new
+        ]
         stand_ins = {
             name: source.room or ""
             for name, (source, _, mention) in zip(called, new, strict=True)

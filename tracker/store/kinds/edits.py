@@ -81,5 +81,6 @@ class TournamentEdits(Kind[Edited]):
         tournaments.touched.update(filter(None, map(tournaments.find, keys)))
         # On another day, a night may turn out to be one that another source has.
         self.rebuild.mark_keys("night", keys)
-        days = (self.claim(filing).record.event.date for filing in marked)
-        self.rebuild.kind(Nights).mark_around(filter(None, days))
+        days = set(filter(None, (self.claim(filing).record.event.date for filing in marked)))
+        self.rebuild.kind(Nights).mark_around(days)
+        self.rebuild.days_left |= days

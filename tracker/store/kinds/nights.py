@@ -20,7 +20,6 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import select
 
 from tracker import names
-from tracker.messages import Command, Message
 from tracker.readers.corrections import corrected
 from tracker.readers.records import Night
 from tracker.readers.sheets.events import in_season, without_season
@@ -32,7 +31,8 @@ from tracker.store.journal import Claim, Filing, Source, digest_of
 from tracker.store.kinds.base import APART, Built, Conflict, Kind
 from tracker.store.kinds.games import Games
 from tracker.store.kinds.typed import Corrections, as_stored
-from tracker.store.schema import nights, results, starts
+from tracker.store.paging import batches
+from tracker.store.schema import nights, results, source_tournaments, starts
 from tracker.store.tournaments import iso
 
 if TYPE_CHECKING:
@@ -244,10 +244,22 @@ class Nights(Kind[Night]):
             twins[self._twin_of[self._part_of[each.lead.id]]].append(each)
         built = [self._joined(own, stored) for own in twins.values()]
         self.attachments.note_built(built, stored)
+        if stored:
+            self._unlink([claim for each in built for claim in each.claims])
         built = self.with_corrections(list(map(self._unplaced, built)))
         if self.rebuild.listener:
             self._note_doubts(built)
         return built
+
+    def _unlink(self, claims: Sequence[Claim]) -> None:
+        """Drop the links that these claims alone made, as a twin may have left its tournament."""
+        own = source_tournaments.c
+        for batch in batches(claims):
+            self.rebuild.unlink(
+                own.source_id.in_({claim.source.id for claim in batch}),
+                own.first_id.in_([claim.id for claim in batch]),
+                own.last_id == own.first_id,
+            )
 
     def _joined(self, twins: list[Built], stored: dict[int, Any]) -> Built:
         """Make twins one night: the fullest one's results, where the first or a named one was."""
@@ -261,15 +273,8 @@ class Nights(Kind[Night]):
             self.rebuild.note_twin(self, built.lead, twins[0].lead)
         if len(were_two := [built.lead for built in twins if built.lead.id in stored]) > 1:
             first, later = were_two[:2]
-            self.rebuild.notes.append(
-                Message(
-                    f"{self.title(later.record)} of {later.cited} is now seen to be"
-                    f" {self.cited_beside(first, later)},"
-                    " and counts once. If they are two, ",
-                    Command("undo"),
-                    " takes this change back.",
-                )
-            )
+            now = f"{self.title(later.record)} in {later.cited} has turned out to be"
+            self.rebuild.notes.append(f"{now} {self.cited_beside(first, later)}, and counts once.")
         night = night._replace(key=twins[0].record.key, event=home.record.event)
         return Built(twins[at].lead, night, [claim for built in twins for claim in built.claims])
 
@@ -349,7 +354,7 @@ class Nights(Kind[Night]):
         """Compare the nights that have no date with all others, where either is new.
 
         A few regulars repeat a result by chance. So it takes over two players beside a dated night,
-        and two undated files must match night for night.
+        or else two files that match night for night.
         """
         counted = self._beside_undated()
         sizes = Counter(built.lead.source.lineage for built in counted)
@@ -363,7 +368,7 @@ class Nights(Kind[Night]):
             if _may_be_one(one, other) and same_night.have_same_results(one.record, other.record):
                 if is_mixed and len(same_night.people(one.record)) > 2:
                     self._note_doubt(one, other, "the same results")
-                elif not dates:
+                elif is_mixed or not dates:
                     files = frozenset(each.lead.source.lineage for each in (one, other))
                     by_files[files].append((one, other))
         for files, pairs in by_files.items():
