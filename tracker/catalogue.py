@@ -25,7 +25,7 @@ JOBS = {
         "results add": "club.correcting.add_result",
         "results remove": "club.correcting.remove_result",
         "versus": "matches.versus.versus",
-        "report": "",
+        "report": "report.writing.report",
     },
     "Run a season": {
         "seasons": "club.seasons.seasons",

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from tracker import catalogue
 from tracker.answer import Answer, Figure, Row
-from tracker.api import Database as _NotYetOperations
 from tracker.messages import Topic, topic_of
 from tracker.operation import File, Operation
 from tracker.progress import Progress, unwatched
@@ -57,6 +56,7 @@ if TYPE_CHECKING:
         query: Operation[Concatenate[Transaction, P], Any], one: type[Row], other: type[Other]
     ) -> Callable[Concatenate[Any, P], list[Row] | list[Other]]: ...
 
+    from tracker.report import writing as _writing
     from tracker.standings import results as _results
     from tracker.standings import standings as _standings
 
@@ -69,7 +69,7 @@ if TYPE_CHECKING:
     ) -> Callable[Concatenate[Any, P], R]: ...
 
 
-class Database(_NotYetOperations):
+class Database:
     """A SQLite file or a PostgreSQL URL; by default `TRACKER_DB`, else `./tracker.db`.
 
     Each call is one transaction, and nothing stays open between calls, so threads may share one. A
@@ -125,6 +125,7 @@ class Database(_NotYetOperations):
         export = _call(_export.export)
         standings = _rows(_standings.standings)
         explain = _call(_explain.explain)
+        report = _call(_writing.report)
         results = _rows(_results.results)
         payments = _rows(_payments.payments)
         payments_made = _rows(_payments.payments_made)

@@ -221,7 +221,7 @@ def test_the_help_names_every_command_on_one_screen_and_builds_none():
     assert len(lines) < 24 and max(map(len, lines)) <= 80
     named = re.findall(r"(?:  |, )([a-z]+)(?=,|$)", ran.stdout, re.M)
     assert named == [name.split()[1] for name, _ in reference.commands() if name.count(" ") == 1]
-    assert not {"sqlalchemy", "numpy", "rich", "tracker.cli.common"} & set(ran.stderr.split())
+    assert not {"sqlalchemy", "numpy", "rich", "tracker.cli.commands"} & set(ran.stderr.split())
 
 
 def test_the_command_reference_is_current():

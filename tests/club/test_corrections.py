@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.queries.test_league import SEASON, table
+from tests.standings.test_league import SEASON, table
 
 BONUS = """Date,Player,Place,Points,Bonus
 2026-03-06,Odile,1,10,0

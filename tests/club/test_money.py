@@ -1,6 +1,6 @@
 """The house and payments, through the command line."""
 
-from tests.queries.test_league import paid
+from tests.standings.test_league import paid
 
 FEE = """Date,Player,Place,Buy-in,Fee,Prize
 2026-03-06,Odile,1,20,2,60

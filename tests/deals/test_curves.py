@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tests.play import EXAMPLES, random_duels, random_ladder, sheet
+from tests.scopes import reading
 from tracker.deals import scan
 from tracker.deals.curves import Curves, winnings_charts
-from tracker.selection.scope import Selection
 
 
 def test_thinning_keeps_the_ends_and_a_peak_of_one_step():
@@ -45,7 +45,7 @@ def test_lines_follow_the_running_totals_in_playing_order(cli, database, write, 
     expected = defaultdict(lambda: [0])
     for row in cli.rows("winnings", "--cumulative"):
         expected[row["player"], row["unit"]].append(int(Decimal(row["cumulative"]) * 100))
-    with database._reading(Selection()) as scope:
+    with reading(database) as scope:
         charts = winnings_charts(scope)
 
     def changes(totals):

@@ -7,9 +7,9 @@ import pytest
 
 from tests.deals import DUELS
 from tests.play.tables import hand, history
+from tests.scopes import reading
 from tracker import Database
 from tracker.deals.curves import winnings_charts
-from tracker.selection.scope import Selection, reading
 
 # Aces lose to queens on 6 rivers of 44, so they are due 76 of a pot of 88.
 ALL_IN = "p2 cc, p1 cc, d db Kd9s4h, p1 cc, p2 cc, d db Jc, p1 cbr 42, p2 cc, d db Td"
@@ -121,7 +121,7 @@ def test_a_read_only_database_still_answers(sqlite_cli, write, monkeypatch):
 
 def test_equity_is_not_kept_for_a_hand_that_changed_meanwhile(cli, write):
     cli("import", write("a.phh", SHOWN))
-    with reading(cli.store, Selection()) as scope:
+    with reading(cli.store) as scope:
         scope.work_out_all_ins(scope.rounds)
         cli.sql("UPDATE hands SET cards = '' WHERE seat = 1")
     assert kept(cli) == [None, None]
@@ -145,7 +145,7 @@ def test_running_totals_part_luck_and_showdowns(session):
 
 def test_a_plot_has_one_players_four_lines_or_each_players_two(session, tmp_path):
     def chart(**filters):
-        with reading(session.store, Selection(**filters)) as scope:
+        with reading(session.store, **filters) as scope:
             return winnings_charts(scope, played=True)[0]
 
     def ends(lines):

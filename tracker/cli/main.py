@@ -18,6 +18,7 @@ from tracker.render.notes import summarise_notes
 
 # The commands that print more than their operation's answer, or have options of their own.
 BY_HAND = {
+    "report": "cli.report.report",
     "standings": "cli.standings.standings",
     "import": "cli.imports.import_files",
     "settle": "cli.imports.settle",
@@ -35,9 +36,6 @@ BY_HAND = {
     "results remove": "cli.club.remove",
     "tournaments remove": "cli.club.remove",
     "players merge": "cli.club.merge",
-}
-_NOT_YET_OPERATIONS = {
-    "report": "report.report",
 }
 # For a command whose argument may be -2, which would else be taken for an option.
 _TAKES_NEGATIVES = ("pay", "adjust")
@@ -96,8 +94,6 @@ class Commands(TyperGroup):
 
 def _build(name: str) -> Any:
     """Build a command, or a group with its subcommands. That is slow, so it is done on demand."""
-    if name in _NOT_YET_OPERATIONS and isinstance(found := _function(name), typer.Typer):
-        return typer.main.get_command(found)
     subcommands = {full.partition(" ")[2]: full for full in COMMANDS if full.startswith(f"{name} ")}
     if not subcommands:
         return _single(name)
@@ -107,8 +103,6 @@ def _build(name: str) -> Any:
 def _function(name: str) -> Any:
     from tracker.cli.commands import command
 
-    if name in _NOT_YET_OPERATIONS:
-        return load(f"cli.{_NOT_YET_OPERATIONS[name]}")
     return command(load(COMMANDS[name]), load(BY_HAND[name]) if name in BY_HAND else None)
 
 

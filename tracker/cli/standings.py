@@ -3,26 +3,10 @@
 from typing import Annotated
 
 from tracker.cli.commands import Invocation
-from tracker.cli.common import text_option
 from tracker.cli.terminal import say, show, tell
 from tracker.errors import UsageError
-from tracker.league.scoring import Scoring, checked
 from tracker.operation import Option
 from tracker.render.fitting import narrowed
-
-_SCORINGS = "recorded, linear, pokerstars, dr-neau, a table such as 10,7,5,3,1, or a formula."
-_TIE_BREAKS = "Some of titles,countback,head-to-head,winnings in order, or none."
-
-
-def scoring_options(
-    scoring: Annotated[str | None, text_option("HOW", _SCORINGS, "--scoring")] = None,
-    best: Annotated[str | None, text_option("N", "Count each player's best N nights.")] = None,
-    knockout: Annotated[str | None, text_option("POINTS", "A bonus for each knockout.")] = None,
-    attendance: Annotated[str | None, text_option("POINTS", "A bonus for each night.")] = None,
-    tie_breaks: Annotated[str | None, text_option("A,B", _TIE_BREAKS)] = None,
-) -> Scoring:
-    """For `@group(scoring=scoring_options)`."""
-    return checked(scoring, best, knockout, attendance, tie_breaks)
 
 
 def standings(

@@ -14,7 +14,7 @@ from tracker.render.csv import write_csv
 from tracker.render.table import Cell, Column, Table
 
 # Columns whose gains are marked with a plus, and whose numbers are labels with no thousands.
-SIGNED = {"winnings", "roi", "opponent_winnings", "movement"}
+SIGNED = {"winnings", "opponent_winnings"}
 SIGNED |= {"expected", "bb_per_100"}
 UNGROUPED = {"round", "line"}
 

@@ -1,8 +1,8 @@
 """The filters that queries share."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -32,7 +32,6 @@ from tracker.selection.filters import Selection as Selection
 from tracker.selection.rooms import at_table, keeps_ledgers, nights_in, nights_in_any_room
 from tracker.store import lookup
 from tracker.store.all_ins import AllIns
-from tracker.store.database.opening import Store
 from tracker.store.entries import (
     IN_LEDGERS,
     KEY,
@@ -333,17 +332,6 @@ class Scope:
                 undated = f"Left out for having no date: {counted(count, 'tournament')}. "
                 notes.append(Message(undated, Command("tournaments edit"), " sets one."))
         return notes
-
-
-@contextmanager
-def reading(
-    store: Store, selection: Selection, watch: Watch = _unwatched, *, folds: bool = False
-) -> Iterator[Scope]:
-    """One transaction. Equity that it had to work out is then kept, even after a Ctrl-C."""
-    with ExitStack() as afterwards, store.reading() as connection:
-        scope = Scope(connection, selection, watch, folds=folds)
-        afterwards.callback(scope.all_ins.keep, store)
-        yield scope
 
 
 def incomplete_note(count: int) -> list[str]:

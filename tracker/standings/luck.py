@@ -156,7 +156,7 @@ def _lead_by_money(race: Race) -> Lead | None:
 
 
 def _judged(race: Race, one: Total, other: Total) -> Lead | None:
-    count, noun = min(_settled(one), _settled(other)), "round"
+    count, noun = min(_settled(one), _settled(other)), "hand" if race.has_played_hands else "round"
     if race.by == "points" or (race.by == "winnings" and not one.rounds + other.rounds):
         gains = _gains(race, one, other)
         verdict, count, noun = luck.paired_verdict(gains), len(gains), "night"

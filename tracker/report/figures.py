@@ -1,0 +1,215 @@
+"""What the page draws, worked out so that its templates only lay it out."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from tracker import money
+from tracker.answer import columns_of
+from tracker.league.luck import Interval
+from tracker.matches.meetings import Record
+from tracker.render.formats import ShownColumn
+from tracker.render.lines import Chart, Line
+from tracker.report import sentences
+from tracker.report.content import Report, UnitReport
+from tracker.report.events import Profile
+from tracker.report.tallies import CROSSED
+from tracker.standings import luck
+from tracker.standings.standings import Standing
+
+# The dropped nights that a player's section names.
+_DROPPED = 8
+_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_HEADINGS = {"tournaments": "Played", "ties": "Tied", "wins": "Won", "losses": "Lost"}
+_HEADINGS |= {"place": "#", "sonneborn_berger": "Sonneborn-Berger", "draws": "Drawn"}
+
+
+def heading(column: str) -> str:
+    return _HEADINGS.get(column, column.capitalize())
+
+
+def standings_heading(part: UnitReport, column: str) -> str:
+    """Head a column of the standings. Beside rounds, `Played` would not say what was played."""
+    if column == "tournaments" and any(row.rounds for row in part.standings.rows):
+        return "Tournaments"
+    if column == "rounds":
+        return f"{part.round_word}s".capitalize() if part.rounds else "Matches"
+    return heading(column)
+
+
+def mood(number: object) -> str:
+    if not isinstance(number, int | Decimal) or not number:
+        return ""
+    return "up" if number > 0 else "down"
+
+
+def columns(part: UnitReport) -> list[ShownColumn]:
+    """Choose the standings' figures. What they are ordered by is first, where a phone shows it."""
+    rows, by, styles = part.standings.rows, part.standings.by, columns_of(Standing)
+    nights, rounds = ["tournaments", "titles"], ["rounds", "wins", "ties", "losses"]
+    names = ["points", "winnings", *(nights + rounds if by == "points" else rounds + nights)]
+    found = []
+    for name in [by, *(name for name in names if name != by and _is_telling(part, name))]:
+        cells = [cell for row in rows if (cell := getattr(row, name)) is not None]
+        found.append(ShownColumn(Standing._fields.index(name), name, cells, styles[name]))
+    return found
+
+
+def _is_telling(part: UnitReport, column: str) -> bool:
+    """Whether a column of the standings says anything of this selection."""
+    rows = part.standings.rows
+    if column == "tournaments":
+        return len({event.name for event in part.events}) > 1
+    if column in ("points", "winnings"):
+        is_known = any(getattr(row, column) is not None for row in rows)
+        return is_known and (part.has_points or column != "points")
+    return any(getattr(row, column if column in ("titles", "ties") else "rounds") for row in rows)
+
+
+def headline(part: UnitReport, row: Standing) -> tuple[str, str]:
+    """Give a player's main figure, and what it counts."""
+    if part.standings.by == "points":
+        return "–" if row.points is None else f"{row.points:,}", "points"
+    if part.standings.by == "wins":
+        return f"{row.wins:,}", "win" if row.wins == 1 else "wins"
+    return sentences.signed(row.winnings) or "–", "" if part.unit == money.MONEY else part.unit
+
+
+def counts(report: Report, part: UnitReport) -> str:
+    """Say what the main figure of a table counts, for the search."""
+    by = part.standings.by
+    if by == "winnings":
+        return part.unit if report.units[1:] or part.unit != money.MONEY else ""
+    return f"{by}, {part.unit}" if report.units[1:] and by == "wins" else by
+
+
+def points_breakdown(part: UnitReport, profile: Profile) -> Iterator[tuple[str, list[str]]]:
+    """List, under headings, what parts a player's points from the sum of their nights."""
+    if not part.has_points:
+        return
+    if dropped := profile.dropped:
+        lost = sum(result.points or 0 for _, result in dropped)
+        earned = sum(result.points or 0 for _, result in profile.played)
+        yield "Earned", [f"{earned:,}, less {lost:,} dropped"]
+        lines = [f"{event.name} ({result.points:,})" for event, result in dropped[-_DROPPED:]]
+        yield (
+            "Dropped",
+            lines + [f"and {len(dropped) - _DROPPED:,} more"] * bool(dropped[_DROPPED:]),
+        )
+    own = (e for e in part.standings.points.adjustments if e.player == profile.standing.player)
+    if adjusted := [f"{sentences.signed(each.points)}: {each.why}" for each in own]:
+        yield "Adjusted", adjusted
+
+
+def debts(part: UnitReport) -> dict[str, dict[str, list[tuple[str, Decimal]]]]:
+    """List by player whom they pay and whom they get money from."""
+    found: dict[str, dict[str, list[tuple[str, Decimal]]]] = {}
+    for payer, payee, amount, _ in part.dues.owed:
+        found.setdefault(payer, {}).setdefault("Pays", []).append((payee, amount))
+        found.setdefault(payee, {}).setdefault("Gets", []).append((payer, amount))
+    return found
+
+
+def ratings(report: Report) -> dict[str, str]:
+    """Give each player's rating as the table of ratings has it."""
+    rows = report.rated.table.rows if report.rated else ()
+    return {str(player): f"{rating}{doubt or ''}" for _, player, rating, *_, doubt in rows}
+
+
+def chart_words(part: UnitReport, chart: Chart) -> str:
+    if chart.unit is None:
+        return "A dropped night adds nothing." * any(each.dropped for each in part.profiles)
+    has_expected = chart.expected or len(chart.lines) > len(part.profiles)
+    return "Expected is what was won with the luck of all-ins taken out." * bool(has_expected)
+
+
+class Bar(NamedTuple):
+    """An interval on a scale; positions are percentages."""
+
+    player: str
+    figure: str
+    span: str
+    left: float
+    width: float
+    dot: float
+
+
+class Forest(NamedTuple):
+    title: str
+    bars: list[Bar]
+    zero: float | None
+
+
+def money_rate(part: UnitReport) -> str | None:
+    """Choose the rate of money to show, or None where nobody has played enough for one."""
+    rows = part.standings.rows
+    if all(row.wins + row.ties + row.losses < 2 for row in rows):
+        return None
+    return luck.money_rate([part.standings.rates[row.player] for row in rows])
+
+
+def forests(part: UnitReport) -> list[Forest]:
+    """Plot the first players' win rates and winnings, each on a scale of its own."""
+    if (name := money_rate(part)) is None:
+        return []
+    players = part.subject.featured[:CROSSED]
+    found = []
+    for title, field in (
+        (f"{standings_heading(part, 'rounds')} won", "win_rate"),
+        ("Big blinds per 100 hands" if name == "bb_100" else f"Winnings a {part.round_word}", name),
+    ):
+        own: dict[str, Interval] = {
+            p: r for p in players if (r := getattr(part.standings.rates[p], field))
+        }
+        if not own:
+            continue
+        is_share = field == "win_rate"
+        ends = [0.0, *(end for each in own.values() for end in each if end is not None)]
+        low, scale = min(ends), 100 / (max(ends) - min(ends) or 1)
+        bars = []
+        for player, each in own.items():
+            words = luck.share_words(each) if is_share else luck.mean_words(each)
+            dot, left, right = ((each.value if at is None else at) - low for at in each)
+            sizes = (round(size * scale, 1) for size in (left, right - left, dot))
+            bars.append(Bar(player, *words, *sizes))
+        found.append(Forest(title, bars, None if is_share else round(-low * scale, 1)))
+    return found
+
+
+def tint(record: Record) -> str:
+    """Give the classes of a crosstable's cell: who is ahead, and by how much."""
+    if not record.margin:
+        return "level"
+    if record.is_by_money:
+        is_wide = record.verdict == "beyond chance"
+    else:
+        is_wide = abs(record.margin) * 3 >= record.wins + record.losses
+    return ("ahead" if record.margin > 0 else "behind") + " far" * is_wide
+
+
+def pictures(chart: Chart) -> tuple[str, Markup, Markup, str]:
+    """Draw a chart: give its title, a wide and a narrow picture, and what it leaves unnamed."""
+    from tracker.render import chart as drawing
+
+    wide, narrow = (Markup(drawing.inline(chart, size)) for size in (drawing.WIDE, drawing.NARROW))
+    named, every = len(drawing.named(chart)), len(chart.lines)
+    note = f"The first {named} players are named, and the next {every - named} are in grey."
+    return drawing.title(chart), wide, narrow, note * (named < every)
+
+
+def trend(line: Line, spans: int) -> tuple[str, int]:
+    """Give the points of a polyline in a box of 300 by 40, and the height of zero."""
+    line = line.thinned(spans)
+    low, high = min(0, int(line.totals.min())), max(0, int(line.totals.max()))
+    last, scale = int(line.steps[-1]), 36 / (high - low or 1)
+    points = zip(line.steps.tolist(), line.totals.tolist(), strict=True)
+    drawn = (f"{round(x * 300 / last)},{round(38 - (y - low) * scale)}" for x, y in points)
+    return " ".join(dict.fromkeys(drawn)), round(38 + low * scale)
+
+
+def faces(cards: str) -> Sequence[tuple[str, str]]:
+    """List each card's rank and suit. Camel Cards have no suits, and no spaces between them."""
+    each = cards.split() if " " in cards else cards
+    return [(card[0].replace("T", "10"), _SUITS.get(card[1:], "")) for card in each]

@@ -1,0 +1,239 @@
+"""A report to paste into a chat: the last night, the table and who owes what."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker import money
+from tracker.days import day_words
+from tracker.matches.matches import Match
+from tracker.names import counted
+from tracker.render.formats import ShownColumn
+from tracker.render.shortening import cut, shortened
+from tracker.render.table import Cell, Column
+from tracker.render.text import in_order, printable, width
+from tracker.report import sections, sentences
+from tracker.report.content import Report, UnitReport
+from tracker.report.events import ReportedTournament
+
+WIDTH, LINES = 40, 40
+# However long the notes are, a list keeps its first rows. A name keeps its first letters.
+_LEAST_ROWS, _LEAST_NAME = 3, 8
+# The units whose debts are listed, and the matches that are listed if their number is unknown.
+_UNITS, _UNCOUNTED = 3, _LEAST_ROWS + 1
+# The most games of the last day that are listed.
+_GAMES = 3
+
+
+class _List(NamedTuple):
+    heading: list[str]
+    # The first of `length` rows.
+    rows: list[str]
+    length: int
+    footing: Sequence[str] = ()
+    # Its share of the room, where there is not enough.
+    weight: float = 1
+
+
+def write(report: Report, file: Path) -> None:
+    top = [*_wrapped(report.title), *_wrapped(", ".join(sentences.subtitle(report)))]
+    for name, value in report.filters.items():
+        if name not in ("season", "since", "until") and value != report.title:
+            top += _wrapped(f"Only {name} {value}")
+    # It opens with the latest results, as the page does with the podium.
+    lists = list(_latest(report))
+    owing = [part for part in report.parts if part.dues.apply]
+    for part in dict.fromkeys([report.main, *owing[:_UNITS]]):
+        for _, lists_of in sections.shown(part, _LISTS):
+            lists += lists_of(part)
+    notes = [line for note in _notes(report, owing) for line in _wrapped(f"! {note}", "  ")]
+    fixed = sum(1 + len(each.heading) + len(each.footing) for each in lists)
+    most = _most_rows(lists, LINES - len(top) - fixed - len(notes) - bool(notes))
+    shown = [[*e.heading, *_first(e, n), *e.footing] for e, n in zip(lists, most, strict=True)]
+    blocks = [top, *shown, notes]
+    text = "\n\n".join("\n".join(map(in_order, block)) for block in blocks if block)
+    file.write_bytes(f"{text}\n".encode())
+
+
+def _notes(report: Report, owing: list[UnitReport]) -> Iterator[str]:
+    own = [*report.main.notes]
+    for part in owing[:_UNITS]:
+        if part.is_main:
+            own += part.dues.notes
+        else:
+            own += (f"{part.unit}: " + note for note in (*part.notes, *part.dues.notes))
+    if owing[_UNITS:]:
+        own.append(f"Not listed: what is owed in {', '.join(p.unit for p in owing[_UNITS:])}.")
+    return sentences.brief_notes(report, own)
+
+
+def _most_rows(lists: list[_List], room: int) -> list[int]:
+    """Share the lines out. Each goes to the list with the least for its weight."""
+    most = [min(each.length, _LEAST_ROWS + 1) for each in lists]
+    while sum(most) < room and (short := [at for at, n in enumerate(most) if n < lists[at].length]):
+        most[min(short, key=lambda at: most[at] / lists[at].weight)] += 1
+    return most
+
+
+def _first(own: _List, most: int) -> list[str]:
+    if own.length <= most:
+        return own.rows
+    return [*own.rows[: most - 1], f"and {own.length - most + 1:,} more"]
+
+
+def _latest(report: Report) -> Iterator[_List]:
+    """List the last day's games or matches, unless the table is of one night alone."""
+    events = [event for part in report.parts for event in part.events]
+    day = max((each.date for each in events if each.date), default=None)
+    games = _games_on(day, events)
+    nights = [game for game in games if game.is_night]
+    shown = nights[-(_GAMES if day else 1) :] or games[-1:]
+    matches = report.matchplay.latest
+    if matches and not (nights and (day or dt.date.max) >= (matches[0].date or dt.date.min)):
+        yield _last_matches(matches, report.matchplay.played)
+    elif (nights or day) and len({(e.name, e.date) for e in events}) > 1:
+        yield from map(_last_night, shown)
+        if day and (earlier := len(nights[:-_GAMES])):
+            yield _List([f"And {counted(earlier, 'more game')} that day."], [], 0)
+
+
+def _games_on(
+    day: dt.date | None, events: Sequence[ReportedTournament]
+) -> list[ReportedTournament]:
+    """List each game of a day once: in its first unit, and by its results if it has rounds too."""
+    games: dict[str, ReportedTournament] = {}
+    for event in events:
+        if event.date == day:
+            first = games.setdefault(event.name, event)
+            if event.unit == first.unit and event.is_night and not first.is_night:
+                games[event.name] = event
+    return list(games.values())
+
+
+def _last_matches(latest: list[Match], played: int) -> _List:
+    """List the last day's matches, latest first, so that a cut takes the oldest."""
+    day = latest[0].date
+    own = [each for each in latest if each.date == day]
+    rows = []
+    for one, verb, other, score in map(sentences.outcome, own):
+        room = (WIDTH - len(f" {verb}  {score}")) // 2
+        one, other = shortened([one, other], max(_LEAST_NAME, room))
+        rows.append(cut(f"{one} {verb} {other} {score}".rstrip(), WIDTH))
+    heading = f"Latest matches, {day_words(day)}" if day else "Latest matches"
+    # If all that the report has are of that day, there may be more, and they cannot be counted.
+    shown = rows[:_UNCOUNTED] if len(own) == len(latest) < played or not day else rows
+    return _List([heading], shown, len(shown))
+
+
+def _pairings(part: UnitReport) -> Iterator[_List]:
+    for draw in part.report.matchplay.draws:
+        if pairings := draw.pairings:
+            pairs = (shortened([e.first, e.second], (WIDTH - 3) // 2) for e in pairings[:LINES])
+            yield _List(
+                _wrapped(f"To play in {draw.name}"), [*map(" v ".join, pairs)], len(pairings)
+            )
+
+
+def _last_night(last: ReportedTournament) -> _List:
+    results = last.results[:LINES]
+    columns = [
+        _figures("points", [each.points for each in results], " pt"),
+        _figures("winnings", [each.winnings for each in results]),
+    ]
+    if not any(map(any, columns)):
+        columns = [_figures("wins", [each.wins for each in results], " won")]
+    places = [f"{each.place}." if each.place else "" for each in results]
+    rows = _table(places, [each.player for each in results], columns)
+    unit = last.unit if any(each.winnings for each in results) else money.MONEY
+    return _List(_wrapped(_night_words(last) + _in(unit)), rows, len(last.results))
+
+
+def _night_words(event: ReportedTournament) -> str:
+    if event.date is None:
+        return f"Latest: {event.name}"
+    day = day_words(event.date)
+    return f"Latest: {day}" if event.name == str(event.date) else f"Latest: {event.name}, {day}"
+
+
+def _standings(part: UnitReport) -> _List:
+    rows, by = part.standings.rows[:LINES], part.standings.by
+    names = dict.fromkeys([by, "winnings"] if any(row.winnings for row in rows) else [by])
+    columns = [_figures(name, [getattr(row, name) for row in rows]) for name in names]
+    if any(row.movement is not None for row in rows):
+        columns.insert(0, [sentences.move(row.movement).strip("–") for row in rows])
+    places = ["" if row.player in part.anonymous else f"{row.place}." for row in rows]
+    words = ", ".join(_winnings_words(part) if name == "winnings" else name for name in names)
+    return _List(
+        _wrapped(f"Standings ({words})"),
+        _table(places, [row.player for row in rows], columns),
+        len(part.standings.rows),
+        weight=2.5,
+    )
+
+
+def _winnings_words(part: UnitReport) -> str:
+    return "winnings" if part.unit == money.MONEY else f"winnings in {part.unit}"
+
+
+def _debts(part: UnitReport) -> _List:
+    dues, heading = part.dues, f"Still owed{_in(part.unit)}"
+    if dues.obstacle:
+        return _List([heading], [], 0, _wrapped("No plan yet. " + dues.obstacle))
+    if not dues.owed:
+        return _List([f"Nothing is owed{_in(part.unit)}."], [], 0)
+    owed = dues.owed[:LINES]
+    amounts = _figures("amount", [each.amount for each in owed])
+    room = WIDTH - max(map(len, amounts)) - len(" pays  ")
+    names = [name for each in owed for name in (each.payer, each.payee)]
+    short = shortened(names, max(_LEAST_NAME, room // 2))
+    pairs = [f"{payer} pays {payee}" for payer, payee in zip(short[::2], short[1::2], strict=True)]
+    return _List([heading], _joined([pairs, amounts], left=0), len(dues.owed), weight=2)
+
+
+_LISTS: dict[str, Callable[[UnitReport], Iterable[_List]]] = {
+    "standings": lambda part: [_standings(part)] if part.is_main else [],
+    "brackets": _pairings,
+    "payments": lambda part: [_debts(part)] if part.dues.apply else [],
+}
+
+
+def _in(unit: str) -> str:
+    return "" if unit == money.MONEY else f" ({unit})"
+
+
+def _figures(name: str, cells: Sequence[Cell], noun: str = "") -> list[str]:
+    column = ShownColumn(0, name, cells, Column(signed=name == "winnings"))
+    return ["" if cell is None else column.shown(cell) + noun for cell in cells]
+
+
+def _table(places: list[str], names: list[str], figures: list[list[str]]) -> list[str]:
+    """Lay out a table. The last figures go if they would leave no room for the names."""
+    before, after = [places] * any(places), [each for each in figures if any(each)]
+    while (room := WIDTH - sum(max(map(len, c)) + 2 for c in before + after)) < _LEAST_NAME:
+        after.pop()
+    return _joined([*before, shortened(names, room + len(before)), *after], left=len(before))
+
+
+def _joined(columns: list[list[str]], left: int) -> list[str]:
+    """Line the columns up on the right, but for the column at `left`."""
+    widths = [max(map(width, each)) for each in columns]
+    gap = "  " if sum(widths) + 2 * (len(columns) - 1) - left <= WIDTH else " "
+
+    def padded(at: int, cell: str) -> str:
+        spaces = " " * (widths[at] - width(cell))
+        return cell + spaces if at == left else spaces + cell
+
+    rows = ([padded(*each) for each in enumerate(row)] for row in zip(*columns, strict=True))
+    return [" ".join([*row[:left], gap.join(row[left:])]).rstrip() for row in rows]
+
+
+def _wrapped(text: str, indent: str = "") -> list[str]:
+    """Wrap text to the width, in which some letters take two columns."""
+    lines: list[str] = []
+    for word in printable(text).replace("`", "").split():
+        if lines and width(f"{lines[-1]} {word}") <= WIDTH:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(cut(indent * bool(lines) + word, WIDTH))
+    return lines
