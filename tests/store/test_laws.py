@@ -323,6 +323,16 @@ def test_as_new_parts_a_log_from_a_sheet(sqlite_cli, log_and_sheet, order, is_se
     assert len(sqlite_cli.rows("results")) == 2
 
 
+@either_order
+def test_an_undated_sheet_with_a_logs_money_is_a_doubt(sqlite_cli, write, order):
+    sheet = write("s.csv", "Player,Net\nAnn,-1\nBo,-2\nCy,3\n")
+    first, second = [write("log.csv", log(log_hand(1, STEAL))), sheet][::order]
+    sqlite_cli("import", first)
+    assert "the same people and money" in sqlite_cli("import", second, code=1).err
+    sqlite_cli("import", second, "--as-new")
+    assert sqlite_cli.column("winnings", "winnings", "--player", "Cy") == ["3", "3"]
+
+
 def test_a_corrected_night_still_stands_for_its_log(cli, log_and_sheet):
     for arguments in log_and_sheet:
         cli("import", *arguments)

@@ -105,6 +105,22 @@ def _one(connection: Connection, tournament_id: int, rows: list[_Entry]) -> str:
     return _field(rows, count)
 
 
+def _lead(rows: list[_Entry], unit: str, *, has_anonymous: bool) -> str | None:
+    """Say who won most in a unit, or how the one named player did among anonymous seats."""
+    nets: Counter[str] = Counter()
+    for row in rows:
+        if row.unit == unit and row.winnings is not None:
+            nets[row.player] += row.winnings
+    if has_anonymous and len(nets) == 1:
+        ((who, net),) = nets.items()
+        return f"{who} {'lost' if net < 0 else 'won'} {money.shown(abs(net), unit)}"
+    if (best := max(nets.values(), default=0)) <= 0:
+        return None
+    ahead = sorted((name for name, net in nets.items() if net == best), key=names.natural)
+    who = " and ".join(ahead) if len(ahead) < 3 else counted(len(ahead), "player")
+    return f"{who} won most, {money.shown(best, unit)}"
+
+
 def _field(rows: list[_Entry], round_count: int) -> str:
     """Say how much was played, and who is ahead in each unit."""
     sizes = {"round": round_count, "result": sum(row.results for row in rows)}
@@ -114,19 +130,8 @@ def _field(rows: list[_Entry], round_count: int) -> str:
     parts = [", ".join(counted(count, noun) for noun, count in sizes.items() if count)]
     if has_anonymous:
         parts[0] += " and anonymous seats"
-    leads = []
-    for unit in sorted({row.unit for row in rows}):
-        nets: Counter[str] = Counter()
-        for row in rows:
-            if row.unit == unit and row.winnings is not None:
-                nets[row.player] += row.winnings
-        if has_anonymous and len(nets) == 1:
-            ((who, net),) = nets.items()
-            leads.append(f"{who} {'lost' if net < 0 else 'won'} {money.shown(abs(net), unit)}")
-        elif (best := max(nets.values(), default=0)) > 0:
-            ahead = sorted((name for name, net in nets.items() if net == best), key=names.natural)
-            who = " and ".join(ahead) if len(ahead) < 3 else counted(len(ahead), "player")
-            leads.append(f"{who} won most, {money.shown(best, unit)}")
+    units = sorted({row.unit for row in rows})
+    leads = [lead for unit in units if (lead := _lead(rows, unit, has_anonymous=has_anonymous))]
     count = sum(row.incomplete for row in rows)
     incomplete = [f"{count:,} incomplete"] if count else []
     if len(leads) > _UNITS_IN_ONE_LINE:

@@ -114,26 +114,30 @@ class History:
         self.expects_new = self.request.replace or not is_known
         if not (related := is_known and self.journal.find_sources(_RELATED, *marks)):
             return Past([])
+        versions = self._versions(document, related)
+        if not (twin := self._twin(document, related, versions)):
+            return Past(versions)
+        return Past(versions, twin, _versions_of(twin, related), self.differences(twin))
 
-        def versions_of(source: Source) -> list[Source]:
-            return [each for each in related if each.lineage == source.lineage]
-
-        # Under --tournament, only what was imported into that one is a version.
+    def _versions(self, document: Document, related: Sequence[Source]) -> list[Source]:
+        """List what was imported from a file's path: under --tournament, only into that one."""
         here = [s for s in related if s.path and s.path == document.path and self.is_joined(s)]
-        versions = versions_of(here[-1]) if here else []
+        versions = _versions_of(here[-1], related) if here else []
         # A file that has moved on leaves its old path free for another.
-        if versions and versions[-1].path != document.path:
-            versions = []
+        return versions if versions and versions[-1].path == document.path else []
+
+    def _twin(
+        self, document: Document, related: Sequence[Source], versions: Sequence[Source]
+    ) -> Source | None:
+        """Pick the source with a file's content that this import is most like."""
         same = [each for each in related if each.digest == document.digest]
         # Deals may come again for another tournament, or with --replace move there.
         twins = [each for each in same if not each.is_dealt or self.is_joined(each)]
         if not twins and not versions and self.request.replace:
             twins = [each for each in same if each.path == document.path][:1]
-        if not twins:
-            return Past(versions)
         if len(twins) > 1:
             twins.sort(key=lambda s: (bool(self.differences(s)), s not in versions, -s.id))
-        return Past(versions, twins[0], versions_of(twins[0]), self.differences(twins[0]))
+        return twins[0] if twins else None
 
     def plan(self, past: Past) -> Read | Skip | Refuse:
         versions, twin = past.versions, past.twin
@@ -240,6 +244,10 @@ class History:
         return set(self.change.connection.scalars(query)) == {
             self.change.tournaments.find(self.joined.key)
         }
+
+
+def _versions_of(source: Source, among: Sequence[Source]) -> list[Source]:
+    return [each for each in among if each.lineage == source.lineage]
 
 
 def _differing(source: Source, rules: str | None, now: Options, then: Options) -> list[str]:

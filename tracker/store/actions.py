@@ -1,7 +1,7 @@
 """A hand's actions as one short JSON text, which the view `action_details` turns into rows.
 
-Each is `[street, seat, kind, amount, all in, cards]`, without what is empty at its end. Seats
-count from 1. Streets and kinds are places in the lists below, which the view has too.
+An action is `[street, seat, kind, amount, all in, cards]`, less any empty values at its end. Seats
+count from 1. A street or a kind is its index in the lists below, which the view repeats.
 """
 
 import json

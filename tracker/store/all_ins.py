@@ -20,7 +20,7 @@ _PAGE = 500
 
 
 class AllIns:
-    """What one query needs. It writes nothing until `keep`, after the query's own transaction."""
+    """Works out expected winnings for one query. `keep` stores them once the query is over."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -28,7 +28,7 @@ class AllIns:
         self._new: dict[int, tuple[int, dict[int, int]]] = {}
 
     def pending(self, chosen: ColumnElement[bool], player_id: int | None) -> list[int]:
-        """The rounds that are yet to be worked out. `chosen` may name `tournaments` too."""
+        """List the rounds that are yet to be worked out. `chosen` may name `tournaments`."""
         unknown = select(seats.c.round_id).where(AT_STAKE, seats.c.expected.is_(None))
         if player_id is not None:
             unknown = unknown.join(hands).where(hands.c.player_id == player_id)
@@ -41,7 +41,7 @@ class AllIns:
             progress(done + 1, len(round_ids))
 
     def expected(self, round_ids: Sequence[int]) -> dict[tuple[int, int], int]:
-        """By round and seat, for a page of rounds. Any other seat's is its winnings."""
+        """Return the all-ins' expected winnings by round and seat, for a page of rounds."""
         query = select(seats.c.round_id, seats.c.seat, seats.c.expected)
         rows = self.connection.execute(query.where(among(seats.c.round_id, round_ids), AT_STAKE))
         found = {(round_id, seat): amount for round_id, seat, amount in rows}
@@ -67,7 +67,7 @@ class AllIns:
 
 
 def due(played: RecordedRound) -> dict[int, int]:
-    """The expected winnings of each live seat. Seats count from 1."""
+    """Work out the expected winnings of each seat that did not fold. Seats count from 1."""
     # NumPy is loaded only if there is something to work out.
     from tracker.play.expected import expected
 

@@ -28,7 +28,10 @@ from tracker.store.schema import (
 
 
 class Started:
-    """In its `bracket` a player is their seed, and a match is its index in `matches`."""
+    """A tournament that is played by a pairing system.
+
+    In its `bracket` a player is their seed, and a match is its index in `matches`.
+    """
 
     def __init__(self, connection: Connection, start: AnyRow) -> None:
         self.connection, self.start = connection, start
@@ -51,7 +54,7 @@ class Started:
 
     @cached_property
     def known_stages(self) -> dict[str, list[list[int]]]:
-        """Those of a Swiss, as they were stored."""
+        """The stored pairs of each stage of a Swiss, by the results that they rest on."""
         rows = self.connection.execute(select(swiss_stages).filter_by(start_id=self.start.id))
         return {row.basis: json.loads(row.pairs) for row in rows}
 
@@ -82,7 +85,7 @@ class Started:
         )
 
     def where_is(self, seed: int) -> str:
-        """`Odile plays Rosa`, or why not."""
+        """Say whom a player meets next, as in `Odile plays Rosa`, or why they meet no one."""
         name, bracket = self.player(seed), self.bracket
         pairing = bracket.next_pairing(seed)
         if pairing and (opponent := self.player(pairing.opponent(seed))):
@@ -94,7 +97,7 @@ class Started:
         return f"{name} is out" if bracket.system.lives else f"{name} has no match left"
 
     def not_playing(self, name: str) -> str:
-        """What to say of a stranger, with the nearest name that does play."""
+        """Say that someone is not in the tournament, and suggest the nearest name that is."""
         return str(unknown(f"player of {self.name} called", name, self.names))
 
     @property
@@ -102,7 +105,7 @@ class Started:
         return FINAL + self.event.key
 
     def night(self) -> Night | None:
-        """Its places and prizes, once it is over."""
+        """Build the night of the final places and prizes, once the tournament is over."""
         if not self.bracket.is_over:
             return None
         places, paid = self.bracket.places, self.start.buy_in
@@ -134,7 +137,7 @@ class Started:
 
 
 def started(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[Started]:
-    """Those of the `chosen` tournaments that were started, by date."""
+    """Yield each of the `chosen` tournaments that was started, by date."""
     own = tournaments.c
     query = select(starts, own.name, own.date, own.season, own.key.label("event_key"))
     query = query.join(tournaments).where(chosen)

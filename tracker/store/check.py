@@ -161,7 +161,7 @@ class _Check:
         dealt = chosen & rounds.c.kind.in_(SIBLINGS)
         # An open round has rankings, but no outcomes or winnings yet.
         for settled, columns in ((True, settling.DERIVED), (False, settling.DERIVED[:2])):
-            for page in settling.corrections(
+            for page in settling.outdated_hands(
                 scratch, dealt & (rounds.c.settled == settled), on_fault, unwatched
             ):
                 page.write(rebuild.bulk, columns)

@@ -48,7 +48,7 @@ from tracker.store.schema import (
 
 Condition = ColumnElement[bool]
 
-# That of the entries for matches, which are played for nothing.
+# The unit of the entries for matches, which are played for nothing.
 NO_UNIT = ""
 _UNPAID = cast(null(), BigInteger)
 # A result's unit. Where a started tournament names none and costs nothing, its places have none.
@@ -84,7 +84,7 @@ class Tally:
     squares: float | None = None
 
     def count(self, times: int, outcome: str | None, winnings: int | None) -> None:
-        """Count the result of so many of its `rounds`, or with -1 take one off."""
+        """Count one outcome so many `times`. A count of -1 takes it off again."""
         self.wins += times * (outcome == "win")
         self.ties += times * (outcome == "tie")
         self.losses += times * (outcome == "loss")
@@ -97,6 +97,7 @@ Tallies = dict[tuple[int, int, str], Tally]
 
 
 def fitting(total: int) -> int:
+    """Return a total, or refuse one that is too large to be stored exactly."""
     if abs(total) > limits.TOTAL_HUNDREDTHS:
         raise TrackerError("A total is too large to be stored exactly; nothing was changed.")
     return total
@@ -110,7 +111,7 @@ def computed(
     *,
     in_ledgers: Select[int] = IN_LEDGERS,
 ) -> Select[Any]:
-    """Entries worked out from what was played. The conditions may name `tournaments` too."""
+    """Select the entries that follow from the chosen play. A condition may name `tournaments`."""
     one_hand_each, ladders, finishes, firsts, seconds, seeded = _parts(in_ledgers)
     parts = union_all(
         *(each.where(of_rounds) for each in (one_hand_each, ladders)),
@@ -124,6 +125,7 @@ def computed(
 
 @lru_cache(maxsize=2)
 def _parts(in_ledgers: Select[int]) -> tuple[Select[Any], ...]:
+    """Select what rounds, ladders, results, each side of matches, and seeds add to entries."""
     dealt = hands.join(rounds).join(tournaments)
     key = (rounds.c.tournament_id, hands.c.player_id, rounds.c.unit)
     won, tied, lost = (_one_if(hands.c.outcome == each) for each in ("win", "tie", "loss"))
@@ -187,9 +189,10 @@ def _matches_as(side: str) -> Select[Any]:
 
 @cache
 def _refill() -> tuple[Executable, Insert, Insert]:
-    """Whether tournaments have more than rounds of a hand each; their entries if so, and if not.
+    """Build the statements of `refresh`, which on a small tournament takes longer than to run them.
 
-    These take longer to build than to run on a small tournament.
+    The first finds play other than rounds in which each player has one hand. The second writes the
+    entries from all play, and the third from such rounds alone.
     """
     ids: Any = bindparam("ids", expanding=True)
     of_rounds, *of_others = (t.c.tournament_id.in_(ids) for t in (rounds, nights, matches, starts))

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Connection, Table, event, false, func, inspect, select, update
 from sqlalchemy.orm import (
@@ -229,7 +229,8 @@ def session_on(connection: Connection) -> Iterator[Session]:
         @event.listens_for(session, "do_orm_execute")
         def before_statement(state: ORMExecuteState) -> None:
             if state.is_insert or state.is_update or state.is_delete:
-                written.add((state.statement.table.name, state.is_insert))  # type: ignore[attr-defined]
+                table = cast(Any, state.statement).table
+                written.add((table.name, state.is_insert))
                 before.update(before or _names(connection))
 
         yield session

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy import ColumnElement, Select, exists, func, select, update
 
 from tracker import money, names
 from tracker.errors import quoted
@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from tracker.store.rebuild import Rebuild
 
 _links = source_tournaments.c
+_UNDATED = select(nights.c.id).join(tournaments).where(tournaments.c.date.is_(None)).correlate(None)
 _ROOM_FORMATS = [name for name, each in FORMATS.items() if each.partial]
 _HISTORIES = [name for name, each in FORMATS.items() if each.kind == "recorded"]
 
@@ -87,12 +88,22 @@ def count_once(rebuild: Rebuild) -> None:
         return
     days = {day.toordinal() for day in rebuild.days_left}
     for ids in batches(rebuild.stale):
-        dated = select(_links.date).where(_links.tournament_id.in_(ids), _links.date.is_not(None))
+        chosen: ColumnElement[bool] = _links.tournament_id.in_(ids)
+        if rebuild.listener:
+            chosen |= _links.tournament_id.in_(_played_by_those_of_undated(ids))
+        dated = select(_links.date).where(chosen, _links.date.is_not(None))
         days.update(day.toordinal() for day in connection.scalars(dated.distinct()))
     edited = _edited_days(rebuild).items()
     days.update(day for key, day in edited if rebuild.tournaments.find(key) in rebuild.stale)
     if days:
         _Cover(rebuild, days).mark()
+
+
+def _played_by_those_of_undated(tournament_ids: Sequence[int]) -> Select[int]:
+    """Select the tournaments with rounds of someone who has an undated result in one of these."""
+    theirs = results.c.tournament_id.in_(tournament_ids), results.c.night_id.in_(_UNDATED)
+    people = select(results.c.player_id).where(*theirs)
+    return select(totals.c.tournament_id).where(totals.c.player_id.in_(people), totals.c.rounds > 0)
 
 
 def _edited_days(rebuild: Rebuild) -> dict[str, int]:
@@ -108,7 +119,11 @@ class _Cover:
         self.days = {day + step for day in days for step in (-1, 0, 1)}
         near = select(_links.tournament_id).where(self._within(2)).correlate(None)
         moved = [key for key, day in self.edited.items() if {day - 1, day, day + 1} & self.days]
-        self.listed = self._listed(nights.c.tournament_id.in_(near) | nights.c.key.in_(moved))
+        chosen = nights.c.tournament_id.in_(near) | nights.c.key.in_(moved)
+        # An undated night covers no hands, but an import may be in doubt of it.
+        if rebuild.listener:
+            chosen |= nights.c.id.in_(_UNDATED)
+        self.listed = self._listed(chosen)
         self.taken: set[int] = set()
         self.changed: set[int] = set()
         self.agreed: list[str] = []
@@ -277,18 +292,10 @@ class _Cover:
 
     def _twin(self, played: Played) -> Listed | None:
         """Find the night within a day that has a game's people and money. A near one is a doubt."""
-        is_old = all(source.is_older_than_journal for source in played.sources)
-        is_apart = any(self.rebuild.journal.source(s.id).given.as_new for s in played.sources)
-        near = [
-            night
-            for night in self.listed
-            if _days_apart(night, played) <= 1
-            if night.nets and night.id not in self.taken
-            if not (is_old and night.source.is_older_than_journal)
-            if not (night.until and played.sources[0].format in HAND_FORMATS)
-            if APART not in night.key and not is_apart
-        ]
-        nets, unit = self._nets(played.chosen) if near else (Counter(), "")
+        rivals = self._rivals(played)
+        near = [night for night in rivals if _days_apart(night, played) <= 1]
+        undated = [night for night in rivals if not night.days and len(night.nets) > 2]
+        nets, unit = self._nets(played.chosen) if near or undated else (Counter(), "")
         near.sort(key=lambda night: _days_apart(night, played))
         if twin := next((night for night in near if _agree(nets, unit, night)), None):
             is_new = self.rebuild.is_new
@@ -297,9 +304,22 @@ class _Cover:
                 each.id for each in played.sources if is_new(each)
             )
             return twin
-        for night in near:
+        for night in (*near, *(each for each in undated if _agree(nets, unit, each))):
             self._doubt(played, _non_zero(nets), unit, night)
         return None
+
+    def _rivals(self, played: Played) -> list[Listed]:
+        """List the nights that are free to stand for a game's hands."""
+        if any(self.rebuild.journal.source(each.id).given.as_new for each in played.sources):
+            return []
+        is_old = all(source.is_older_than_journal for source in played.sources)
+        return [
+            night
+            for night in self.listed
+            if night.nets and night.id not in self.taken and APART not in night.key
+            if not (is_old and night.source.is_older_than_journal)
+            if not (night.until and played.sources[0].format in HAND_FORMATS)
+        ]
 
     def _doubt(self, played: Played, nets: same_night.Nets, unit: str, night: Listed) -> None:
         pairs = same_night.scalings(nets, unit, night.nets, night.unit)

@@ -23,31 +23,31 @@ T = TypeVar("T")
 
 
 def batches(items: Collection[T]) -> Iterator[list[T]]:
-    """Pieces that are small enough for an `IN` list."""
+    """Split items into batches that are small enough for an `IN` list."""
     listed = list(items)
     for start in range(0, len(listed), BATCH):
         yield listed[start : start + BATCH]
 
 
 def among(column: ColumnElement[Any], ids: Sequence[int]) -> ColumnElement[bool]:
-    """For a batch of distinct ids. Where they follow each other, a range is far quicker."""
+    """Match a batch of distinct ids: by a range if they have no gaps, as that is far quicker."""
     return column.between(*ends) if (ends := _ends(ids)) else column.in_(ids)
 
 
 def among_batches(column: ColumnElement[Any], ids: Sequence[int]) -> list[ColumnElement[bool]]:
-    """As `among`, for any number of ids. A range need not be split."""
+    """Match any number of ids, with a condition for each batch. A range is one batch."""
     return [among(column, some) for some in ([ids] if _ends(ids) else batches(ids))]
 
 
 def _ends(ids: Sequence[int]) -> tuple[int, int] | None:
-    """The least and the greatest, if none between them is missing."""
+    """Return the least id and the greatest, if none between them is missing."""
     if ids and (last := max(ids)) - (first := min(ids)) == len(ids) - 1:
         return first, last
     return None
 
 
 def pages(connection: Connection, query: Query, key: Column[int]) -> Iterator[Sequence[AnyRow]]:
-    """A query's rows in the order of `key`, a unique column that it selects."""
+    """Yield a query's rows in pages, in the order of `key`, a unique column that it selects."""
 
     def read(page: Query) -> tuple[Sequence[AnyRow], list[int]]:
         result = connection.execute(page)
@@ -58,7 +58,7 @@ def pages(connection: Connection, query: Query, key: Column[int]) -> Iterator[Se
 
 
 def column_pages(connection: Connection, query: Query, key: Column[int]) -> Iterator[Columns]:
-    """As `pages`, by column."""
+    """Yield a query's rows in pages, each as the values of its columns."""
 
     def read(page: Query) -> tuple[Columns, Sequence[int]]:
         return (columns := by_column(connection, page)), columns[key.name]
@@ -69,7 +69,7 @@ def column_pages(connection: Connection, query: Query, key: Column[int]) -> Iter
 def _paged(
     query: Query, key: Column[int], read: Callable[[Query], tuple[T, Sequence[int]]]
 ) -> Iterator[T]:
-    """`read` gives a page, and its keys."""
+    """Yield page after page. `read` fetches one, and returns it with its keys."""
     first = query.order_by(key).limit(PAGE)
     page, keys = read(first)
     while keys:
@@ -80,13 +80,13 @@ def _paged(
 
 
 def ladder_hands(connection: Connection, round_id: int, names: Sequence[str]) -> Iterator[Columns]:
-    """Pages of some columns of a ladder's hands, `seat` among them."""
+    """Yield a ladder's hands in pages. `names` are the columns, and must include `seat`."""
     own = select(*(hands.c[name] for name in names)).where(hands.c.round_id == round_id)
     return column_pages(connection, own, hands.c.seat)
 
 
 def ladder_cards(connection: Connection, round_id: int) -> Iterator[list[str]]:
-    """Pages of its cards alone, each fetched as one text. A page with a space in any is empty."""
+    """Yield a ladder's cards in pages. A page is empty if one of its hands holds a space."""
 
     def read(page: Query) -> tuple[list[str], list[int]]:
         seat, cards = page.subquery().c
@@ -101,7 +101,7 @@ def ladder_cards(connection: Connection, round_id: int) -> Iterator[list[str]]:
 
 
 def plain_rows(connection: Connection, query: Query) -> Iterator[Any]:
-    """Tuples of texts and numbers, straight from the driver. A boolean may be 0 or 1."""
+    """Yield rows as the driver makes them, in which a boolean may be 0 or 1."""
     # With no `with`: a stream that is left half read may outlive its connection.
     result = connection.execute(query)
     yield from chain.from_iterable(iter(partial(result.cursor.fetchmany, _FETCHED), []))
@@ -109,11 +109,11 @@ def plain_rows(connection: Connection, query: Query) -> Iterator[Any]:
 
 
 def by_column(connection: Connection, query: Query) -> Columns:
-    """The same by column, which is far quicker to work on than row by row."""
+    """Fetch a query's rows by column, which is far quicker to work on than by row."""
     return transposed(query, plain_rows(connection, query))
 
 
 def transposed(query: Query, rows: Iterable[Sequence[Any]]) -> Columns:
-    """Rows of this query, by column."""
+    """Turn a query's rows into the values of each column."""
     names, values = query.selected_columns.keys(), list(chain.from_iterable(rows))
     return {name: values[at :: len(names)] for at, name in enumerate(names)}

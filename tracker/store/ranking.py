@@ -30,7 +30,7 @@ def ranking_in(played: Row[Any], written: str) -> tuple[str, Ranking | None]:
 
 
 def default(context: Any, field: str) -> Any:
-    """A hand's `category` or `rank_key`, for an `insert()` that gives none."""
+    """Work out a hand's `category` or `rank_key`, for an `insert()` that gives none."""
     row = context.get_current_parameters()
     cards, ranking = ranking_in(round_of(context.connection, row["round_id"]), row["cards"])
     if cards != row["cards"]:

@@ -191,18 +191,18 @@ class Rebuild:
     def rebuild_groups(self, kind: Kind[Any], marked: Sequence[Filing]) -> None:
         """Rebuild each thing that a marked record tells of, or may have been taken for."""
         known = {filing.id: filing for filing in marked}
-        known |= {each.id: each for each in kind.neighbours(marked) if each.kind == kind.name}
+        known |= _neighbours(kind, marked)
         wanted, looked_around = set(known), {filing.id for filing in marked}
         claims = self.resolved(kind, kind.in_force(known.values()))
         while True:
             groups = [g for g in kind.groups(claims) if any(claim.id in wanted for claim in g)]
             edge = {claim.id for group in groups for claim in group} - looked_around
             looked_around |= edge
-            further = kind.neighbours([known[each] for each in edge])
-            if not (new := {f.id: f for f in further if f.kind == kind.name and f.id not in known}):
+            further = _neighbours(kind, [known[each] for each in edge])
+            if not (new := [further[each] for each in further.keys() - known.keys()]):
                 break
-            known |= new
-            claims += self.resolved(kind, kind.in_force(new.values()))
+            known |= further
+            claims += self.resolved(kind, kind.in_force(new))
             claims.sort(key=lambda claim: (claim.source.id, claim.id))
         gone = {filing.id for filing in known.values() if not self.journal.is_in_force(filing)}
         stored = kind.stored(gone | {claim.id for group in groups for claim in group})
@@ -335,14 +335,17 @@ class Rebuild:
     def set_apart(self, kind: Kind[Any], ids: Collection[int]) -> None:
         """File records so that they are taken for no other file's, and rebuild what they leave."""
         filings = self.journal.filings("id", ids)
-        self.mark(
-            kind.name, (each.id for each in kind.neighbours(filings) if each.kind == kind.name)
-        )
+        self.mark(kind.name, _neighbours(kind, filings))
         for filing in filings:
             source = self.journal.source(filing.source_id)
             self.journal.refile([filing.id], key=kind.apart(filing.key, source), likeness=None)
         self.mark_new(kind.name, ids)
         self.mark_sources({filing.source_id for filing in filings})
+
+
+def _neighbours(kind: Kind[Any], filings: Collection[Filing]) -> dict[int, Filing]:
+    """Find, by their ids, the records of a kind that may tell of the same things as these."""
+    return {each.id: each for each in kind.neighbours(filings) if each.kind == kind.name}
 
 
 def _in_named_tournament(kind: Kind[Any], built: Built) -> Built:

@@ -69,14 +69,17 @@ def _joined(fuller: Night, other: Night) -> Night:
             continue
         if is_whole or not _tells_all_of({player: finishes}, {player: ours.get(player, [])}):
             raise _conflict()
-        taken = {each.place for each in fuller.results} - {None}
-        if not field_grew and player not in ours and taken & {each.place for each in finishes}:
+        if not field_grew and player not in ours and _places(fuller.results) & _places(finishes):
             raise _conflict()
         ours[player] = finishes
     if ours == _by_player(fuller):
         return fuller
     results = [each for finishes in ours.values() for each in finishes]
     return fuller._replace(results=tuple(sorted(results, key=lambda each: each.place or 0)))
+
+
+def _places(results: Sequence[Result]) -> set[int | None]:
+    return {result.place for result in results} - {None}
 
 
 def _is_whole(night: Night) -> bool:

@@ -23,11 +23,11 @@ DERIVED = ("category", "rank_key", "outcome", "winnings")
 _DEALT = ("seat", "cards", "stake")
 _STRETCH = 100
 
-# Told a round's id and why it cannot be worked out.
+# Takes the id of a round that cannot be worked out, and the reason.
 OnFault = Callable[[int, str], None]
 
 
-class Corrections(NamedTuple):
+class OutdatedHands(NamedTuple):
     """Hands whose stored `DERIVED` columns are not what their cards and stakes give."""
 
     stored: Columns
@@ -80,7 +80,7 @@ def settle(
         tallies: entries.Tallies | None = defaultdict(entries.Tally) if only_duels else None
         if others:
             connection.execute(update(rounds).where(dealt, outdated).values(rules=rules))
-        for page in corrections(connection, dealt & chosen, refuse, progress):
+        for page in outdated_hands(connection, dealt & chosen, refuse, progress):
             entries.fitting(max(page.due["winnings"], default=0))
             page.write(bulk, DERIVED)
             if tallies is not None:
@@ -93,8 +93,8 @@ def settle(
     return sum(open_rounds.values()), list(open_rounds)
 
 
-def _tally(connection: Connection, page: Corrections, tallies: entries.Tallies) -> None:
-    """Count what corrections to settled duels change."""
+def _tally(connection: Connection, page: OutdatedHands, tallies: entries.Tallies) -> None:
+    """Count how the outdated hands of settled duels change their players' entries."""
     round_ids, player_ids = page.stored["round_id"], page.stored["player_id"]
     query = select(rounds.c.id, rounds.c.tournament_id, rounds.c.unit)
     homes = {
@@ -113,7 +113,7 @@ def rank_again(connection: Connection, chosen: ColumnElement[bool]) -> None:
     def reopen(round_id: int, _: str = "") -> None:
         bulk.update(rounds, ["settled"], [(False, round_id)])
 
-    for page in corrections(connection, chosen, reopen, unwatched):
+    for page in outdated_hands(connection, chosen, reopen, unwatched):
         page.write(bulk, DERIVED[:2])
         for round_id in set(page.stored["round_id"]):
             reopen(round_id)
@@ -136,15 +136,16 @@ def _rules_replaced(connection: Connection, tournament: AnyRow, rules: str) -> l
 
 
 def cite(connection: Connection, round_id: int) -> str:
+    """Name a round as a user knows it, as in `Friday, round 3`."""
     query = select(tournaments.c.name, rounds.c.number).join(rounds).where(rounds.c.id == round_id)
     found = connection.execute(query).first()
     return f"{found.name}, round {found.number}" if found else f"the round with id {round_id}"
 
 
-def corrections(
+def outdated_hands(
     connection: Connection, chosen: ColumnElement[bool], on_fault: OnFault, progress: Progress
-) -> Iterator[Corrections]:
-    """Pages of corrections to the `chosen` duels and ladders."""
+) -> Iterator[OutdatedHands]:
+    """Yield the outdated hands of the `chosen` duels and ladders, a page at a time."""
     total = connection.scalar(select(func.count()).select_from(rounds).where(chosen)) or 0
     rankers = {name: Ranker(name) for each in SIBLINGS.values() for name in each}
     done = 0
@@ -165,7 +166,7 @@ def corrections(
 def _alike(
     connection: Connection, chosen: ColumnElement[bool]
 ) -> Iterator[tuple[str, str, Sequence[int]]]:
-    """The ids of rounds that follow each other and have one kind and rules, a page at most."""
+    """Yield each run of rounds of one kind and rule set, with up to a page of their ids."""
     every = select(*rounds.c["id", "kind", "rules"]).where(chosen).order_by(rounds.c.id)
     page = first_page = every.limit(paging.PAGE)
     while start := connection.execute(page.limit(1)).first():
@@ -185,7 +186,7 @@ def _alike(
 
 def _duels(
     connection: Connection, ids: Sequence[int], rank: Ranker, on_fault: OnFault
-) -> Iterator[Corrections]:
+) -> Iterator[OutdatedHands]:
     query = select(*hands.c["round_id", "player_id", *_DEALT, *DERIVED])
     query = query.where(among(hands.c.round_id, ids)).order_by(hands.c.round_id, hands.c.seat)
     stored = paging.by_column(connection, query)
@@ -198,7 +199,7 @@ def _duels(
 
 
 def _not_duels(ids: Sequence[int], stored: Columns, on_fault: OnFault) -> set[int]:
-    """The rounds that do not have two hands, of two players, for one stake."""
+    """Find the rounds that do not have two hands, of two players, for one stake."""
     round_ids, players, stakes = (stored[name] for name in ("round_id", "player_id", "stake"))
     if not round_ids[::2] == round_ids[1::2] == list(ids):
         sizes = Counter(round_ids)
@@ -215,8 +216,8 @@ def _not_duels(ids: Sequence[int], stored: Columns, on_fault: OnFault) -> set[in
 
 def _ladder(
     connection: Connection, round_id: int, rank: Ranker, on_fault: OnFault
-) -> Iterator[tuple[float, Corrections]]:
-    """Pages of corrections, each with the part of the ladder that is done."""
+) -> Iterator[tuple[float, OutdatedHands]]:
+    """Yield a ladder's outdated hands in pages, each with the share of it that is done."""
     from tracker.rules.ladder import Ladder
 
     # A damaged hand leaves every rung unknown. The second reading says which it is.
@@ -238,7 +239,7 @@ def _ladder(
 
 
 def _unreadable(stored: Columns, rank: Ranker, on_fault: OnFault) -> set[int]:
-    """The rounds in which a hand's cards or stake are not as an import stores them."""
+    """Find the rounds in which a hand's cards or stake are not as an import stores them."""
     faulty: set[int] = set()
     is_hand = rank.is_hand
     is_typed = set(map(type, stored["cards"])) == {str} and set(map(type, stored["stake"])) == {int}
@@ -256,7 +257,7 @@ def _unreadable(stored: Columns, rank: Ranker, on_fault: OnFault) -> set[int]:
     return faulty
 
 
-def _differing(stored: Columns, *derived: Sequence[Any]) -> Corrections:
+def _differing(stored: Columns, *derived: Sequence[Any]) -> OutdatedHands:
     due: Columns = dict(zip(DERIVED, map(list, derived), strict=True))
     unequal = [name for name in DERIVED if stored[name] != due[name]]
     is_wrong = [False] * len(due["rank_key"]) if unequal else []
@@ -266,11 +267,11 @@ def _differing(stored: Columns, *derived: Sequence[Any]) -> Corrections:
     def picked(columns: Columns) -> Columns:
         return {name: list(compress(column, is_wrong)) for name, column in columns.items()}
 
-    return Corrections(picked(stored), picked(due))
+    return OutdatedHands(picked(stored), picked(due))
 
 
 def _mark_unequal(marks: list[bool], one: Sequence[Any], other: Sequence[Any]) -> None:
-    """Mostly few values differ, and whole stretches are quick to compare."""
+    """Mark where two columns differ. Few values do, so whole stretches are compared first."""
     for start in range(0, len(one), _STRETCH):
         part = slice(start, start + _STRETCH)
         if not all(marks[part]) and one[part] != other[part]:

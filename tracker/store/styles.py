@@ -39,7 +39,7 @@ _ALIKE = (
 
 
 def of_a_seat() -> dict[str, ColumnElement[Any]]:
-    """What one row of `SEATED` adds to each total."""
+    """Give what one row of `SEATED` adds to each total."""
     parts: dict[str, ColumnElement[Any]] = {"hands": literal_column("1")}
     parts |= {"winnings": hands.c.winnings, "rake": seats.c.rake}
     for name, figure in FIGURES.items():
@@ -49,7 +49,7 @@ def of_a_seat() -> dict[str, ColumnElement[Any]]:
 
 
 def _has(marks: int) -> ColumnElement[Any]:
-    """1 for a seat with all of these marks, else 0."""
+    """Give 1 for a seat that has all of these marks, and 0 for any other."""
     return literal_column(f"(seats.style & {marks}) / {marks}")
 
 
@@ -58,7 +58,7 @@ def summed(parts: dict[str, ColumnElement[Any]]) -> list[ColumnElement[Any]]:
 
 
 def computed(pairs: Select[int, int]) -> Select[*tuple[Any, ...]]:
-    """The rows for some pairs of a tournament and a player."""
+    """Select the sums for the given pairs of a tournament and a player."""
     key = (rounds.c.tournament_id, hands.c.player_id)
     return (
         select(*key, func.min(rounds.c.id), seats.c.position, *summed(of_a_seat()))
@@ -70,7 +70,7 @@ def computed(pairs: Select[int, int]) -> Select[*tuple[Any, ...]]:
 
 
 def refresh(connection: Connection, tournament_ids: Sequence[int]) -> None:
-    """For a batch of tournaments whose entries are up to date."""
+    """Write a batch of tournaments' sums anew. Their entries must be up to date."""
     connection.execute(delete(styles).where(styles.c.tournament_id.in_(tournament_ids)))
     if connection.scalar(select(plays.c.round_id).limit(1)) is None:
         return

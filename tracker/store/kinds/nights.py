@@ -358,19 +358,14 @@ class Nights(Kind[Night]):
         """
         counted = self._beside_undated()
         sizes = Counter(built.lead.source.lineage for built in counted)
-        alike = defaultdict(list)
-        for built in counted:
-            alike[same_night.people(built.record)].append(built)
         by_files = defaultdict(list)
-        for one, other in (pair for own in alike.values() for pair in _pairs(own)):
-            dates = {one.record.event.date, other.record.event.date} - {None}
-            is_mixed = bool(one.record.event.date) != bool(other.record.event.date)
-            if _may_be_one(one, other) and same_night.have_same_results(one.record, other.record):
-                if is_mixed and len(same_night.people(one.record)) > 2:
-                    self._note_doubt(one, other, "the same results")
-                elif is_mixed or not dates:
-                    files = frozenset(each.lead.source.lineage for each in (one, other))
-                    by_files[files].append((one, other))
+        for one, other in _alike_without_date(counted):
+            has_a_date = one.record.event.date or other.record.event.date
+            if has_a_date and len(same_night.people(one.record)) > 2:
+                self._note_doubt(one, other, "the same results")
+            else:
+                files = frozenset((one.lead.source.lineage, other.lead.source.lineage))
+                by_files[files].append((one, other))
         for files, pairs in by_files.items():
             if len({one.lead.id for one, _ in pairs}) >= max(2, min(sizes[f] for f in files)):
                 self._note_doubt(*pairs[0], "the same results, as do the files' other nights")
@@ -443,6 +438,18 @@ def _pairs(own: Sequence[Built]) -> Iterator[tuple[Built, Built]]:
             frozenset(same_night.nets(built.record).items()) or same_night.people(built.record)
         ].append(built)
     return (pair for same in alike.values() for pair in combinations(same[: _MOST_COMPARED**2], 2))
+
+
+def _alike_without_date(counted: Sequence[Built]) -> Iterator[tuple[Built, Built]]:
+    """Pair different files' nights that have the same results, where one or both have no date."""
+    by_people = defaultdict(list)
+    for built in counted:
+        by_people[same_night.people(built.record)].append(built)
+    for one, other in (pair for own in by_people.values() for pair in _pairs(own)):
+        if (one.record.event.date and other.record.event.date) or not _may_be_one(one, other):
+            continue
+        if same_night.have_same_results(one.record, other.record):
+            yield one, other
 
 
 def _season(claim: Claim) -> str:
