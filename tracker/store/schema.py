@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 14))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 15))
 
 metadata = MetaData(
     naming_convention={
@@ -442,15 +442,23 @@ results = Table(
     Column("account", Text),
 )
 
-payments = of_records(
-    "payments",
-    refers("tournament_id", "tournaments", nullable=True, index=True),
-    refers("payer_id", "players", nullable=True, index=True),
-    refers("payee_id", "players", nullable=True, index=True),
-    Column("amount", BigInteger, nullable=False),
-    Column("unit", Text, nullable=False),
-    Column("season", Text),
-    Column("date", Date),
+
+def _between_two() -> list[Column[Any]]:
+    return [
+        refers("tournament_id", "tournaments", nullable=True, index=True),
+        refers("payer_id", "players", nullable=True, index=True),
+        refers("payee_id", "players", nullable=True, index=True),
+        Column("amount", BigInteger, nullable=False),
+        Column("unit", Text, nullable=False),
+        Column("season", Text),
+        Column("date", Date),
+    ]
+
+
+payments = of_records("payments", *_between_two())
+
+charges = of_records(
+    "charges", *_between_two(), Column("kind", Text, nullable=False), Column("why", Text)
 )
 
 corrections = of_records(
@@ -479,6 +487,8 @@ prices = of_records(
     Column("clears", Boolean, nullable=False),
     *(Column(name, BigInteger) for name in ("buy_in", "fee", "bounty")),
     *(Column(name, Text) for name in ("unit", "split")),
+    *(Column(name, BigInteger) for name in ("rebuy_price", "add_on_price", "round")),
+    Column("house", Text),
 )
 
 
