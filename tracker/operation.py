@@ -126,8 +126,10 @@ class Parameter(NamedTuple):
     def _parsed(self, value: Any, option: Option) -> Any:
         if self.choices and value not in self.choices:
             raise UsageError(f"{quoted(str(value))} is none of {', '.join(self.choices)}")
-        if option.bounds and not option.bounds[0] <= value <= option.bounds[1]:
-            raise UsageError(f"{value} is not from {option.bounds[0]} to {option.bounds[1]:,}")
+        if option.bounds and value < option.bounds[0]:
+            raise UsageError(f"{value} is too small; it must be {option.bounds[0]} or more")
+        if option.bounds and value > option.bounds[1]:
+            raise UsageError(f"{value} is too large; it must be {option.bounds[1]:,} or less")
         return option.parse(value) if option.parse else value
 
 

@@ -340,7 +340,7 @@ def test_a_filter_applies_to_the_hands_that_are_shown_or_exported(club):
         if 1000 in numbers:
             assert db.actions(1000, **{name: value})
         else:
-            with pytest.raises(TrackerError, match="no round"):
+            with pytest.raises(TrackerError, match="no hand"):
                 db.actions(1000, **{name: value})
         ran = cli("export", "--output", "cli.phhs", f"--{name}", value, code=None)
         assert ran.code == (0 if numbers else 1)
