@@ -41,15 +41,14 @@ def test_the_recipe_adds_a_query_to_the_command_line_and_to_python(sqlite_file, 
 
 
 def test_each_call_in_the_catalogue_has_its_typed_line():
-    nodes = list(ast.walk(ast.parse((SOURCE / "database.py").read_text("utf-8"))))
+    nodes = list(ast.walk(ast.parse((SOURCE / "signatures.pyi").read_text("utf-8"))))
     modules = {
         name.asname: f"{node.module}.{name.name}".removeprefix("tracker.")
         for node in nodes
         if isinstance(node, ast.ImportFrom)
         for name in node.names
     }
-    (database,) = (n for n in nodes if isinstance(n, ast.ClassDef) and n.name == "Database")
-    (typed,) = (node for node in database.body if isinstance(node, ast.If))
+    (typed,) = (node for node in nodes if isinstance(node, ast.ClassDef))
     lines = {
         line.targets[0].id: line.value.args[0]
         for line in typed.body

@@ -4,72 +4,25 @@ import inspect
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from tracker import catalogue
-from tracker.answer import Answer, Figure, Row
+from tracker.answer import Answer, Figure
 from tracker.messages import Topic, topic_of
 from tracker.operation import File, Operation
 from tracker.progress import Progress, unwatched
 from tracker.store.database.opening import Store
-from tracker.transaction import Transaction, running
-
-P = ParamSpec("P")
-R = TypeVar("R")
-Other = TypeVar("Other", bound=tuple[Any, ...])
+from tracker.transaction import running
 
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
-    from tracker.club import correcting as _correcting
-    from tracker.club import corrections as _corrections
-    from tracker.club import editing as _editing
-    from tracker.club import explain as _explain
-    from tracker.club import house as _house
-    from tracker.club import lists as _lists
-    from tracker.club import paying as _paying
-    from tracker.club import payments as _payments
-    from tracker.club import recording as _recording
-    from tracker.club import seasons as _seasons
-    from tracker.deals import curves as _curves
-    from tracker.deals import running as _running
-    from tracker.deals import totals as _totals
-    from tracker.hands import actions as _actions
-    from tracker.hands import export as _export
-    from tracker.hands import listing as _listing
-    from tracker.hands import stats as _stats
-    from tracker.hands import story as _story
-    from tracker.imports import changes as _changes
-    from tracker.imports import operations as _importing
-    from tracker.imports import upkeep as _upkeep
-    from tracker.matches import cups as _cups
-    from tracker.matches import matches as _matches
-    from tracker.matches import playing as _playing
-    from tracker.matches import ratings as _ratings
-    from tracker.matches import versus as _versus
-
-    def _figure(
-        query: Operation[Concatenate[Transaction, P], Figure[R]],
-    ) -> Callable[Concatenate[Any, P], R]: ...
-
-    def _either(
-        query: Operation[Concatenate[Transaction, P], Any], one: type[Row], other: type[Other]
-    ) -> Callable[Concatenate[Any, P], list[Row] | list[Other]]: ...
-
-    from tracker.report import writing as _writing
-    from tracker.standings import results as _results
-    from tracker.standings import standings as _standings
-
-    def _rows(
-        query: Operation[Concatenate[Transaction, P], Answer[Row]],
-    ) -> Callable[Concatenate[Any, P], list[Row]]: ...
-
-    def _call(
-        operation: Operation[Concatenate[Transaction, P], R],
-    ) -> Callable[Concatenate[Any, P], R]: ...
+    from tracker.signatures import Signatures
+else:
+    Signatures = object
 
 
-class Database:
+class Database(Signatures):
     """A SQLite file or a PostgreSQL URL; by default `TRACKER_DB`, else `./tracker.db`.
 
     Each call is one transaction, and nothing stays open between calls, so threads may share one. A
@@ -108,61 +61,6 @@ class Database:
 
         with self._store.writing(create=True) as connection, session_on(connection) as session:
             yield session
-
-    # The calls come from the catalogue. These lines only give type checkers their signatures.
-    if TYPE_CHECKING:
-        wins = _rows(_totals.wins)
-        winnings = _rows(_totals.winnings)
-        total_winnings = _rows(_totals.total_winnings)
-        cumulative = _rows(_running.cumulative)
-        trends = _rows(_curves.trends)
-        plot_winnings = _call(_curves.plot_winnings)
-        rounds = _rows(_listing.rounds)
-        hands = _rows(_listing.hands)
-        actions = _rows(_actions.actions)
-        story = _call(_story.story)
-        stats = _rows(_stats.stats)
-        export = _call(_export.export)
-        standings = _rows(_standings.standings)
-        explain = _call(_explain.explain)
-        report = _call(_writing.report)
-        results = _rows(_results.results)
-        payments = _rows(_payments.payments)
-        payments_made = _rows(_payments.payments_made)
-        pay = _call(_paying.pay)
-        house = _rows(_house.house)
-        seasons = _rows(_seasons.seasons)
-        set_season = _call(_seasons.set_season)
-        record = _call(_recording.record)
-        adjust = _call(_seasons.adjust)
-        tournaments = _rows(_lists.tournaments)
-        players = _rows(_lists.players)
-        edit_tournament = _call(_editing.edit_tournament)
-        rename_player = _call(_editing.rename_player)
-        merge_players = _call(_editing.merge_players)
-        correct = _call(_correcting.correct)
-        edit_result = _call(_correcting.edit_result)
-        add_result = _call(_correcting.add_result)
-        remove_result = _call(_correcting.remove_result)
-        remove_tournament = _call(_correcting.remove_tournament)
-        corrections = _rows(_corrections.corrections)
-        import_files = _call(_importing.import_files)
-        imports = _rows(_changes.imports)
-        settle = _call(_changes.settle)
-        undo = _call(_changes.undo)
-        check = _call(_upkeep.check)
-        backup = _call(_upkeep.backup)
-        upgrade = _call(_upkeep.upgrade)
-        match = _call(_playing.match)
-        matches = _rows(_matches.matches)
-        start_tournament = _call(_cups.start_tournament)
-        withdraw = _call(_cups.withdraw)
-        pairings = _rows(_cups.pairings)
-        bracket = _either(_cups.bracket, _matches.BracketPairing, _matches.BracketPlace)
-        ratings = _rows(_ratings.ratings)
-        chance = _figure(_versus.chance)
-        versus = _rows(_versus.versus)
-        shared = _either(_versus.shared, _versus.SharedRound, _versus.SharedNight)
 
 
 class _Call:
