@@ -276,7 +276,7 @@ QUERIES = [
     ("standings --by winnings", lambda db, **f: db.standings(by="winnings", **f), standings, ()),
     ("wins", Database.wins, wins, ()),
     ("winnings", Database.winnings, winnings, ()),
-    ("winnings --total", None, total_winnings, ()),
+    ("winnings --total", Database.total_winnings, total_winnings, ()),
     ("winnings --cumulative", Database.cumulative, lists_seats(*PAID), ()),
     ("versus", Database.versus, versus, ()),
     ("rounds", Database.rounds, lists_games(*ROUNDS), ()),
@@ -338,10 +338,11 @@ def test_a_filter_applies_to_the_hands_that_are_shown_or_exported(club):
         numbers = {1000 + GAMES.index(game) for game in Asked(name, value).games("hand")}
         cli("show", 1000, f"--{name}", value, code=0 if 1000 in numbers else 1)
         if 1000 in numbers:
-            assert db.actions(1000, **{name: value})
+            assert db.actions(1000, **{name: value}) and db.story(1000, **{name: value}).frames
         else:
-            with pytest.raises(TrackerError, match="no hand"):
-                db.actions(1000, **{name: value})
+            for call in (db.actions, db.story):
+                with pytest.raises(TrackerError, match="no hand"):
+                    call(1000, **{name: value})
         ran = cli("export", "--output", "cli.phhs", f"--{name}", value, code=None)
         assert ran.code == (0 if numbers else 1)
         if numbers:
@@ -349,6 +350,33 @@ def test_a_filter_applies_to_the_hands_that_are_shown_or_exported(club):
             for file in ("cli.phhs", "python.phhs"):
                 written = tomllib.loads(Path(file).read_text("utf-8")).values()
                 assert {int(str(each["hand"])[-4:]) for each in written} == numbers
+
+
+def test_a_filter_applies_to_the_running_totals_that_are_drawn(club, monkeypatch):
+    db, drawn = Database(club[0]), []
+    monkeypatch.setattr("tracker.render.chart.save", lambda charts, *_: drawn.extend(charts) or [])
+    for name, value in FILTERS:
+        expected = dict(Asked(name, value).winnings())
+        trends = db.trends(**{name: value})
+        assert {(row.player, row.unit): row.cumulative for row in trends} == expected
+        if expected:
+            drawn.clear()
+            db.plot_winnings("lines.svg", **{name: value})
+            ends = {(ln.player, c.unit): ln.totals[-1] / 100 for c in drawn for ln in c.lines}
+            assert {key: end for key, end in ends.items() if key[0].istitle()} == expected
+
+
+def test_a_filter_applies_to_what_two_players_shared(club):
+    db = Database(club[0])
+    for name, value in FILTERS:
+        if name != "player":
+            asked, pair = Asked(name, value), {"Ada", "Bo"}
+            rounds, nights = (
+                [game.tournament for game in asked.games(*kinds) if set(game.players) == pair]
+                for kinds in (ROUNDS, NIGHTS)
+            )
+            rows = db.shared("Ada", "Bo", **{name: value})
+            assert [row.tournament for row in rows] == (rounds or nights), (name, value)
 
 
 def test_a_filter_applies_to_the_results_in_a_report(club):
@@ -381,6 +409,7 @@ def test_every_query_that_takes_filters_is_tried_here():
     for name in main.COMMANDS:
         assert name in tried or "since" not in {each.name for each in main._build(name).params}
     tried |= {"cumulative", "payments_made", "actions", "chance"}
+    tried |= {"total_winnings", "trends", "plot_winnings", "story", "shared"}
     for name, call in inspect.getmembers(Database, inspect.isfunction):
         assert name in tried or "Filters" not in str(inspect.signature(call))
 
