@@ -102,7 +102,7 @@ def _count(connection: Connection, table: Any, *conditions: Any) -> Counter[int]
     """Count the rows of a table that each change brought."""
     counted = select(sources.c.change_id, func.count()).where(table.c.source_id == sources.c.id)
     counted = counted.where(*conditions).group_by(sources.c.change_id)
-    return Counter(dict(connection.execute(counted).tuples().all()))
+    return Counter(dict(connection.execute(counted).all()))
 
 
 def _selected(scope: Scope) -> Select[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, except_, func, select
+from sqlalchemy import ColumnElement, Select, case, except_, func, select
 
 from tracker import names
 from tracker.readers.records import Bids, Duels, Match
@@ -60,9 +60,7 @@ def keyed_growth(rebuild: Rebuild, last: Source, source: Source, from_line: int)
         )
     # A dated night's place in its sheet says nothing, but a hand's or a match's gives its order.
     is_dated = (own.kind == "night") & ~own.likeness.startswith("undated")
-    is_appended = not changed and not lacking(
-        own.line * (~func.coalesce(is_dated, False)).cast(own.line.type)
-    )
+    is_appended = not changed and not lacking(case((is_dated, None), else_=own.line))
     added = max(count(new) - count(old) + len(gone), 0)
     return Growth(
         added,
