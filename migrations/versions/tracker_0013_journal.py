@@ -8,8 +8,9 @@ import json
 import re
 import unicodedata
 import zlib
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, groupby
 from typing import Any
 
@@ -140,6 +141,16 @@ def is_default(name: str) -> bool:
     return re.fullmatch(r"player \d+|unnamed", fold(name)) is not None
 
 
+# A folder may have a million files, and each takes the same few statements.
+statement = cache(sa.text)
+
+
+@cache
+def row_class(*columns: str) -> Any:
+    """Make a class whose fields are far quicker to read than those of SQLAlchemy's rows."""
+    return namedtuple("Row", columns, rename=True)
+
+
 def unpacked(data: Any) -> Any:
     data = bytes(data)
     return json.loads(data if data[:1] == b"[" else zlib.decompress(data))
@@ -155,6 +166,7 @@ class Journal:
             for sql in ("SELECT max(id) FROM rounds", "SELECT max(id) FROM matches")
         )
         self.last_block = 0
+        self.compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
         self.aliases = {row.folded: row.player_id for row in self.rows("SELECT * FROM aliases")}
         self.tournaments = {row.id: row for row in self.rows("SELECT * FROM tournaments")}
         # By default name and player, the sources in which that seat was renamed.
@@ -162,10 +174,11 @@ class Journal:
         self.spellers: dict[int, dict[str, Any]] = {}
 
     def rows(self, sql: str, **values: Any) -> list[Any]:
-        return list(self.connection.execute(sa.text(sql), values))
+        found = self.connection.execute(statement(sql), values)
+        return list(map(row_class(*found.keys())._make, found.all()))
 
     def run(self, sql: str, **values: Any) -> None:
-        self.connection.execute(sa.text(sql), values)
+        self.connection.execute(statement(sql), values)
 
     def new_id(self, size: int = 1) -> int:
         self.last_id += size
@@ -252,21 +265,17 @@ class Journal:
             return
         self.last_block += 1
         texts = (json.dumps(each[-1], separators=(",", ":"), default=str) for each in found)
-        packed = zstandard.ZstdCompressor(level=1, write_checksum=True).compress(
-            "\n".join(texts).encode()
-        )
+        packed = self.compressor.compress("\n".join(texts).encode())
         self.run("INSERT INTO blocks VALUES (:id, :packed)", id=self.last_block, packed=packed)
-        self.connection.execute(
-            sa.text(
-                f"""INSERT INTO records
-                (id, source_id, line, kind, key, digest, block_id, position, size) VALUES
-                (:id, {self.source.id}, :line, :kind, :key, 0, {self.last_block}, :at, :size)"""
-            ),
-            [
-                dict(zip(("id", "line", "kind", "key", "size"), each, strict=False), at=at)
-                for at, each in enumerate(found)
-            ],
-        )
+        sql = """INSERT INTO records
+            (id, source_id, line, kind, key, digest, block_id, position, size)
+            VALUES (:id, :source, :line, :kind, :key, 0, :block, :at, :size)"""
+        place = {"source": self.source.id, "block": self.last_block}
+        rows = [
+            dict(zip(("id", "line", "kind", "key", "size"), each, strict=False), at=at, **place)
+            for at, each in enumerate(found)
+        ]
+        self.connection.execute(statement(sql), rows)
 
     def aside(self, run: Any) -> list[Any]:
         sql = "SELECT * FROM tellings WHERE kind = :kind AND id BETWEEN :a AND :b ORDER BY id, part"
@@ -512,7 +521,7 @@ class Journal:
     def one_rows(self, run: Any) -> Iterator[tuple[int, int, Any]]:
         for row in self.between(f"SELECT * FROM {run.kind} WHERE id {{}}", run):
             fields = ONE_ROW[run.kind][1].split()
-            yield row.id, row.source_id, [0, *(self.field(row._mapping, name) for name in fields)]
+            yield row.id, row.source_id, [0, *(self.field(row._asdict(), name) for name in fields)]
 
     def field(self, row: Any, name: str) -> Any:
         if name == "event":

@@ -18,7 +18,7 @@ from tracker.store.identity import Renamed, room_and_id
 from tracker.store.journal import IN_FORCE, Filing, Source, digest_of
 from tracker.store.kinds.deals import with_defaults
 from tracker.store.kinds.games import Games, GameWatcher
-from tracker.store.paging import pages
+from tracker.store.paging import PAGE
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import records, sources, tournaments
 from tracker.store.tournaments import Edited
@@ -49,10 +49,9 @@ def take_up_old_records(connection: Connection) -> list[str]:
 def _file_records(rebuild: Rebuild, source: Source) -> None:
     """Give a source's records their keys, and note the people and the games that they tell of."""
     intake, watcher, landmarks = Intake(rebuild), GameWatcher(source), growth.Landmarks()
-    query = select(*records.c[Filing._fields]).filter_by(source_id=source.id)
-    for page in pages(rebuild.connection, query, records.c.id):
+    for page in _in_file_order(rebuild, source):
         filed = []
-        for filing in map(Filing._make, page):
+        for filing in page:
             kind = rebuild.kinds[filing.kind]
             record = kind.at_line(rebuild.journal.decoded(filing, kind.shape), filing.line)
             key, text = filing.key or kind.key(record, source), kind.text(record)
@@ -71,6 +70,15 @@ def _file_records(rebuild: Rebuild, source: Source) -> None:
     intake.write_batch()
     if opening := landmarks.text():
         rebuild.journal.update_sources(sources.c.id == source.id, opening=opening)
+
+
+def _in_file_order(rebuild: Rebuild, source: Source) -> Iterator[list[Filing]]:
+    sql = f"""SELECT {", ".join(Filing._fields)} FROM records
+        WHERE source_id = ? AND (line, id) > (?, ?) ORDER BY line, id LIMIT {PAGE}"""
+    last = -1, 0
+    while page := list(map(Filing._make, rebuild.bulk.find(sql, source.id, *last))):
+        yield page
+        last = page[-1].line, page[-1].id
 
 
 def _keep_owners(connection: Connection, before: dict[str, str]) -> Iterator[str]:
