@@ -105,7 +105,7 @@ def comparable(lines, columns, name, state, query):
         return sorted([*(row | {"round": "", "cumulative": ""}).values()] for row in rows)
     if state == "later":
         # A new change may have another id, and a new payment is dated today.
-        free = ("import", "date") if query == "payments --made" else ("import",)
+        free = ("import", "date", "recorded") if query == "payments --made" else ("import",)
         return [row | dict.fromkeys(free) for row in rows]
     return rows
 
