@@ -71,7 +71,7 @@ class Answer(Generic[Row]):
 
 
 @dataclass(frozen=True)
-class Figure(Generic[Value]):
+class OneValue(Generic[Value]):
     """An answer that is one value, and no rows."""
 
     value: Value

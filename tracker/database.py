@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from tracker import catalogue
-from tracker.answer import Answer, Figure
+from tracker.answer import Answer, OneValue
 from tracker.messages import Topic, topic_of
 from tracker.operation import File, Operation
 from tracker.progress import Progress, unwatched
@@ -46,9 +46,9 @@ class Database(Signatures):
         with running(
             self._store, operation, given, lambda _: nullcontext(self._progress), tell=self._notify
         ) as found:
-            if not isinstance(found, Answer | Figure):
+            if not isinstance(found, Answer | OneValue):
                 return found
-            result = found.value if isinstance(found, Figure) else list(found)
+            result = found.value if isinstance(found, OneValue) else list(found)
         for note in found.notes:
             if topic_of(note) is not Topic.CAPTION:
                 self._notify(note)

@@ -6,7 +6,7 @@ A file of its own, whose imports are plain, is checked after the operations that
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from tracker.answer import Answer, Figure, Row
+from tracker.answer import Answer, OneValue, Row
 from tracker.club import correcting as _correcting
 from tracker.club import corrections as _corrections
 from tracker.club import editing as _editing
@@ -43,8 +43,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 Other = TypeVar("Other", bound=tuple[Any, ...])
 
-def _figure(
-    query: Operation[Concatenate[Transaction, P], Figure[R]],
+def _value(
+    query: Operation[Concatenate[Transaction, P], OneValue[R]],
 ) -> Callable[Concatenate[Any, P], R]: ...
 def _either(
     query: Operation[Concatenate[Transaction, P], Any], one: type[Row], other: type[Other]
@@ -106,6 +106,6 @@ class Signatures:
     pairings = _rows(_cups.pairings)
     bracket = _either(_cups.bracket, _matches.BracketPairing, _matches.BracketPlace)
     ratings = _rows(_ratings.ratings)
-    chance = _figure(_versus.chance)
+    chance = _value(_versus.chance)
     versus = _rows(_versus.versus)
     shared = _either(_versus.shared, _versus.SharedRound, _versus.SharedNight)

@@ -6,7 +6,7 @@ from glicko2.math import update_rating
 
 from benchmarks.ratings import Club, losses
 from tracker.league.ratings import METHODS, Contest, Ratings, glicko
-from tracker.league.ratings.glicko import SCALE, Rating
+from tracker.league.ratings.glicko import SCALE, Estimate
 
 DAY = dt.date(2026, 3, 6)
 
@@ -19,8 +19,8 @@ def rated(method, *nights):
 
 
 def test_glicko2_gives_the_example_in_the_paper():
-    own = Rating(1500, 200, 0.06)
-    games = [(Rating(1400, 30), 1), (Rating(1550, 100), 0), (Rating(1700, 300), 0)]
+    own = Estimate(1500, 200, 0.06)
+    games = [(Estimate(1400, 30), 1), (Estimate(1550, 100), 0), (Estimate(1700, 300), 0)]
     after = glicko.updated(own, glicko.evidence(own, games))
     assert after[:2] == pytest.approx((1464.05, 151.52), abs=0.005)
     assert after.volatility == pytest.approx(0.05999, abs=0.00001)
@@ -29,7 +29,7 @@ def test_glicko2_gives_the_example_in_the_paper():
 def test_glicko2_agrees_with_another_implementation_on_wins_draws_and_upsets():
     dice = random.Random(1)
     for _ in range(300):
-        field = [Rating(dice.uniform(700, 2500), dice.uniform(30, 350)) for _ in range(2)]
+        field = [Estimate(dice.uniform(700, 2500), dice.uniform(30, 350)) for _ in range(2)]
         places = dice.choice([(1, 2), (2, 1), (1, 1)])
         score = {(1, 2): 1, (2, 1): 0, (1, 1): 0.5}[places]
         own, other = (((each.rating - 1500) / SCALE, each.deviation / SCALE) for each in field)
@@ -71,7 +71,7 @@ def test_tied_places_are_rated_alike(method, size):
 
 def test_a_large_field_is_rated_as_a_small_one_is(monkeypatch):
     dice = random.Random(2)
-    field = [Rating(dice.uniform(1200, 1800), dice.uniform(50, 350)) for _ in range(12)]
+    field = [Estimate(dice.uniform(1200, 1800), dice.uniform(50, 350)) for _ in range(12)]
     places = [1, 2, 2, *range(4, 13)]
     one_by_one = glicko.after(field, places)
     monkeypatch.setattr(glicko, "_SMALL_FIELD", 0)

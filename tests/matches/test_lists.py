@@ -204,7 +204,7 @@ def test_the_api_records_and_lists_matches(sqlite_file):
     assert [(each.winner, each.score) for each in database.matches()] == [("Pavel", "2-3")]
     assert [each.rating for each in database.ratings(method="elo")] == [1516, 1484]
     assert database.chance("Odile", "Pavel") < 50
-    with pytest.raises(TrackerError, match="no method"):
+    with pytest.raises(TrackerError, match="none of glicko2, elo"):
         database.ratings(method="glicko")
 
 

@@ -6,11 +6,11 @@ import pytest
 from tracker.errors import Unreadable
 from tracker.readers import matches
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Match, Note
+from tracker.readers.records import Bad, MatchResult, Note
 from tracker.readers.text import Document
 
 
-def read(text, kind=Match, **options):
+def read(text, kind=MatchResult, **options):
     document = Document.of(text.replace(" / ", "\n"), "list.csv")
     assert options.get("columns") or matches.detect(document)
     items = list(matches.read(document, Options(**options)))

@@ -29,7 +29,9 @@ FIELDS = {
     records.Night: "line event key results entrants buy_in scored house former_keys until fee",
     records.Result: "line player unit place paid prize winnings knockouts points incomplete bonus"
     " awarded account beside",
-    records.Match: "line event key first second outcome score date meeting time round former_keys",
+    records.MatchResult: (
+        "line event key first second outcome score date meeting time round former_keys"
+    ),
     records.Duels: "lines cards players",
     records.Bids: "lines cards bids players",
     corrections.Correction: "line key event night_key night_name action player entry place paid"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Select, case, except_, func, select
 
 from tracker import names
-from tracker.readers.records import Bids, Duels, Match
+from tracker.readers.records import Bids, Duels, MatchResult
 from tracker.store.journal import Claim, Filing, Source
 from tracker.store.kinds.base import Kind
 from tracker.store.kinds.deals import unshared, with_defaults
@@ -99,7 +99,7 @@ def _comparable(rebuild: Rebuild, filing: Filing) -> tuple[Kind[Any], Claim, obj
     people = [
         mention[1] or names.fold(name) for mention, name in zip(mentions, called, strict=True)
     ]
-    pair = frozenset(people) if isinstance(claim.record, Match) else None
+    pair = frozenset(people) if isinstance(claim.record, MatchResult) else None
     return (
         kind,
         claim._replace(record=kind.renamed(claim.record, iter(people))),
@@ -125,7 +125,7 @@ def marks(record: Any) -> Iterator[str]:
         yield from map(" ".join, zip(record.cards[::2], record.cards[1::2], strict=True))
     elif isinstance(record, Bids):
         yield from map("{} {}".format, record.cards, record.bids)
-    elif isinstance(record, Match) and record.key.startswith(_UNDATED_MATCH):
+    elif isinstance(record, MatchResult) and record.key.startswith(_UNDATED_MATCH):
         match = record if names.fold(record.first) <= names.fold(record.second) else record.turned()
         yield f"{names.fold(match.first)}\t{names.fold(match.second)}\t{match.outcome}"
 
@@ -219,7 +219,7 @@ def _items(rebuild: Rebuild, last: Source, filings: Sequence[Filing]) -> Iterato
     seats = with_defaults(last.given, last.reader.kind).players or ()
     for filing in filings:
         record = rebuild.kinds[filing.kind].claim(filing).record
-        if isinstance(record, Match):
+        if isinstance(record, MatchResult):
             yield (
                 filing.line,
                 hash((*marks(record), record.date, record.score and tuple(sorted(record.score)))),

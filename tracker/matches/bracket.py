@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tracker.league.pairings import Bracket, Pairing
+from tracker.league.pairings import Bracket, Fixture
 from tracker.league.pairings.referee import Origin
 from tracker.render.text import printable, width
 
@@ -31,7 +31,10 @@ class _Node(NamedTuple):
 
 
 class Drawing:
-    """`names` are in the order of the seeds. `scores` are by match, with the winner's first."""
+    """A knockout's tree. `names` are in the order of the seeds.
+
+    `scores` are by match, with the winner's points first.
+    """
 
     def __init__(self, bracket: Bracket, names: Sequence[str], scores: Mapping[int, str]) -> None:
         self.bracket, self.scores = bracket, scores
@@ -46,7 +49,7 @@ class Drawing:
             found += _in_bands(self._won(pairing))
         return [line.rstrip() for line in found[1:]]
 
-    def _won(self, pairing: Pairing) -> _Node:
+    def _won(self, pairing: Fixture) -> _Node:
         players = (pairing.first, pairing.second)
         below = [
             self._entrant(pairing, *each) for each in zip(players, pairing.origins, strict=True)
@@ -58,7 +61,7 @@ class Drawing:
             name = _NOBODY
         return _Node(name, pairing.stage, below, score)
 
-    def _entrant(self, pairing: Pairing, player: int | None, origin: Origin | None) -> _Node:
+    def _entrant(self, pairing: Fixture, player: int | None, origin: Origin | None) -> _Node:
         pairings = self.bracket.pairings
         # A bye is not drawn: the player's line starts a stage later.
         while origin and pairings[origin.pairing].state == "bye":
@@ -76,7 +79,7 @@ class Drawing:
 
 
 def encodable(lines: list[str], encoding: str) -> list[str]:
-    """In plain characters, for a terminal or file that lacks those for lines."""
+    """Redraw in plain characters, for a terminal or file that lacks those for lines."""
     if _DRAWN.encode(encoding, "replace").decode(encoding) == _DRAWN:
         return lines
     return [line.translate(str.maketrans(_DRAWN, _PLAIN)) for line in lines]
@@ -91,7 +94,7 @@ def _short(name: str) -> str:
 
 
 def _in_bands(root: _Node) -> list[str]:
-    """As many stages side by side as fit the width, and the later ones below them."""
+    """Draw as many stages side by side as fit the width, and the later ones below them."""
     widths: dict[int, int] = {}
     for node in root.walk():
         needed = max(width(node.label), len(node.score), len(f"Stage {node.stage + 1}")) + 4
@@ -115,7 +118,7 @@ def _in_bands(root: _Node) -> list[str]:
 
 
 def _tops(node: _Node, last: int) -> Iterator[_Node]:
-    """The trees that are left when the stages after `last` are cut off."""
+    """Find the trees that are left when the stages after `last` are cut off."""
     if node.stage <= last:
         yield node
     else:

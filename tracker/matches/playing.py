@@ -13,7 +13,7 @@ from tracker.matches.matches import headlines
 from tracker.messages import Command, Flag, Message
 from tracker.operation import Access, Day, Imported, Option, flagged, operation
 from tracker.readers.matches import events, outcome
-from tracker.readers.records import Event, Match, Outcome, Score, by_score
+from tracker.readers.records import Event, MatchResult, Outcome, Score, by_score
 from tracker.selection.filters import day_option
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
@@ -97,7 +97,7 @@ def match(
             _refuse_early(cup, first, second)
     one, other = (known_as(tx.connection, name) for name in (first, second))
     key = f"{events.occasion(day, one, other)}\t{meeting}"
-    record = Match(1, event._replace(date=day), key, one, other, result, points, day, meeting)
+    record = MatchResult(1, event._replace(date=day), key, one, other, result, points, day, meeting)
     return commit(tx, change, "match", record, f"{said}.")
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Unpack
 from sqlalchemy import BigInteger, Subquery, case, cast, func, select
 
 from tracker import money
-from tracker.answer import Answer, Figure, columns_of
+from tracker.answer import Answer, OneValue, columns_of
 from tracker.deals.scan import Roster, Scan, match_page
 from tracker.deals.streams import ORDER, stream
 from tracker.deals.totals import cautions, totals, units
@@ -400,12 +400,12 @@ def shared(
 @query
 def chance(
     tx: Transaction, first: First, second: Second, **filters: Unpack[PairFilters]
-) -> Figure[Decimal | None]:
+) -> OneValue[Decimal | None]:
     """Give the percent chance that the first wins a match, or None unless both have a rating."""
     scope = tx.scope(filters)
     one, other = pair_of(scope, first, second)
     odds = ratings.chance(scope, one.name, other.name)
-    return Figure(odds and odds.percent, scope.cautions())
+    return OneValue(odds and odds.percent, scope.cautions())
 
 
 @query

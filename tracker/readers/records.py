@@ -112,7 +112,7 @@ def by_score(score: Score) -> Outcome:
     return "draw" if score[0] == score[1] else "first" if score[0] > score[1] else "second"
 
 
-class Match(NamedTuple):
+class MatchResult(NamedTuple):
     """A head-to-head contest. Its score has the first player's points first."""
 
     line: int
@@ -132,7 +132,7 @@ class Match(NamedTuple):
     # The key that it has without its time and round, where that differs from `key`.
     former_keys: tuple[str, ...] = ()
 
-    def turned(self) -> "Match":
+    def turned(self) -> "MatchResult":
         """The same match with its players the other way round."""
         other: dict[Outcome, Outcome] = {"first": "second", "second": "first", "draw": "draw"}
         score = self.score and (self.score[1], self.score[0])
@@ -141,5 +141,5 @@ class Match(NamedTuple):
         )
 
 
-Record = Duels | Bids | RecordedRound | Night | Match
+Record = Duels | Bids | RecordedRound | Night | MatchResult
 Item = Record | Bad | Note | Skipped

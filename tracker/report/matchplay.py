@@ -11,7 +11,7 @@ from tracker.deals.scan import Roster
 from tracker.league import pairings
 from tracker.league.pairings import Bracket
 from tracker.league.pairings.referee import Origin
-from tracker.league.ratings.glicko import Rating as Strength
+from tracker.league.ratings.glicko import Estimate
 from tracker.matches import matches, ratings
 from tracker.matches.matches import Match, Pairing
 from tracker.render.lines import Chart
@@ -116,7 +116,7 @@ class Stage(NamedTuple):
 
 def sides(draw: Draw) -> dict[str, list[Stage]]:
     """Lay a bracket out in sides, stages and cards. A side that is the only one has no title."""
-    grouped: dict[str, dict[int, list[pairings.Pairing]]] = defaultdict(lambda: defaultdict(list))
+    grouped: dict[str, dict[int, list[pairings.Fixture]]] = defaultdict(lambda: defaultdict(list))
     for each in draw.bracket.pairings:
         side = _SIDES[each.side] if draw.bracket.system.lives > 1 else ""
         grouped[side][each.stage].append(each)
@@ -145,7 +145,7 @@ def _title(draw: Draw, stage: int) -> str:
     return _LAST_STAGES[to_go] if is_named else f"Stage {stage}"
 
 
-def _card(draw: Draw, pairing: pairings.Pairing) -> Card:
+def _card(draw: Draw, pairing: pairings.Fixture) -> Card:
     score = "" if pairing.match is None else draw.scores[pairing.match]
     points = score.split("-") if score.count("-") == 1 else []
     slots = []
@@ -178,7 +178,7 @@ def _whence(draw: Draw, origin: Origin | None) -> str:
 
 # The lines of the chart.
 _DRAWN = 40
-_START = round(Strength().rating * 100)
+_START = round(Estimate().rating * 100)
 
 
 class RatingHistory(NamedTuple):

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tracker.league.pairings import knockout, round_robin, swiss, table
-from tracker.league.pairings.referee import Pairing, Played, Referee, SwissStages, Withdrawal
+from tracker.league.pairings.referee import Fixture, Played, Referee, SwissStages, Withdrawal
 from tracker.league.pairings.table import TableLine, TieBreak, buchholz, sonneborn_berger
 
-__all__ = ["EDITION", "SYSTEMS", "Bracket", "Pairing", "Played", "Withdrawal"]
+__all__ = ["EDITION", "SYSTEMS", "Bracket", "Fixture", "Played", "Withdrawal"]
 
 # A tournament that ended under an earlier edition of the rules keeps the places that it gave.
 EDITION = 2
@@ -16,7 +16,7 @@ EDITION = 2
 
 class System(NamedTuple):
     # From the number of players, the number of stages that were asked for, and the referee.
-    pair: Callable[[int, int, Referee], list[Pairing]]
+    pair: Callable[[int, int, Referee], list[Fixture]]
     # How many losses put a player out; 0 where everyone plays to the end.
     lives: int = 0
     tie_breaks: tuple[TieBreak, ...] = ()
@@ -39,7 +39,7 @@ class Bracket:
     """A tournament as far as it has come. A player is their seed, from 1 to `size`.
 
     `matches` and `withdrawals` are in the order that they happened. Only a Swiss takes `stages`.
-    Pairing one is slow, so it also takes the `swiss_stages` of an earlier bracket as `known`.
+    Fixture one is slow, so it also takes the `swiss_stages` of an earlier bracket as `known`.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class Bracket:
         self.unpaired = [index for index in range(len(matches)) if index not in used]
 
     @cached_property
-    def ready(self) -> list[Pairing]:
+    def ready(self) -> list[Fixture]:
         """List the pairings that can be played now."""
         ready = (each for each in self.pairings if each.state == "ready")
         return sorted(ready, key=lambda each: each.stage)
@@ -76,13 +76,13 @@ class Bracket:
         return not self.ready
 
     @property
-    def byes(self) -> list[Pairing]:
+    def byes(self) -> list[Fixture]:
         """List the byes of the stages that are being played."""
         stages = {each.stage for each in self.ready}
         byes = (each for each in self.pairings if each.state == "bye" and each.stage in stages)
         return [each for each in byes if each.first and each.first not in self.withdrawn]
 
-    def next_pairing(self, player: int) -> Pairing | None:
+    def next_pairing(self, player: int) -> Fixture | None:
         """Find the player's first pairing that is not decided."""
         own = (each for each in self.pairings if each.is_open and player in each.players)
         return min(own, key=lambda each: each.stage, default=None)

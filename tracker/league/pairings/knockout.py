@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tracker.league.pairings.referee import Origin, Pairing, Referee, Side, bye
+from tracker.league.pairings.referee import Fixture, Origin, Referee, Side, bye
 
 
 class Slot(NamedTuple):
@@ -29,7 +29,7 @@ def seeding(size: int) -> list[int]:
 class _Tree:
     def __init__(self, referee: Referee) -> None:
         self.referee = referee
-        self.pairings: list[Pairing] = []
+        self.pairings: list[Fixture] = []
 
     def play(self, stage: int, side: Side, slots: Sequence[Slot]) -> tuple[list[Slot], list[Slot]]:
         """Pair neighbours, and give the slots of the winners and of the losers."""
@@ -47,16 +47,16 @@ class _Tree:
             losers.append(Slot(pairing.loser, other.is_empty, Origin(index, won=False), no_loser))
         return winners, losers
 
-    def _decide(self, stage: int, one: Slot, other: Slot) -> Pairing:
+    def _decide(self, stage: int, one: Slot, other: Slot) -> Fixture:
         if other.is_empty:
             return bye(stage, one.player)
         if one.player and other.player:
             return self.referee.decide(stage, one.player, other.player)
         if not all(slot.player or slot.is_vacated for slot in (one, other)):
-            return Pairing(stage, one.player, other.player, "waiting")
+            return Fixture(stage, one.player, other.player, "waiting")
         alone = one.player or other.player
         winner = None if alone is None or self.referee.is_absent(alone) else alone
-        return Pairing(stage, one.player, other.player, "forfeit", winner)
+        return Fixture(stage, one.player, other.player, "forfeit", winner)
 
     def winners_side(self, size: int) -> tuple[Slot, list[list[Slot]]]:
         """Play the winners' side, and give its winner and the losers of each stage."""
@@ -68,13 +68,13 @@ class _Tree:
         return slots[0], dropped
 
 
-def single(size: int, referee: Referee) -> list[Pairing]:
+def single(size: int, referee: Referee) -> list[Fixture]:
     tree = _Tree(referee)
     tree.winners_side(size)
     return tree.pairings
 
 
-def double(size: int, referee: Referee) -> list[Pairing]:
+def double(size: int, referee: Referee) -> list[Fixture]:
     tree = _Tree(referee)
     unbeaten, (slots, *later) = tree.winners_side(size)
     stage = 2
@@ -91,7 +91,7 @@ def double(size: int, referee: Referee) -> list[Pairing]:
     return tree.pairings
 
 
-def _exit_stages(pairings: Sequence[Pairing], lives: int) -> Iterator[tuple[int, int, Pairing]]:
+def _exit_stages(pairings: Sequence[Fixture], lives: int) -> Iterator[tuple[int, int, Fixture]]:
     """Yield each player who is out, the stage in which they went out, and their last pairing."""
     losses: Counter[int] = Counter()
     for pairing in pairings:
@@ -107,7 +107,7 @@ def _exit_stages(pairings: Sequence[Pairing], lives: int) -> Iterator[tuple[int,
                 yield loser, pairing.stage, pairing
 
 
-def progress(size: int, pairings: Sequence[Pairing], lives: int) -> dict[int, tuple[int, int]]:
+def progress(size: int, pairings: Sequence[Fixture], lives: int) -> dict[int, tuple[int, int]]:
     """Give each player a key that is greater the later they went out.
 
     Where both players of a pairing were absent, fewer go on, and the places of that stage start

@@ -38,7 +38,7 @@ class Origin(NamedTuple):
     won: bool
 
 
-class Pairing(NamedTuple):
+class Fixture(NamedTuple):
     """Two players who meet in a stage. None is a player who is not known yet, or is nobody."""
 
     stage: int
@@ -72,8 +72,8 @@ class Pairing(NamedTuple):
         return self.second if player == self.first else self.first
 
 
-def bye(stage: int, player: int | None) -> Pairing:
-    return Pairing(stage, player, None, "bye", winner=player)
+def bye(stage: int, player: int | None) -> Fixture:
+    return Fixture(stage, player, None, "bye", winner=player)
 
 
 class Referee:
@@ -109,7 +109,7 @@ class Referee:
         left = self._withdrawals.get(player)
         return left is not None and self._played[player] >= left.played
 
-    def decide(self, stage: int, first: int, second: int, *, by_stage: bool = False) -> Pairing:
+    def decide(self, stage: int, first: int, second: int, *, by_stage: bool = False) -> Fixture:
         """Give a pairing its result, if a match or a withdrawal decides it.
 
         With `by_stage`, a player who withdrew in a later stage was present in this one. A Swiss
@@ -118,16 +118,16 @@ class Referee:
         absent = list(filter(self.is_absent, (first, second)))
         if not absent and (index := self._take(stage, first, second)) is not None:
             self._played.update((first, second))
-            return Pairing(stage, first, second, "played", self._matches[index].winner, index)
+            return Fixture(stage, first, second, "played", self._matches[index].winner, index)
         withdrawn = [player for player in self._withdrawals if player in (first, second)]
         if not withdrawn:
-            return Pairing(stage, first, second, "ready")
+            return Fixture(stage, first, second, "ready")
         if self._edition == 1:
             absent = withdrawn[:1]
         elif by_stage:
             absent = [player for player in absent if self._withdrawals[player].stage <= stage]
         present = [player for player in (first, second) if player not in (absent or withdrawn)]
-        return Pairing(stage, first, second, "forfeit", present[0] if present else None)
+        return Fixture(stage, first, second, "forfeit", present[0] if present else None)
 
     def _take(self, stage: int, first: int, second: int) -> int | None:
         unused = self._unused.get(frozenset((first, second)), [])

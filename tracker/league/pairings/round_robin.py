@@ -1,9 +1,9 @@
 """Round robin: everyone meets everyone once."""
 
-from tracker.league.pairings.referee import Pairing, Referee, bye
+from tracker.league.pairings.referee import Fixture, Referee, bye
 
 
-def pairings(size: int, referee: Referee) -> list[Pairing]:
+def pairings(size: int, referee: Referee) -> list[Fixture]:
     """Pair by the circle method: one seat stays, and the others move round it after each stage."""
     # In an odd field, whoever faces the spare seat sits the stage out.
     seats = list(range(1, size + size % 2 + 1))

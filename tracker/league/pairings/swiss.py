@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from tracker.league.pairings.referee import Pairing, Referee, bye
+from tracker.league.pairings.referee import Fixture, Referee, bye
 from tracker.league.pairings.table import WIN, half_points
 
 # The opponent of whoever has the bye.
@@ -22,9 +22,9 @@ def usual_stages(size: int) -> int:
     return (size - 1).bit_length()
 
 
-def pairings(size: int, stages: int, referee: Referee) -> list[Pairing]:
+def pairings(size: int, stages: int, referee: Referee) -> list[Fixture]:
     """Pair the stages up to the one that is being played, as the next follows from its results."""
-    found: list[Pairing] = []
+    found: list[Fixture] = []
     for stage in range(1, stages + 1):
         field = [each for each in range(1, size + 1) if not referee.has_left(each, stage)]
         if len(field) == 1 and not found:
@@ -40,7 +40,7 @@ def pairings(size: int, stages: int, referee: Referee) -> list[Pairing]:
 
 
 def _pair_stage(
-    field: Sequence[int], earlier: Sequence[Pairing], referee: Referee
+    field: Sequence[int], earlier: Sequence[Fixture], referee: Referee
 ) -> list[tuple[int, int]]:
     """Pair one stage, from the top of the table down."""
     points = half_points(earlier)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from tracker.league.pairings.referee import Pairing
+from tracker.league.pairings.referee import Fixture
 
 # In half points.
 WIN, DRAW = 2, 1
@@ -45,12 +45,12 @@ class TableLine(NamedTuple):
     unplayed: int
 
 
-def _taken(pairing: Pairing, player: int) -> int:
+def _taken(pairing: Fixture, player: int) -> int:
     is_draw = pairing.winner is None and pairing.state == "played"
     return DRAW if is_draw else WIN * (pairing.winner == player)
 
 
-def half_points(pairings: Iterable[Pairing]) -> Counter[int]:
+def half_points(pairings: Iterable[Fixture]) -> Counter[int]:
     scores: Counter[int] = Counter()
     for pairing in pairings:
         for player in () if pairing.is_open else pairing.players:
@@ -65,7 +65,7 @@ def shared_places(keys: Mapping[int, tuple[Decimal | int, ...]]) -> dict[int, in
     return {player: first_with[keys[player]] for player in order}
 
 
-def _as_paired(player: int, decided: Sequence[Pairing], scores: Counter[int]) -> list[Encounter]:
+def _as_paired(player: int, decided: Sequence[Fixture], scores: Counter[int]) -> list[Encounter]:
     """Count a forfeit as a match, and a bye as nothing."""
     return [
         Encounter(scores[opponent], _taken(pairing, player))
@@ -75,8 +75,8 @@ def _as_paired(player: int, decided: Sequence[Pairing], scores: Counter[int]) ->
 
 
 def _by_fide_rules(
-    decided: Mapping[int, Sequence[Pairing]],
-    pairings: Sequence[Pairing],
+    decided: Mapping[int, Sequence[Fixture]],
+    pairings: Sequence[Fixture],
     scores: Counter[int],
     stages: int,
 ) -> dict[int, list[Encounter]]:
@@ -91,7 +91,7 @@ def _by_fide_rules(
     missed = {player: so_far - paired[player] for player in decided}
     adjusted = {player: scores[player] + DRAW * missed[player] for player in decided}
 
-    def meeting(player: int, pairing: Pairing) -> Encounter:
+    def meeting(player: int, pairing: Fixture) -> Encounter:
         opponent = pairing.opponent(player)
         score = adjusted[opponent] if opponent else DRAW * stages
         if pairing.state != "played":
@@ -107,13 +107,13 @@ def _by_fide_rules(
 
 def lines(
     size: int,
-    pairings: Sequence[Pairing],
+    pairings: Sequence[Fixture],
     tie_breaks: Sequence[TieBreak],
     swiss_stages: int | None,
 ) -> list[TableLine]:
     """Build the table from the top down. With `swiss_stages`, FIDE's rules count unplayed ones."""
     scores = half_points(pairings)
-    own: dict[int, list[Pairing]] = {player: [] for player in range(1, size + 1)}
+    own: dict[int, list[Fixture]] = {player: [] for player in range(1, size + 1)}
     for pairing in pairings:
         for player in () if pairing.is_open else pairing.players:
             own[player].append(pairing)

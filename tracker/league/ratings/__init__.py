@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.errors import unknown
 from tracker.league.ratings import elo, glicko
-from tracker.league.ratings.glicko import Rating
+from tracker.league.ratings.glicko import Estimate
 
 # Days without a game that widen a deviation by one rating period.
 IDLE_DAYS = 7
@@ -15,8 +15,8 @@ SURE_DEVIATION, SURE_GAMES = 110, 10
 
 
 class Method(NamedTuple):
-    after: Callable[[Sequence[Rating], Sequence[int]], list[Rating]]
-    log_odds: Callable[[Rating, Rating], float]
+    after: Callable[[Sequence[Estimate], Sequence[int]], list[Estimate]]
+    log_odds: Callable[[Estimate, Estimate], float]
     has_deviation: bool
 
 
@@ -35,10 +35,10 @@ class Contest(NamedTuple):
     tournament: str = ""
 
 
-class Rated(NamedTuple):
+class RatedPlayer(NamedTuple):
     """A player after their latest game."""
 
-    rating: Rating = Rating()
+    rating: Estimate = Estimate()
     games: int = 0
     date: dt.date | None = None
     # Over the day of that game or, if it has no date, over the game alone.
@@ -71,7 +71,7 @@ class Ratings:
         if method not in METHODS:
             raise unknown("method", method, METHODS)
         self.method = METHODS[method]
-        self.players: dict[str, Rated] = {}
+        self.players: dict[str, RatedPlayer] = {}
         self._reliance = Reliance()
 
     def add(self, contest: Contest) -> None:
@@ -84,14 +84,14 @@ class Ratings:
             odds = self.method.log_odds(field[at - 1], field[at])
             self._reliance.learn(odds, glicko.score(places[at - 1], places[at]))
         for player, new in zip(players, self.method.after(field, places), strict=True):
-            old = self.players.get(player, Rated())
+            old = self.players.get(player, RatedPlayer())
             is_same_day = contest.date is not None and contest.date == old.date
             change = new.rating - old.rating.rating + old.change * is_same_day
-            self.players[player] = Rated(new, old.games + 1, contest.date or old.date, change)
+            self.players[player] = RatedPlayer(new, old.games + 1, contest.date or old.date, change)
 
-    def of(self, player: str, day: dt.date | None = None) -> Rating:
+    def of(self, player: str, day: dt.date | None = None) -> Estimate:
         """Give a player's rating on a day. The time since they played widens its deviation."""
-        own = self.players.get(player, Rated())
+        own = self.players.get(player, RatedPlayer())
         if day is None or own.date is None or day <= own.date:
             return own.rating
         return glicko.idle(own.rating, (day - own.date).days / IDLE_DAYS)
@@ -104,4 +104,4 @@ class Ratings:
     def is_provisional(self, player: str, day: dt.date | None = None) -> bool:
         if self.method.has_deviation:
             return self.of(player, day).deviation > SURE_DEVIATION
-        return self.players.get(player, Rated()).games < SURE_GAMES
+        return self.players.get(player, RatedPlayer()).games < SURE_GAMES

@@ -1,20 +1,20 @@
-"""Elo. It has no deviation, so that of a `Rating` is left as it is."""
+"""Elo. It has no deviation, so that of a `Estimate` is left as it is."""
 
 import math
 from collections.abc import Sequence
 
-from tracker.league.ratings.glicko import Rating, chance, score
+from tracker.league.ratings.glicko import Estimate, chance, score
 
 K = 32
 # A lead of 400 points is odds of ten to one.
 _SCALE = 400 / math.log(10)
 
 
-def log_odds(one: Rating, other: Rating) -> float:
+def log_odds(one: Estimate, other: Estimate) -> float:
     return (one.rating - other.rating) / _SCALE
 
 
-def after(field: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
+def after(field: Sequence[Estimate], places: Sequence[int]) -> list[Estimate]:
     """Rate a match, or all of a night's pairs at once. A player's pairs share K."""
     if len(field) == 2:
         surprise = score(*places) - chance(log_odds(*field))

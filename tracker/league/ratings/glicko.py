@@ -12,7 +12,7 @@ _TOLERANCE = 1e-6
 _SMALL_FIELD = 24
 
 
-class Rating(NamedTuple):
+class Estimate(NamedTuple):
     """By default, a newcomer's."""
 
     rating: float = 1500.0
@@ -38,7 +38,7 @@ def chance(log_odds: Any) -> Any:
     return 1 / (1 + math.e**-log_odds)
 
 
-def log_odds(one: Rating, other: Rating) -> float:
+def log_odds(one: Estimate, other: Estimate) -> float:
     """Give the log odds that the first wins. Doubt of either rating draws them towards even."""
     trust: float = _trust(math.hypot(one.deviation, other.deviation))
     return trust * (one.rating - other.rating) / SCALE
@@ -51,7 +51,7 @@ def _game(own: float, rating: Any, deviation: Any, score: Any) -> tuple[Any, Any
     return trust**2 * expected * (1 - expected), trust * (score - expected)
 
 
-def evidence(own: Rating, games: Iterable[tuple[Rating, float]]) -> Evidence:
+def evidence(own: Estimate, games: Iterable[tuple[Estimate, float]]) -> Evidence:
     """Add up what each opponent shows, given the player's score: 1, 0.5 or 0."""
     information = surprise = 0.0
     for other, score in games:
@@ -60,7 +60,7 @@ def evidence(own: Rating, games: Iterable[tuple[Rating, float]]) -> Evidence:
     return Evidence(information, surprise)
 
 
-def _volatility(own: Rating, seen: Evidence) -> float:
+def _volatility(own: Estimate, seen: Evidence) -> float:
     """Find the root of the paper's f (step 5), by the Illinois method."""
     spread = (own.deviation / SCALE) ** 2 + 1 / seen.information
     excess = (seen.surprise / seen.information) ** 2 - spread
@@ -84,17 +84,19 @@ def _volatility(own: Rating, seen: Evidence) -> float:
     return math.exp(a / 2)
 
 
-def updated(own: Rating, seen: Evidence) -> Rating:
+def updated(own: Estimate, seen: Evidence) -> Estimate:
     """Work out the rating after one rating period (steps 5 to 8)."""
     volatility = _volatility(own, seen)
     variance = 1 / (1 / ((own.deviation / SCALE) ** 2 + volatility**2) + seen.information)
-    return Rating(own.rating + SCALE * variance * seen.surprise, SCALE * variance**0.5, volatility)
+    return Estimate(
+        own.rating + SCALE * variance * seen.surprise, SCALE * variance**0.5, volatility
+    )
 
 
-def idle(own: Rating, periods: float) -> Rating:
+def idle(own: Estimate, periods: float) -> Estimate:
     """Do step 6 for each period without a game. Nobody is less known than a newcomer."""
     widened = math.sqrt(own.deviation**2 + periods * (own.volatility * SCALE) ** 2)
-    return Rating(own.rating, min(widened, Rating().deviation), own.volatility)
+    return Estimate(own.rating, min(widened, Estimate().deviation), own.volatility)
 
 
 def score(place: Any, other: Any) -> Any:
@@ -102,7 +104,7 @@ def score(place: Any, other: Any) -> Any:
     return (place < other) + (place == other) / 2
 
 
-def after(field: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
+def after(field: Sequence[Estimate], places: Sequence[int]) -> list[Estimate]:
     """Rate a match or a night as one period, in which each player meets all the others."""
     # One lucky finish wins all of a player's pairs at once. Among equals their sum varies as
     # (n + 1) / 3 times that of separate games, so each pair counts for that much less.
@@ -113,7 +115,7 @@ def after(field: Sequence[Rating], places: Sequence[int]) -> list[Rating]:
     ]
 
 
-def _against_the_rest(field: Sequence[Rating], places: Sequence[int]) -> Iterable[Evidence]:
+def _against_the_rest(field: Sequence[Estimate], places: Sequence[int]) -> Iterable[Evidence]:
     if len(field) <= _SMALL_FIELD:
         for at, own in enumerate(field):
             others = (each for each in range(len(field)) if each != at)

@@ -18,7 +18,7 @@ from tracker.readers.matches.events import folded
 from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
 from tracker.readers.matches.outcome import Judge, NotPlayed, UnknownWinner, is_unplayed
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Event, Item, Match, Note
+from tracker.readers.records import Bad, Event, Item, MatchResult, Note
 from tracker.readers.sheets import cells, columns, dates, grid
 from tracker.readers.sheets.grid import Row
 from tracker.readers.sheets.sheet import SheetTable
@@ -53,7 +53,7 @@ def read_list(document: Document, options: Options) -> list[Item]:
     rows = [row for row in rows if row.cells != header.row.cells]
     rows = grid.without_skipped(rows, document, options)
     table = _describe(header, rows)
-    found: list[Match] = []
+    found: list[MatchResult] = []
     if header.first_wins or header.sets or not header.fields.keys().isdisjoint(_RESULTS):
         found = _RowReader(header, rows, table, document, options).matches()
     grid.check_marked({match.line for match in found}, document, options)
@@ -173,7 +173,7 @@ class _RowReader:
         # With neither, nothing shows that another file's match is the same.
         return Event(self.file, self.stem, None, within), None, self.file
 
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[MatchResult]:
         found = []
         strangers: dict[str, list[tuple[int, UnknownWinner]]] = defaultdict(list)
         for row in self.rows:
@@ -203,7 +203,7 @@ class _RowReader:
             said = " ".join(text for _, text in typos[:20])
             raise Unreadable(f"{said} A winner must be one of the row's two players", typos[0][0])
 
-    def _match(self, row: Row) -> Match:
+    def _match(self, row: Row) -> MatchResult:
         cell = self.header.cell
         if any(map(cells.has_digit, row.cells[len(self.header.row.cells) :])):
             raise TrackerError(grid.OVERFLOW)
@@ -221,7 +221,7 @@ class _RowReader:
         time = dates.clock(cell(row, "time")) or self.calendar.time(
             cell(row, "date"), cell(row, "season")
         )
-        return Match(
+        return MatchResult(
             *(row.line, event, key, first, second, outcome, score, date),
             time=f"{time:%H:%M:%S}" if time else None,
             round=_round_name(cell(row, "round")),
@@ -264,12 +264,12 @@ def _round_order(name: str | None) -> tuple[int, ...] | None:
 
 
 def _number_meetings(
-    matches: list[Match],
+    matches: list[MatchResult],
     header: ListHeader,
     rows: Sequence[Row],
     table: SheetTable,
     as_one_event: bool,
-) -> list[Match]:
+) -> list[MatchResult]:
     """Put the matches in playing order, and give each its meeting and its whole key."""
 
     def numbered(keys: list[str]) -> Iterator[int]:
@@ -301,14 +301,14 @@ def _number_meetings(
     return found
 
 
-def _detailed_key(match: Match) -> str:
+def _detailed_key(match: MatchResult) -> str:
     if match.time:
         # A spreadsheet that saves a file again often drops the seconds.
         return f"{match.key}\tat {match.time[:5]}"
     return f"{match.key}\tround {match.round}" if match.round else match.key
 
 
-def _counts(header: ListHeader, rows: Sequence[Row], matches: list[Match]) -> dict[int, int]:
+def _counts(header: ListHeader, rows: Sequence[Row], matches: list[MatchResult]) -> dict[int, int]:
     """Map each line to the number of its match, if those numbers rise with the dates."""
     if header.counter is None or not any(match.date for match in matches):
         return {}
@@ -318,7 +318,7 @@ def _counts(header: ListHeader, rows: Sequence[Row], matches: list[Match]) -> di
     return counts if days == sorted(days) else {}
 
 
-def _in_playing_order(matches: list[Match], counts: Mapping[int, int]) -> list[Match]:
+def _in_playing_order(matches: list[MatchResult], counts: Mapping[int, int]) -> list[MatchResult]:
     """Sort each day's matches by time, round and number, as far as all of them have one."""
     matches = _sorted_within(matches, lambda m: m.date, lambda m: counts.get(m.line))
     rounds = {name: _round_order(name) for name in {match.round for match in matches}}
@@ -327,8 +327,10 @@ def _in_playing_order(matches: list[Match], counts: Mapping[int, int]) -> list[M
 
 
 def _sorted_within(
-    matches: list[Match], group: Callable[[Match], Hashable], order: Callable[[Match], Any]
-) -> list[Match]:
+    matches: list[MatchResult],
+    group: Callable[[MatchResult], Hashable],
+    order: Callable[[MatchResult], Any],
+) -> list[MatchResult]:
     """Sort the matches of each group among the positions that the group holds."""
     groups = defaultdict(list)
     for match in matches:
@@ -340,16 +342,16 @@ def _sorted_within(
     return [next(queues[group(match)]) for match in matches]
 
 
-def _date_events(matches: list[Match]) -> list[Match]:
+def _date_events(matches: list[MatchResult]) -> list[MatchResult]:
     """Date each event by the first of its days."""
     days = sorted({(each.date, each.event) for each in matches if each.date}, key=itemgetter(0))
     dated = {event: event._replace(date=day) for day, event in reversed(days)}
     return [match._replace(event=dated.get(match.event, match.event)) for match in matches]
 
 
-def _drop_mirrored(matches: list[Match], table: SheetTable) -> list[Match]:
+def _drop_mirrored(matches: list[MatchResult], table: SheetTable) -> list[MatchResult]:
     """Keep one row of each match, where every match has a row for each of its players."""
-    waiting: dict[tuple[object, ...], list[Match]] = defaultdict(list)
+    waiting: dict[tuple[object, ...], list[MatchResult]] = defaultdict(list)
     kept, mirrored = [], []
     for match in matches:
         occasion = match.event.key, match.key, match.round

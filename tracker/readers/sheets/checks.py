@@ -442,9 +442,11 @@ def _doubts_of_players(players: Mapping[str, RowsWithNights]) -> dict[str, list[
         "is all that keeps the nights from adding up": [
             name for name, rows in players.items() if rows[1:] and all(starmap(_is_spare, rows))
         ],
-        "takes money with no place or buy-in, as the house does (--column rake=NAME)": [
-            name for name, rows in players.items() if all(starmap(_only_takes, rows))
-        ],
+        Message(
+            "takes money with no place or buy-in, as the house does (",
+            Flag("columns"),
+            " rake=NAME)",
+        ): [name for name, rows in players.items() if all(starmap(_only_takes, rows))],
     }
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from tracker import names
 from tracker.readers.matches.events import is_of_a_day
-from tracker.readers.records import Match, Score
+from tracker.readers.records import MatchResult, Score
 from tracker.store.identity import Mention
 from tracker.store.journal import Claim, Source
 from tracker.store.kinds.base import Built, Conflict, Kind
@@ -49,11 +49,11 @@ def in_words(first: str, second: str, outcome: str, score: Score | None = None) 
     return f"{first} {verb} {second}" + (f" {score[0]:f}-{score[1]:f}" if score else "")
 
 
-class Matches(Kind[Match]):
+class Matches(Kind[MatchResult]):
     """A match is filed under its tournament and day, as its players may be renamed or merged."""
 
     name = noun = "match"
-    shape = Match
+    shape = MatchResult
     table = matches
     is_play = True
     # A day's matches are rebuilt together, and a list with no dates is one day.
@@ -61,14 +61,14 @@ class Matches(Kind[Match]):
     # The stage of each match that had one, which it keeps so that it cannot slide to another.
     _stages: dict[int, int | None]
 
-    def key(self, record: Match, source: Source) -> str:
+    def key(self, record: MatchResult, source: Source) -> str:
         day = _plain_key(record).rsplit("\t", 3)[0]
         return f"{record.event.key}\t{day}"
 
-    def mentions(self, record: Match) -> Sequence[Mention]:
+    def mentions(self, record: MatchResult) -> Sequence[Mention]:
         return [(record.first, None, False), (record.second, None, False)]
 
-    def renamed(self, record: Match, names: Iterator[str]) -> Match:
+    def renamed(self, record: MatchResult, names: Iterator[str]) -> MatchResult:
         return record._replace(first=next(names), second=next(names))
 
     def groups(self, claims: Sequence[Claim]) -> list[list[Claim]]:
@@ -87,27 +87,27 @@ class Matches(Kind[Match]):
             for group in meetings
         ]
 
-    def merged(self, first: Match, later: Match, source: Source) -> Match:
+    def merged(self, first: MatchResult, later: MatchResult, source: Source) -> MatchResult:
         if not _is_alike(first, later):
             said = in_words(first.first, first.second, first.outcome, first.score)
             raise Conflict(f"another result: {said}")
         return later if later.score and not first.score else first
 
-    def has_grown(self, old: Match, new: Match, source: Source) -> bool:
+    def has_grown(self, old: MatchResult, new: MatchResult, source: Source) -> bool:
         is_same = old.meeting == new.meeting or bool(_marks(old) & _marks(new))
         is_same |= _plain_key(old) == _plain_key(new)
         return (
             is_same and old.event.season == new.event.season and super().has_grown(old, new, source)
         )
 
-    def facts(self, record: Match) -> object:
+    def facts(self, record: MatchResult) -> object:
         match = _in_order(record)
         return match.first, match.second, match.outcome, match.score
 
-    def title(self, record: Match) -> str:
+    def title(self, record: MatchResult) -> str:
         return f"the match of {record.first} and {record.second}"
 
-    def fault(self, record: Match) -> str | None:
+    def fault(self, record: MatchResult) -> str | None:
         return (
             f"{record.first} is one player, on both sides"
             if record.first == record.second
@@ -155,7 +155,11 @@ def _line_up(claims: Sequence[Claim], meetings: list[list[Claim]], holders: list
         for number, group in enumerate(meetings, 1)
         if all(other.source.id not in holders for other in group)
     }
-    signs: Sequence[Callable[[Match, Match, int], bool]] = (_is_marked, _is_alike, _is_due)
+    signs: Sequence[Callable[[MatchResult, MatchResult, int], bool]] = (
+        _is_marked,
+        _is_alike,
+        _is_due,
+    )
     if source.is_older_than_journal:
         signs = (_has_key,)
     # A typed match is always one more.
@@ -173,46 +177,48 @@ def _line_up(claims: Sequence[Claim], meetings: list[list[Claim]], holders: list
         group.append(claim._replace(record=claim.record._replace(meeting=number)))
 
 
-def _fits(match: Match, group: list[Claim], number: int, is_same: Callable[..., bool]) -> bool:
+def _fits(
+    match: MatchResult, group: list[Claim], number: int, is_same: Callable[..., bool]
+) -> bool:
     others = [claim.record for claim in group]
     return all(_may_be(other, match) for other in others) and any(
         is_same(match, other, number) for other in others
     )
 
 
-def _has_key(match: Match, other: Match, _: int) -> bool:
+def _has_key(match: MatchResult, other: MatchResult, _: int) -> bool:
     return match.key == other.key
 
 
-def _is_marked(match: Match, other: Match, _: int) -> bool:
+def _is_marked(match: MatchResult, other: MatchResult, _: int) -> bool:
     return bool(_marks(match) & _marks(other))
 
 
-def _is_alike(match: Match, other: Match, _: int = 0) -> bool:
+def _is_alike(match: MatchResult, other: MatchResult, _: int = 0) -> bool:
     one, two = _in_order(match), _in_order(other)
     has_one_result = (one.first, one.second, one.outcome) == (two.first, two.second, two.outcome)
     return has_one_result and len({one.score, two.score} - {None}) <= 1
 
 
-def _is_due(match: Match, _: Match, number: int) -> bool:
+def _is_due(match: MatchResult, _: MatchResult, number: int) -> bool:
     return match.meeting == number
 
 
-def _plain_key(match: Match) -> str:
+def _plain_key(match: MatchResult) -> str:
     """Return the key that a match has in a list with no times or rounds."""
     return (*match.former_keys, match.key)[0]
 
 
-def _marks(match: Match) -> set[tuple[str, str | None, str]]:
+def _marks(match: MatchResult) -> set[tuple[str, str | None, str]]:
     """List what tells a match from the pair's others of that day, and which of those so marked."""
     which = match.key.rpartition("\t")[2]
     return {(name, mark, which) for name in ("time", "round") if (mark := getattr(match, name))}
 
 
-def _may_be(one: Match, other: Match) -> bool:
+def _may_be(one: MatchResult, other: MatchResult) -> bool:
     pairs = ((one.time, other.time), (one.round, other.round))
     return all(len(set(pair) - {None}) <= 1 for pair in pairs)
 
 
-def _in_order(match: Match) -> Match:
+def _in_order(match: MatchResult) -> MatchResult:
     return match if names.fold(match.first) <= names.fold(match.second) else match.turned()
