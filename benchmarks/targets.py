@@ -1,6 +1,5 @@
 """The store's targets, each timed beside a release that is installed from this repository."""
 
-import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ _NIGHTS = (
 )
 _TYPED = (
     "record --cash --tournament Three --date 2026-03-20 --unit EUR Ada=+5 Dev=-5",
+    "pay Bo Ada 5 --tournament One",
     "pay Bo Ada 5",
     "players rename Bo Beau",
     "players merge Cy Ada --yes",
@@ -85,8 +85,7 @@ class Targets(Bench):
                 if name == NOW:
                     jobs.append(Job(f"undo {title}", self.tracker(self.scratch, "undo", "--yes")))
             taken = measured(jobs, self.runs)
-            label = re.split(" [-A-Z]", command)[0]
-            for row, start in ((f"`{label}`", ""), ("its `undo`", "undo ")):
+            for row, start in ((f"`{command}`", ""), ("its `undo`", "undo ")):
                 times = [taken[key].seconds for title in clubs if (key := start + title) in taken]
                 cells = (f"{each:.2f} ({each / times[0]:.2f})" for each in times)
                 print(f"| {row} | {' | '.join(cells)} |", flush=True)

@@ -74,6 +74,8 @@ def change_tables() -> None:
     op.create_index("ix_sources_change_id", "sources", ["change_id"])
     op.add_column("sources", sa.Column("length", sa.BigInteger))
     op.add_column("sources", sa.Column("grown_from", Id))
+    has_grown = sa.text("grown_from IS NOT NULL")
+    op.create_index("ix_sources_grown_from", "sources", ["grown_from"], sqlite_where=has_grown)
     op.add_column("sources", required("settled", sa.Boolean, server_default=sa.true()))
     op.add_column("sources", required("edited", sa.Boolean, server_default=sa.false()))
     op.add_column("matches", sa.Column("time", sa.Text))

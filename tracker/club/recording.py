@@ -46,7 +46,15 @@ from tracker.store.kinds.nights import Nights
 from tracker.store.kinds.typed import new_key
 from tracker.store.paging import AnyRow
 from tracker.store.rebuild import Rebuild
-from tracker.store.schema import nights, records, results, source_tournaments, sources, tournaments
+from tracker.store.schema import (
+    NOT_A_HAND,
+    nights,
+    records,
+    results,
+    source_tournaments,
+    sources,
+    tournaments,
+)
 from tracker.store.seasons import saved_prices
 from tracker.transaction import Transaction
 
@@ -318,6 +326,7 @@ class _EarlierVersions:
         self.kind = Rebuild(connection).kind(Nights)
         key = records.c.key
         typed = select(records.c.id).join(sources).where(IN_FORCE, sources.c.format == TYPED.name)
+        typed = typed.where(records.c.kind == self.kind.name, NOT_A_HAND)
         typed = typed.where((key == event.key) | key.startswith(event.key + APART, autoescape=True))
         filings = self.kind.journal.filings("id", connection.scalars(typed).all())
         self.claims = self._in_season(self.kind.in_force(filings), event.season)

@@ -6,12 +6,22 @@ from collections import defaultdict
 from collections.abc import Collection
 from difflib import SequenceMatcher
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, union
 
 from tracker import names
 from tracker.messages import Command, Flag, Message
 from tracker.store.paging import batches
-from tracker.store.schema import entries, hands, players, plays, results, source_players, sources
+from tracker.store.schema import (
+    entries,
+    hands,
+    matches,
+    nights,
+    players,
+    plays,
+    results,
+    source_players,
+    sources,
+)
 
 _MOST_HINTS = 10
 # A name is compared with its neighbours in the alphabet, which keeps the cost linear.
@@ -26,7 +36,9 @@ def merge_hints(connection: Connection, new_ids: Collection[int]) -> list[str]:
     met: dict[tuple[str, int, str], set[int]] = defaultdict(set)
     placed = set()
     query = select(*players.c["id", "name"], *entries.c["tournament_id", "results"]).join(entries)
-    is_typed = entries.c.results + entries.c.matches > 0
+    # Naming the tournaments spares reading a history's entries, which may be millions.
+    theirs = union(select(nights.c.tournament_id), select(matches.c.tournament_id))
+    is_typed = entries.c.tournament_id.in_(theirs) & (entries.c.results + entries.c.matches > 0)
     for player_id, name, tournament_id, finishes in (
         connection.execute(query.where(is_typed)) if new_ids else ()
     ):

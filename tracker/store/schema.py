@@ -117,7 +117,7 @@ sources = Table(
     # Mostly null, and SQLite would take a whole index for a good way to find the nulls.
     *(
         Index(f"ix_sources_{name}", name, sqlite_where=text(f"{name} IS NOT NULL"))
-        for name in ("opening", "copy_of", "replaced_by")
+        for name in ("opening", "copy_of", "replaced_by", "grown_from")
     ),
 )
 
