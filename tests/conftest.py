@@ -223,3 +223,17 @@ def _no_message_is_flattened(monkeypatch):
         return str.__format__(message, spec)
 
     monkeypatch.setattr(Message, "__format__", format, raising=False)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium. With TRACKER_TEST_BROWSER=1, having none is a failure."""
+    missing = pytest.fail if os.environ.get("TRACKER_TEST_BROWSER") == "1" else pytest.skip
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("playwright is not installed")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        missing("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -28,6 +28,7 @@ JOBS = {
         "report": "report.writing.report",
     },
     "Run a season": {
+        "serve": "cli.serving.serve",
         "seasons": "club.seasons.seasons",
         "seasons set": "club.seasons.set_season",
         "tournaments": "club.lists.tournaments",
@@ -90,7 +91,7 @@ VARIANTS = [
 CALCULATORS = ("payouts", "deal", "judge", "equity")
 
 # By the name of its call, each operation of `Database`.
-_STORED = [where for command, where in COMMANDS.items() if command not in CALCULATORS]
+_STORED = [where for name, where in COMMANDS.items() if name not in (*CALCULATORS, "serve")]
 CALLS = {where.rpartition(".")[2]: where for where in (*_STORED, *VARIANTS) if where}
 
 

@@ -33,11 +33,14 @@ class Transaction:
         watch: Watch,
         *,
         for_people: bool,
+        public: bool = False,
         tell: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.store, self._begin, self._stack, self._watch = store, begin, stack, watch
         # Whether people will read the answer. They get one line for a room's anonymous seats.
         self.for_people = for_people
+        # Whether any member may read it. It must then tell no file, and no card that was not shown.
+        self.public = public
         # Takes the notes of an operation that writes a file, and so has no answer to carry them.
         self.tell = tell
 
@@ -106,12 +109,14 @@ def running(
     watch: Watch = _unwatched,
     *,
     for_people: bool = False,
+    public: bool = False,
     tell: Callable[[str], None] = lambda _: None,
+    first: Callable[[Transaction], None] = lambda _: None,
 ) -> Iterator[R]:
     """Run an operation on values that are given by name.
 
     Its answer may be a stream, so the transaction lasts as long as the block. A change is stored
-    only if the block ends well.
+    only if the block ends well. `first` is run before it in the same transaction, and may refuse.
     """
     arguments, options = operation.prepared(given)
     begin = {
@@ -131,5 +136,8 @@ def running(
                 **options,
             )
     with ExitStack() as stack:
-        tx = Transaction(store, begin, stack, watch, for_people=for_people, tell=tell)
+        tx = Transaction(
+            store, begin, stack, watch, for_people=for_people, public=public, tell=tell
+        )
+        first(tx)
         yield operation(tx, *arguments, **options)

@@ -1,7 +1,5 @@
-"""The page in headless Chromium. With TRACKER_TEST_BROWSER=1, having none is a failure."""
+"""The page in headless Chromium."""
 
-import os
-import shutil
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,19 +11,6 @@ HOSTILE = "<script>alert(1)</script>"
 CELLS = """table => [...table.tBodies[0].rows].map(row => Object.fromEntries(
     [...table.querySelectorAll("th[data-column]")].map(
         heading => [heading.dataset.column, row.cells[heading.cellIndex].textContent.trim()])))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    missing = pytest.fail if os.environ.get("TRACKER_TEST_BROWSER") == "1" else pytest.skip
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing("playwright is not installed")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from tracker.store.paging import AnyRow
 from tracker.store.schema import changes, matches, results, rounds, source_tournaments, sources
 from tracker.transaction import Transaction
 
-ChangeId = Annotated[int | None, Option("Its id in `tracker imports`; else the last.", "IMPORT")]
+ChangeId = Annotated[int | None, Option("Its id in the list of imports; else the last.", "IMPORT")]
 
 
 class ListedImport(NamedTuple):

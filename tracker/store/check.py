@@ -123,7 +123,7 @@ class _Check:
             self._fault("journal", f"The tables cannot be rebuilt: {cause}")
             return
         for table in metadata.sorted_tables:
-            if table.name not in _JOURNAL:
+            if table.name not in _JOURNAL and table not in schema.OF_THE_WEB_APP:
                 self._compare_table(scratch, table)
         self._compare_expected(scratch)
 

@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 15))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 16))
 
 metadata = MetaData(
     naming_convention={
@@ -569,3 +569,17 @@ withdrawals = of_records(
     Column("stage", Integer, nullable=False),
     Column("played", Integer, nullable=False),
 )
+
+# The web app's own tables, which are no part of the journal, and which a backup leaves empty.
+
+links = Table(
+    "links", metadata, Column("role", Text, primary_key=True), Column("key", Text, nullable=False)
+)
+
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("day", Date, nullable=False, index=True),
+)
+OF_THE_WEB_APP = (links, submissions)

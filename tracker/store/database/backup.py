@@ -12,16 +12,19 @@ from tracker.passwords import masked
 from tracker.store.database.engines import is_mistyped_url
 from tracker.store.database.opening import Store
 from tracker.store.database.sqlite_file import LOGS, replacing_database
-from tracker.store.schema import metadata, sources
+from tracker.store.schema import OF_THE_WEB_APP, metadata, sources
 
 
 def backup(store: Store, file: Path, *, overwrite: bool = False) -> None:
-    """Write a database, of either engine, to a SQLite file that tracker opens."""
+    """Write a database, of either engine, to a SQLite file that tracker opens.
+
+    A backup may be handed on, so it lacks the keys of the web app's links.
+    """
     file = checked_output(store, file)
     if file.exists() and not overwrite:
         raise TrackerError(f"{file} exists; name another file, or pass ", Flag("replace"))
     if store.backend.path is not None:
-        return store.copy_to(file)
+        return store.copy_to(file, without=[table.name for table in OF_THE_WEB_APP])
     with replacing_database(file) as draft, store.reading() as connection:
         return _copy_rows(connection, draft)
 
@@ -76,7 +79,7 @@ def _copy_rows(connection: Connection, file: Path) -> None:
     with Store(file).writing(create=True) as copy:
         # A source may refer to a later one.
         copy.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
-        for table in metadata.sorted_tables:
+        for table in (each for each in metadata.sorted_tables if each not in OF_THE_WEB_APP):
             query = select(table).order_by(*table.primary_key).execution_options(yield_per=5000)
             for rows in connection.execute(query).partitions():
                 copy.execute(insert(table), [row._asdict() for row in rows])

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -37,14 +37,19 @@ class Location:
         with self.transaction(write=False) as connection:
             return self.revision(connection) is None
 
-    def copy_to(self, file: Path) -> None:
-        """Copy a SQLite database as it is. The copy is put in place once the lock is given up."""
+    def copy_to(self, file: Path, without: Sequence[str] = ()) -> None:
+        """Copy a SQLite file, `without` some tables' rows. It is put in place after the lock."""
         with replacing_database(file) as draft, self.transaction(write=False) as connection:
             self.revision(connection)
             with closing(sqlite3.connect(draft)) as copy:
                 connection.connection.driver_connection.backup(copy)  # type: ignore[union-attr]
                 # The copy would otherwise ask for a write-ahead log, if one is on just now.
                 copy.execute("PRAGMA journal_mode = DELETE")
+                copy.execute("PRAGMA secure_delete = ON")
+                for (table,) in copy.execute("SELECT name FROM sqlite_master").fetchall():
+                    if table in without:
+                        copy.execute(f"DELETE FROM {table}")
+                copy.commit()
 
     def beating(self, progress: Progress) -> Progress:
         """Wrap `progress` so that it also tells those who wait for the lock to keep waiting."""

@@ -1,0 +1,56 @@
+"""`tracker serve`."""
+
+import sys
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from tracker.cli.terminal import say, tell
+from tracker.errors import UsageError
+from tracker.operation import Access, Done, Option, operation
+from tracker.transaction import Transaction
+
+
+def _public_address(text: str) -> str:
+    parts = urlsplit(text)
+    if (
+        parts.scheme not in ("http", "https")
+        or not parts.hostname
+        or parts.path.strip("/")
+        or parts.username
+    ):
+        raise UsageError("give an address such as https://club.example.org")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+@operation(Access.WRITE)
+def serve(
+    tx: Transaction,
+    *,
+    port: Annotated[int, Option("The port; 0 takes a free one.", "N", bounds=(0, 65535))] = 8642,
+    lan: Annotated[bool, Option("Let phones on this network in, over plain HTTP.")] = False,
+    url: Annotated[
+        str | None, Option("The address of a proxy in front of it.", "PUBLIC", _public_address)
+    ] = None,
+    new_links: Annotated[bool, Option("Make new links, and end the old ones.")] = False,
+) -> Done:
+    """Run the club from a browser.
+
+    It prints a link for the organiser, who can change things, and one for members, who can read.
+
+    Example:
+      tracker serve --lan
+    """
+    from tracker.web import server
+    from tracker.web.access import Reach
+
+    def ready(links: server.Links) -> None:
+        say(f"Organiser: {links.organiser}", f"Members: {links.members}")
+        for who, address in zip(("Organiser", "Members"), links, strict=True) if lan else ():
+            import segno
+
+            tell("", f"{who}:")
+            segno.make(address).terminal(sys.stderr, border=2, compact=True)
+        sys.stderr.flush()
+
+    server.serve(tx.store, Reach(lan, url), port, new_links=new_links, ready=ready)
+    return Done([], [])

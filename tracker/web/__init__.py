@@ -1,0 +1,1 @@
+"""The web app: the operations as pages and forms, for an organiser and for members."""

@@ -1,0 +1,92 @@
+"""The Flask application."""
+
+from importlib import import_module
+
+from flask import Flask, Response, g, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from tracker.days import day_words
+from tracker.errors import TrackerError
+from tracker.render.formats import for_people
+from tracker.render.text import printable
+from tracker.report.page import asset
+from tracker.store.database.opening import Store
+from tracker.web import calls, operations, wording
+from tracker.web.access import Reach, Role, guard
+from tracker.web.served import TITLES, served
+from tracker.web.suggestions import suggestions
+
+# A year of a busy player's histories is some hundreds of megabytes, before it is zipped.
+UPLOAD_LIMIT = 2_000_000_000
+
+
+def create_app(store: Store, reach: Reach) -> Flask:
+    import_module("tracker.web.pages")
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=UPLOAD_LIMIT, MAX_FORM_PARTS=100_000)
+    app.extensions["tracker"] = calls.Site(store, reach)
+    guard(app, store, reach)
+    app.register_blueprint(operations.blueprint)
+    _set_up_templates(app)
+    app.add_url_rule(
+        "/version", "version", lambda: Response(calls.version(), mimetype="text/plain")
+    )
+    app.add_url_rule("/static/page.css", "style", _style_of_reports)
+    app.register_error_handler(HTTPException, _refused)
+    app.register_error_handler(TrackerError, _failed)
+    return app
+
+
+def _set_up_templates(app: Flask) -> None:
+    app.jinja_options = {
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+        "finalize": lambda value: printable(value) if type(value) is str else value,
+    }
+    app.jinja_env.filters.update(
+        worded=wording.worded,
+        label=wording.label,
+        flag_words=wording.flag_words,
+        day=day_words,
+        zip=zip,
+    )
+    app.jinja_env.globals.update(
+        address=wording.address,
+        choices=wording.choices,
+        for_people=for_people,
+        here=wording.here,
+        is_organiser=lambda: g.role is Role.ORGANISER,
+        new_token=calls.new_token,
+        outcome=_outcome,
+        served=served,
+        suggestions=suggestions,
+        titles=TITLES,
+        version=calls.version,
+    )
+
+
+def _outcome() -> object:
+    """Return what the change said that has just led to this page."""
+    return g.role is Role.ORGANISER and calls.site().outcome(request.args.get("done", ""))
+
+
+def _style_of_reports() -> ResponseReturnValue:
+    response = Response(
+        asset("page.css"), mimetype="text/css", headers={"Cache-Control": "no-cache"}
+    )
+    response.add_etag()
+    return response.make_conditional(request)
+
+
+def _refused(error: HTTPException) -> ResponseReturnValue:
+    why = error.description or error.name
+    if isinstance(error, RequestEntityTooLarge):
+        why = f"That is too much at once. The limit is {UPLOAD_LIMIT // 10**9} GB."
+    return render_template("refused.html", why=why), error.code or 500
+
+
+def _failed(error: TrackerError) -> ResponseReturnValue:
+    """Say why a page cannot be shown. Only the organiser is told, as it may name a file."""
+    why = error.message if g.get("role") is Role.ORGANISER else "This cannot be shown just now."
+    return render_template("refused.html", why=why), 400

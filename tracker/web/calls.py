@@ -1,0 +1,126 @@
+"""Running operations for a request: from a form's fields to their values, and their answers."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from flask import current_app, g, request
+from werkzeug.datastructures import MultiDict
+
+from tracker.answer import Answer
+from tracker.errors import UsageError, quoted
+from tracker.operation import Operation, Parameter
+from tracker.store.database.opening import Store
+from tracker.transaction import Transaction, running
+from tracker.web import submissions
+from tracker.web.access import Reach, Role
+
+R = TypeVar("R")
+
+_OUTCOMES_KEPT = 200
+_FALSE = ("", "0", "false", "no", "off")
+
+
+@dataclass
+class Site:
+    """What one running app knows."""
+
+    store: Store
+    reach: Reach
+    # By a form's token, what its change said, for the page that the sender is taken to.
+    _outcomes: OrderedDict[str, Any] = field(default_factory=OrderedDict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def keep_outcome(self, token: str, outcome: Any) -> None:
+        with self._lock:
+            self._outcomes[token] = outcome
+            while len(self._outcomes) > _OUTCOMES_KEPT:
+                self._outcomes.popitem(last=False)
+
+    def outcome(self, token: str) -> Any:
+        return self._outcomes.get(token)
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["tracker"]
+    return found
+
+
+def values_of(parameters: Mapping[str, Parameter], fields: MultiDict[str, str]) -> dict[str, Any]:
+    """Read the fields of a form or an address. An empty one is not given."""
+    values = {}
+    # A button that answers a refusal sends its choice, which goes over what the form holds.
+    chosen, _, choice = fields.get("_choice", "").partition("=")
+    for name, parameter in parameters.items():
+        texts = fields.getlist(name) or fields.getlist(name.replace("_", "-"))
+        texts = [*texts, choice] if name == chosen else texts
+        if parameter.is_list:
+            # One field may hold a list, with an item on each line.
+            texts = [line for text in texts for line in text.splitlines()]
+        if typed := [_typed(parameter, text.strip()) for text in texts if text.strip()]:
+            values[name] = typed if parameter.is_list else typed[-1]
+    return {name: value for name, value in values.items() if value is not False}
+
+
+def _typed(parameter: Parameter, text: str) -> Any:
+    if parameter.type is bool:
+        return text.lower() not in _FALSE
+    if parameter.type is not int:
+        return text
+    if not (text.removeprefix("-").isdecimal() and len(text) < 18):
+        raise UsageError(f"{quoted(text)} is not a whole number", field=parameter.name)
+    return int(text)
+
+
+@contextmanager
+def asking(
+    query: Operation[..., R], given: Mapping[str, Any], *, for_people: bool = True
+) -> Iterator[R]:
+    """Run a query as the one who made the request. Its rows last as long as the block."""
+    public = g.role < Role.ORGANISER
+    with running(site().store, query, given, for_people=for_people, public=public) as answer:
+        yield answer
+
+
+def ask(query: Operation[..., R], **given: Any) -> R:
+    """Run a query for a page, and fetch all of its rows."""
+    with asking(query, given) as found:
+        return replace(found, rows=list(found)) if isinstance(found, Answer) else found
+
+
+def submit(change: Operation[..., R], given: Mapping[str, Any]) -> R:
+    """Make the change that a form asks for. Raises `SentAlready` or `Overtaken` in its place."""
+
+    def accept(tx: Transaction) -> None:
+        submissions.accept(tx.connection, token(), request.form.get("_seen"))
+
+    with running(site().store, change, given, for_people=True, first=accept) as done:
+        return done
+
+
+def token() -> str:
+    """Return the token of the form that was sent. A program's request has none, and gets one."""
+    if "token" not in g:
+        given = request.form.get("_token", "")
+        g.token = (
+            given
+            if given.isascii() and given.isprintable() and 0 < len(given) <= 64
+            else new_token()
+        )
+    return str(g.token)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def version() -> str:
+    """Return the version of the database. It is read before a page's rows, so it is never ahead."""
+    if "version" not in g:
+        with site().store.reading() as connection:
+            g.version = submissions.version(connection)
+    return str(g.version)

@@ -1,0 +1,42 @@
+"""The first page, and the list of all pages."""
+
+from flask import g, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from tracker.store.schema import LISTED_CHANGES, changes
+from tracker.web import calls
+from tracker.web.operations import blueprint
+from tracker.web.served import ROLES
+from tracker.web.wording import address
+
+# By heading, the commands that "More" leads to. The others are reached from these pages.
+_MENU = {
+    "The league": ("results", "players", "versus", "ratings", "tournaments", "seasons"),
+    "Money": ("payments", "house", "winnings", "pay"),
+    "Matches": ("pairings", "matches", "match", "tournaments start"),
+    "Hands": ("rounds", "hands", "stats", "wins"),
+    "Enter and correct": (
+        *("record", "seasons set", "adjust", "corrections"),
+        *("players rename", "players merge", "settle", "imports"),
+    ),
+}
+
+
+@blueprint.get("/")
+def home() -> ResponseReturnValue:
+    """Go to the table, or say how to begin."""
+    with calls.site().store.reading() as connection:
+        is_empty = not connection.scalar(select(changes.c.id).where(LISTED_CHANGES).limit(1))
+    if is_empty:
+        return render_template("welcome.html")
+    return redirect(address("standings", done=request.args.get("done")), 303)
+
+
+@blueprint.get("/more")
+def more() -> ResponseReturnValue:
+    menu = {
+        heading: [command for command in commands if ROLES[command] <= g.role]
+        for heading, commands in _MENU.items()
+    }
+    return render_template("more.html", menu=menu)

@@ -1,0 +1,61 @@
+// Every page works without this. With it, a page's `data-live` parts follow the database.
+"use strict";
+
+const EVERY = 2000;
+
+// What someone is typing or choosing is not taken from under their thumb.
+function isInUse(part) {
+  const isChanged = (field) =>
+    field.type === "checkbox" || field.type === "radio"
+      ? field.checked !== field.defaultChecked
+      : field.value !== field.defaultValue;
+  const focused = document.activeElement;
+  return (
+    (part.contains(focused) && focused.matches("input, select, textarea")) ||
+    [...part.querySelectorAll("input, textarea")].some(isChanged)
+  );
+}
+
+// A part keeps what was unfolded, how far its tables were scrolled, and the keyboard's place.
+function swap(part, next) {
+  const pairs = (selector) => {
+    const [old, fresh] = [part, next].map((each) => [...each.querySelectorAll(selector)]);
+    return old.length === fresh.length ? old.map((each, at) => [each, fresh[at]]) : [];
+  };
+  const scrolled = pairs(".scroll").map(([old, fresh]) => [old.scrollLeft, fresh]);
+  const focused = pairs("a, button, summary").find(([old]) => old === document.activeElement);
+  for (const [old, fresh] of pairs("details")) fresh.open = old.open;
+  part.replaceWith(next);
+  for (const [left, fresh] of scrolled) fresh.scrollLeft = left;
+  if (focused && focused[0].textContent === focused[1].textContent) focused[1].focus({ preventScroll: true });
+}
+
+async function follow() {
+  const answer = await fetch("/version");
+  if (!answer.ok || (await answer.text()) === document.body.dataset.version) return;
+  const page = await fetch(location.href);
+  if (!page.ok) return;
+  if (page.redirected) return location.assign(page.url);
+  const fresh = new DOMParser().parseFromString(await page.text(), "text/html");
+  let isWhole = true;
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const next = fresh.getElementById(part.id);
+    if (isInUse(part)) isWhole = false;
+    else if (next) swap(part, next);
+  }
+  if (isWhole) document.body.dataset.version = fresh.body.dataset.version;
+  document.dispatchEvent(new Event("followed"));
+}
+
+async function keepFollowing() {
+  // A phone that has lost the network tries again at the next turn.
+  const isFollowing = document.querySelector("main [data-live]") && !document.querySelector("[role=alert]");
+  if (isFollowing && !document.hidden) await follow().catch(() => {});
+  setTimeout(keepFollowing, EVERY);
+}
+
+setTimeout(keepFollowing, EVERY);
+addEventListener("submit", (event) => event.target.setAttribute("aria-busy", "true"));
+addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
+});

@@ -1,0 +1,94 @@
+"""Notes and errors as a page words them: an option by its label, and a command as a link."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import g, request
+from markupsafe import Markup, escape
+
+from tracker.errors import TrackerError
+from tracker.messages import Command, Flag, Part, parts_of
+from tracker.operation import Parameter
+from tracker.render.text import printable
+from tracker.web.served import ROLES, TITLES, path_of, served
+
+# The options and columns that people know by other words than their names.
+_LABELS = {
+    "add_on": "Add-on",
+    "add_on_price": "Add-on price",
+    "add_ons": "Add-ons",
+    "as_new": "Count as another",
+    "buy_in": "Buy-in",
+    "finishers": "Players",
+    "import_id": "Change",
+    "min_nights": "Least nights",
+    "new": "New name",
+    "old": "Present name",
+    "payee": "To",
+    "payer": "From",
+    "tie_breaks": "Tie-breaks",
+}
+
+
+def label(name: str) -> str:
+    """Name an option or a column for people: `buy_in` is `Buy-in`."""
+    return _LABELS.get(name) or name.replace("_", " ").capitalize()
+
+
+def flag_words(flag: Flag) -> str:
+    return printable(label(flag.name) + ("" if flag.value is None else f": {flag.value}"))
+
+
+def plain(message: str) -> str:
+    """Word a message with no markup."""
+    return "".join(map(_plain, parts_of(message)))
+
+
+def worded(message: str) -> Markup:
+    return Markup().join(map(_worded, parts_of(message)))
+
+
+def _plain(part: Part) -> str:
+    if isinstance(part, Flag):
+        return f"“{flag_words(part)}”"
+    if isinstance(part, Command):
+        return f"“{TITLES.get(part.name) or label(part.name)}”"
+    return printable(part)
+
+
+def _worded(part: Part) -> Markup:
+    if isinstance(part, Command) and part.name in ROLES and g.role >= ROLES[part.name]:
+        return Markup('<a href="{}">{}</a>').format(address_of(part), _plain(part))
+    return escape(_plain(part))
+
+
+def choices(error: TrackerError, parameters: Mapping[str, Parameter]) -> list[Flag]:
+    """List the options that a refusal names and that need nothing typed, to offer as buttons."""
+    named = (part for line in error.lines for part in parts_of(line) if isinstance(part, Flag))
+    return [
+        flag
+        for flag in dict.fromkeys(named)
+        if flag.name in parameters
+        and (flag.value is not None or parameters[flag.name].type is bool)
+    ]
+
+
+def address_of(command: Command) -> str:
+    """Give the address of a command's page, or of its form with its values filled in."""
+    parameters = served(command.name).parameters
+    arguments = [name for name, each in parameters.items() if each.is_argument]
+    values = dict(zip(arguments, command.arguments, strict=False)) | command.options
+    return address(command.name, **values)
+
+
+def address(command: str, /, **values: Any) -> str:
+    """Give the address of a command's page. Values that are None are left out."""
+    given = {name: value for name, value in values.items() if value is not None}
+    return path_of(command) + (f"?{urlencode(given, doseq=True)}" if given else "")
+
+
+def here(**changes: Any) -> str:
+    """Give this page's address, with some values changed. None takes one away."""
+    values = request.args.to_dict(flat=False) | {"done": None} | changes
+    return address(request.path.removeprefix("/"), **values)
