@@ -181,7 +181,7 @@ def adjust(
     points: Annotated[Amount, Option("Negative for a penalty.", "POINTS")],
     *,
     season: Annotated[str, Option("The season.", "NAME")],
-    why: Annotated[str, Option("The reason, which --explain shows.", "TEXT", names.tidy)],
+    why: Annotated[str, Option("The reason, which is shown with the points.", "TEXT", names.tidy)],
 ) -> Imported:
     """Give a player a bonus or a penalty in a season's points.
 

@@ -24,7 +24,7 @@ from tracker.store.schema import boards, hands, players, rounds, sources, tourna
 from tracker.transaction import Transaction
 
 HandNumber = Annotated[
-    int | str, Option("The room's number; with --tournament, the round's.", "HAND")
+    int | str, Option("The room's number, or its number in a tournament.", "HAND")
 ]
 
 _BOARD_BY_STREET = {hand.PREFLOP: 0, hand.FLOP: 3, hand.TURN: 4, hand.RIVER: 5}
