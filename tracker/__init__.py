@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tracker.club.payments import Payment, Transfer
     from tracker.club.prizes import Share, deal, payouts
     from tracker.club.seasons import ListedSeason
+    from tracker.club.settings import Setting
     from tracker.database import Database
     from tracker.deals.curves import Trend
     from tracker.deals.judge import JudgedHand, judge
@@ -73,6 +74,7 @@ __all__ = [
     "Result",
     "Round",
     "Running",
+    "Setting",
     "Settled",
     "Share",
     "SharedNight",
@@ -111,6 +113,7 @@ _MODULES = {
     "deals.totals": ("TotalWinnings", "Winnings", "Wins"),
     "club.lists": ("ListedPlayer", "ListedTournament"),
     "club.seasons": ("ListedSeason",),
+    "club.settings": ("Setting",),
     "club.house": ("Taking",),
     "imports.changes": ("ListedImport", "Settled"),
     "matches.matches": ("BracketPairing", "BracketPlace", "Match", "Pairing"),

@@ -66,6 +66,7 @@ JOBS = {
         "equity": "hands.equity.equity",
     },
     "Keep the data": {
+        "settings": "club.settings.settings",
         "check": "imports.upkeep.check",
         "db upgrade": "imports.upkeep.upgrade",
         "db backup": "imports.upkeep.backup",
@@ -85,6 +86,7 @@ VARIANTS = [
     "hands.story.story",
     "club.payments.payments_made",
     "club.correcting.correct",
+    "club.settings.save_settings",
 ]
 
 # The commands that need no database. In Python they are functions of `tracker` itself.

@@ -17,6 +17,7 @@ from tracker.club import paying as _paying
 from tracker.club import payments as _payments
 from tracker.club import recording as _recording
 from tracker.club import seasons as _seasons
+from tracker.club import settings as _settings
 from tracker.deals import curves as _curves
 from tracker.deals import running as _running
 from tracker.deals import totals as _totals
@@ -79,6 +80,8 @@ class Signatures:
     house = _rows(_house.house)
     seasons = _rows(_seasons.seasons)
     set_season = _call(_seasons.set_season)
+    settings = _rows(_settings.settings)
+    save_settings = _call(_settings.save_settings)
     record = _call(_recording.record)
     adjust = _call(_seasons.adjust)
     tournaments = _rows(_lists.tournaments)

@@ -13,6 +13,7 @@ from tracker.selection.filters import selection_of
 from tracker.selection.scope import Scope, Watch
 from tracker.store.all_ins import AllIns
 from tracker.store.database.opening import Store
+from tracker.store.settings import Settings, saved_settings
 
 if TYPE_CHECKING:
     from tracker.store.change import Change
@@ -49,6 +50,10 @@ class Transaction:
         # Equity that a query had to work out is kept once its transaction is over, even at Ctrl-C.
         self._stack.callback(self._keep_equity)
         return self._stack.enter_context(self._begin())
+
+    @property
+    def settings(self) -> Settings:
+        return saved_settings(self.connection)
 
     @cached_property
     def _all_ins(self) -> AllIns:

@@ -45,13 +45,15 @@ FIELDS = {
     typed.Adjusted: "line key event player season points why date accounts",
     typed.PriceList: "line key event season clears buy_in fee bounty unit split",
     typed.Rescoring: "line key event season clears scoring best knockout attendance tie_breaks",
+    typed.SavedSetting: "line key event name value",
+    typed.Membership: "line key event player guest accounts",
     typed.Start: "line event key system players unit stages buy_in split edition",
     typed.Withdrawn: "line event key player stage played",
 }
 # As `records.kind` has them.
 NAMES = (
     "rename game edit settling start duels ladder hand night match withdrawal correction payment"
-    " adjustment prices scoring"
+    " adjustment prices scoring setting membership"
 )
 
 

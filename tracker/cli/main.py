@@ -32,6 +32,7 @@ BY_HAND = {
     "show": "cli.hands.show",
     "stats": "cli.hands.stats",
     "export": "cli.hands.export",
+    "settings": "cli.settings.settings",
     "payments": "cli.club.payments",
     "results remove": "cli.club.remove",
     "tournaments remove": "cli.club.remove",

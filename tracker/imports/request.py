@@ -59,11 +59,6 @@ def _columns(given: Mapping[str, str] | str) -> dict[str, str]:
     return {names.tidy(column): names.tidy(header) for column, header in given.items()}
 
 
-def _timezone(given: str) -> str:
-    zones.named(str(given))
-    return str(given)
-
-
 class ImportOptions(TypedDict, total=False):
     """All that can be said of an import. The readers are given their part as `Options`."""
 
@@ -125,7 +120,9 @@ class ImportOptions(TypedDict, total=False):
     cents: Annotated[bool, Option("Amounts are in hundredths of --unit.")]
     timezone: Annotated[
         str | None,
-        Option("Where play took place, for times in UTC.", "ZONE", flagged("timezone", _timezone)),
+        Option(
+            "Where play took place, for times in UTC.", "ZONE", flagged("timezone", zones.checked)
+        ),
     ]
     encoding: Annotated[
         str | None,

@@ -109,6 +109,12 @@ def named(name: str) -> dt.tzinfo:
     return ZoneInfo(min(keys, key=lambda key: (key.upper() != wanted, key)))
 
 
+def checked(name: str) -> str:
+    """Refuse a name that is no zone's, and give any other as it was typed."""
+    named(str(name))
+    return str(name)
+
+
 def local_day(time: dt.datetime, timezone: str | None) -> dt.date:
     """Give the date at a time in UTC: in the zone that is named, else in this machine's."""
     try:

@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 16))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 17))
 
 metadata = MetaData(
     naming_convention={
@@ -240,6 +240,8 @@ tournaments = Table(
     Column("edited", Text, nullable=False, server_default=""),
     # Tournaments with no date, or the same date, are listed in this order.
     Column("position", Id, nullable=False, server_default="0", default=_next_position),
+    # How many times its points count, as exact text. Null is once.
+    Column("weight", Text),
 )
 
 entries = Table(
@@ -514,6 +516,14 @@ seasons, first_scorings = (
     )
     for name in ("seasons", "first_scorings")
 )
+
+memberships = of_records(
+    "memberships",
+    refers("player_id", "players", index=True),
+    Column("guest", Boolean, nullable=False),
+)
+
+settings = of_records("settings", Column("name", Text, nullable=False), Column("value", Text))
 
 # Matches, and the tournaments that are made of them.
 

@@ -12,9 +12,11 @@ from tracker.store.kinds.nights import Nights
 from tracker.store.kinds.typed import (
     Adjustments,
     Corrections,
+    Memberships,
     Payments,
     PriceLists,
     Rescorings,
+    SavedSettings,
     Starts,
     Withdrawals,
 )
@@ -36,6 +38,8 @@ KINDS: tuple[type[Kind[Any]], ...] = (
     Adjustments,
     PriceLists,
     Rescorings,
+    Memberships,
+    SavedSettings,
 )
 
 BY_SHAPE = {kind.shape: kind for kind in KINDS}

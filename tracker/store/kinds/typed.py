@@ -89,6 +89,27 @@ class Rescoring(NamedTuple):
     tie_breaks: str | None
 
 
+class SavedSetting(NamedTuple):
+    """A setting's new value. None clears it."""
+
+    line: int
+    key: str
+    event: None
+    name: str
+    value: str | None
+
+
+class Membership(NamedTuple):
+    """The word that a player is a guest, or a member again."""
+
+    line: int
+    key: str
+    event: None
+    player: str
+    guest: bool
+    accounts: tuple[str | None, ...] = ()
+
+
 class Start(NamedTuple):
     """The start of a tournament that is played by a pairing system."""
 
@@ -304,6 +325,19 @@ class Rescorings(OneRow[Rescoring]):
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
         super().rebuild_page(marked)
         seasons.refresh(self.connection)
+
+
+class SavedSettings(OneRow[SavedSetting]):
+    name = noun = "setting"
+    shape = SavedSetting
+    table = schema.settings
+
+
+class Memberships(OneRow[Membership]):
+    name, noun = "membership", "guest mark"
+    shape = Membership
+    table = schema.memberships
+    players = ("player",)
 
 
 class Starts(OneRow[Start]):
