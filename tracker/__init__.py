@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tracker.club.prizes import Share, deal, payouts
     from tracker.club.seasons import ListedSeason
     from tracker.club.settings import Setting
+    from tracker.club.tonight import PlayerTonight
     from tracker.database import Database
     from tracker.deals.curves import Trend
     from tracker.deals.judge import JudgedHand, judge
@@ -69,6 +70,7 @@ __all__ = [
     "Pairing",
     "Payment",
     "Player",
+    "PlayerTonight",
     "Ranking",
     "Rating",
     "Result",
@@ -114,6 +116,7 @@ _MODULES = {
     "club.lists": ("ListedPlayer", "ListedTournament"),
     "club.seasons": ("ListedSeason",),
     "club.settings": ("Setting",),
+    "club.tonight": ("PlayerTonight",),
     "club.house": ("Taking",),
     "imports.changes": ("ListedImport", "Settled"),
     "matches.matches": ("BracketPairing", "BracketPlace", "Match", "Pairing"),

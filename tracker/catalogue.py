@@ -12,6 +12,13 @@ JOBS = {
     "Store results": {
         "import": "imports.operations.import_files",
         "record": "club.recording.record",
+        "night": "club.tonight.night",
+        "night start": "club.tonight.start_night",
+        "night join": "club.tonight.join_night",
+        "night rebuy": "club.tonight.rebuy",
+        "night out": "club.tonight.go_out",
+        "night finish": "club.tonight.finish_night",
+        "night cancel": "club.tonight.cancel_night",
         "settle": "imports.changes.settle",
         "undo": "imports.changes.undo",
         "imports": "imports.changes.imports",

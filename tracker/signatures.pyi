@@ -18,6 +18,7 @@ from tracker.club import payments as _payments
 from tracker.club import recording as _recording
 from tracker.club import seasons as _seasons
 from tracker.club import settings as _settings
+from tracker.club import tonight as _tonight
 from tracker.deals import curves as _curves
 from tracker.deals import running as _running
 from tracker.deals import totals as _totals
@@ -83,6 +84,13 @@ class Signatures:
     settings = _rows(_settings.settings)
     save_settings = _call(_settings.save_settings)
     record = _call(_recording.record)
+    night = _rows(_tonight.night)
+    start_night = _call(_tonight.start_night)
+    join_night = _call(_tonight.join_night)
+    rebuy = _call(_tonight.rebuy)
+    go_out = _call(_tonight.go_out)
+    finish_night = _call(_tonight.finish_night)
+    cancel_night = _call(_tonight.cancel_night)
     adjust = _call(_seasons.adjust)
     tournaments = _rows(_lists.tournaments)
     players = _rows(_lists.players)

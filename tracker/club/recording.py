@@ -5,7 +5,7 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, TypedDict, Unpack, cast
 
 from sqlalchemy import Connection, select
 
@@ -17,7 +17,6 @@ from tracker.days import checked_day
 from tracker.errors import BadInput, Problem, TrackerError, UsageError, about
 from tracker.imports.headline import headlines
 from tracker.imports.lookalikes import merge_hints
-from tracker.league.payouts import Split
 from tracker.league.pool import UNPRICED
 from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
@@ -80,43 +79,54 @@ Finishers = Annotated[
     str | Finisher,
     Option("The players, from first place down.", "NAME[=PRIZE]", _refusing()(parse_finisher)),
 ]
-Price = Annotated[Amount | None, Option("If not the buy-in.", "AMOUNT")]
 Named = Sequence[str | Counts]
+House = Annotated[Amount | None, Option("Kept from the pool; added to it if negative.", "AMOUNT")]
+Ties = Annotated[Named, _players_option("Players who share a place.", "A,B", "--tie")]
+Replace = Annotated[bool, Option("Replace what was recorded for this night.")]
+AsNew = Annotated[bool, Option("Count it, though it is like a night that is stored.")]
+
+
+class Terms(TypedDict, total=False):
+    """What is known of a night before it is played. Each is a field of `TypedNight`."""
+
+    tournament: Annotated[str | None, Option("Its name; else its date.", "NAME")]
+    date: Annotated[Day | None, day_option("Its date; else today.")]
+    season: Annotated[str | None, Option("The season that it belongs to.", "NAME", names.checked)]
+    unit: Unit
+    buy_in: BuyIn
+    fee: Fee
+    bounty: Bounty
+    house: House
+    split: PrizeSplit
+    rebuy_price: Annotated[Amount | None, Option("A rebuy's price, if not the buy-in.", "AMOUNT")]
+    add_on_price: Annotated[Amount | None, Option("An add-on's, if not the buy-in.", "AMOUNT")]
+
+
+def typed_night(finishers: Sequence[Finisher], terms: Terms, **more: Any) -> TypedNight:
+    """Gather a command's options, which have been parsed."""
+    date = checked_day(terms.get("date") or dt.date.today())
+    return TypedNight(finishers, **{**terms, **more, "date": date})
 
 
 @operation(Access.CREATE)
 def record(
     tx: Transaction,
     *finishers: Finishers,
-    tournament: Annotated[str | None, Option("Its name; else its date.", "NAME")] = None,
-    date: Annotated[Day | None, day_option("Its date; else today.")] = None,
-    season: Annotated[
-        str | None, Option("The season that it belongs to.", "NAME", names.checked)
-    ] = None,
-    unit: Unit = None,
     cash: Annotated[bool, Option("A cash game: NAME=NET, or NAME=IN:OUT.")] = False,
-    buy_in: BuyIn = None,
-    fee: Fee = None,
-    bounty: Bounty = None,
-    house: Annotated[
-        Amount | None, Option("Kept from the pool; added to it if negative.", "AMOUNT")
-    ] = None,
-    split: PrizeSplit = None,
     rebuys: Annotated[
         Named, _players_option("Who bought in again, how often.", "NAME[=N]", "--rebuy", "--rebuys")
     ] = (),
-    rebuy_price: Price = None,
     add_ons: Annotated[
         Named, _players_option("Who took an add-on.", "NAME[=N]", "--add-on", "--add-ons")
     ] = (),
-    add_on_price: Price = None,
     knockouts: Annotated[
         Named, _players_option("Who knocked out how many.", "NAME[=N]", "--knockouts", "--knockout")
     ] = (),
-    ties: Annotated[Named, _players_option("Players who share a place.", "A,B", "--tie")] = (),
+    ties: Ties = (),
     entrants: Annotated[int | None, Option("How many, if not all are listed.", "N")] = None,
-    replace: Annotated[bool, Option("Replace what was recorded for this night.")] = False,
-    as_new: Annotated[bool, Option("Count it, though it is like a night that is stored.")] = False,
+    replace: Replace = False,
+    as_new: AsNew = False,
+    **terms: Unpack[Terms],
 ) -> Imported:
     """Record a night's results with no file.
 
@@ -138,23 +148,9 @@ def record(
     }
     with _refusing():
         listed = with_counts(cast(Sequence[Finisher], finishers), **lists)
-    typed = TypedNight(
-        finishers=listed,
-        date=checked_day(date or dt.date.today()),
-        tournament=tournament,
-        season=season,
-        unit=unit,
-        cash=cash,
-        buy_in=buy_in,
-        fee=fee,
-        bounty=bounty,
-        house=house,
-        split=cast(Split | None, split),
-        rebuy_price=rebuy_price,
-        add_on_price=add_on_price,
-        entrants=entrants,
-    )
-    return store_night(tx, typed, replace=replace, as_new=as_new, any_date=replace and not date)
+    typed = typed_night(listed, terms, cash=cash, entrants=entrants)
+    any_date = replace and not terms.get("date")
+    return store_night(tx, typed, replace=replace, as_new=as_new, any_date=any_date)
 
 
 def store_night(
@@ -178,7 +174,7 @@ def store_night(
         day = meant.date or typed.date
         typed = dataclasses.replace(typed, tournament=name, date=day, season=meant.season)
     earlier = _EarlierVersions(connection, typed.event, meant, replace=replace, as_new=as_new)
-    typed = _with_defaults(connection, typed, earlier.last)
+    typed = with_defaults(connection, typed, earlier.last)
     with _refusing():
         night, remarks = build_night(typed)
     renewal = _renewal(connection, night)
@@ -199,7 +195,9 @@ def store_night(
     )
 
 
-def _with_defaults(connection: Connection, typed: TypedNight, last: Claim | None) -> TypedNight:
+def with_defaults(
+    connection: Connection, typed: TypedNight, last: Claim | None = None
+) -> TypedNight:
     """Fill in the season's prices, and the season and the unit of the night's last version."""
     before = last.source.given if last else Options()
     season = typed.season or before.season
@@ -208,6 +206,11 @@ def _with_defaults(connection: Connection, typed: TypedNight, last: Claim | None
 
 
 # Which night is meant
+
+
+def is_recorded(connection: Connection, event: Event) -> bool:
+    """Tell whether a stored night has this name and date."""
+    return _night_meant(connection, event, any_date=False) is not None
 
 
 def _night_meant(connection: Connection, given: Event, *, any_date: bool) -> Event | None:

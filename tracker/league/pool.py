@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 from tracker import money
@@ -51,23 +52,26 @@ def by_percent(left: int, percents: Mapping[str, Decimal], coin: int) -> dict[st
 def bounties(
     bounty: int,
     entries: int,
-    knockouts: Mapping[str, int],
+    knockouts: Mapping[str, int | Fraction],
     winners: list[str],
     coin: int,
     *,
     rest: bool,
 ) -> dict[str, int]:
-    """Pay a bounty for each knockout, and each winner their own.
+    """Pay a bounty for each knockout, and each winner their own. A shared one is a fraction.
 
     With `rest`, the winners also share the bounties that nobody claimed.
     """
-    others = entries - len(winners) - sum(knockouts.values())
+    claimed = int(sum(knockouts.values()))
+    others = entries - len(winners) - claimed
     if others < 0:
         raise TrackerError(
-            f"there are {counted(sum(knockouts.values()), 'knockout')}, but only"
+            f"there are {counted(claimed, 'knockout')}, but only"
             f" {entries - len(winners):,} of the {entries:,} entries with a bounty went out"
         )
-    earned = {player: count * bounty for player, count in knockouts.items()}
+    claims = {player: count for player, count in knockouts.items() if count}
+    won = shares(bounty * claimed, list(claims.values()), coin) if claims else []
+    earned = dict.fromkeys(knockouts, 0) | dict(zip(claims, won, strict=True))
     kept = shares(bounty * (len(winners) + others * rest), [1] * len(winners), coin)
     for winner, amount in zip(winners, kept, strict=True):
         earned[winner] = earned.get(winner, 0) + amount

@@ -16,6 +16,7 @@ from tracker.store.journal import IN_FORCE, Claim, Source
 from tracker.store.kinds import KINDS
 from tracker.store.kinds.deals import Settlings
 from tracker.store.kinds.edits import RenameRecords
+from tracker.store.kinds.evenings import STEP
 from tracker.store.paging import AnyRow
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import (
@@ -279,6 +280,9 @@ def _refuse_if_rested_on(rebuild: Rebuild, change_id: int) -> None:
         if claim.source.change_id == change_id
         for source in find_resting(rebuild, claim)
     ]
+    # The change that finished or cancelled a night rests on its steps.
+    steps = rebuild.journal.sources(sources.c.change_id == change_id, sources.c.format == STEP)
+    resting += (rebuild.journal.source(step.replaced_by) for step in steps if step.replaced_by)
     if later := [source.cited for source in sorted(set(resting)) if source.change_id != change_id]:
         raise TrackerError(
             f"Nothing was undone, as later changes rest on this: {names.some(later)}."

@@ -136,7 +136,10 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
     """Build the night, and say what had to be assumed."""
     parser, place = AmountParser(), _places(typed)
     fixed = {each.player: _fixed_prize(each, parser) for each in typed.finishers if each.has_prize}
-    taken = _paid_in(typed, parser)
+    taken = paid_in(typed, parser)
+    if taken and taken.pool < 0:
+        whole = money.decimal(taken.pool + night_prices(typed, parser).house)
+        raise TrackerError(Flag("house"), f" keeps more than the pool of {whole:,}")
     unit = parser.unit(typed.unit) or money.MONEY
     remarks: list[str] = []
     won = Counter(fixed)
@@ -194,12 +197,19 @@ def _refuse_what_needs_a_buy_in(typed: TypedNight) -> None:
         raise TrackerError("a prize in percent needs ", Flag("buy_in"), field="buy_in")
 
 
-def _paid_in(typed: TypedNight, parser: AmountParser) -> _PaidIn | None:
-    """Add up what was paid in, or give None where there is no buy-in."""
-    if typed.buy_in is None:
-        _refuse_what_needs_a_buy_in(typed)
-        return None
-    buy_in = parser.amount(Flag("buy_in"), typed.buy_in)
+class NightPrices(NamedTuple):
+    """A night's prices in hundredths, with 0 for what is not given."""
+
+    buy_in: int
+    fee: int
+    bounty: int
+    rebuy: int
+    add_on: int
+    house: int
+
+
+def night_prices(typed: TypedNight, parser: AmountParser) -> NightPrices:
+    buy_in = parser.optional(Flag("buy_in"), typed.buy_in) or 0
     fee = parser.optional(Flag("fee"), typed.fee) or 0
     bounty = parser.optional(Flag("bounty"), typed.bounty) or 0
     rebuy, add_on = (
@@ -210,14 +220,21 @@ def _paid_in(typed: TypedNight, parser: AmountParser) -> _PaidIn | None:
         )
     )
     kept = parser.optional_signed(Flag("house"), typed.house) or 0
+    return NightPrices(buy_in, fee, bounty, rebuy, add_on, kept)
+
+
+def paid_in(typed: TypedNight, parser: AmountParser) -> _PaidIn | None:
+    """Add up what was paid in, or give None where there is no buy-in."""
+    if typed.buy_in is None:
+        _refuse_what_needs_a_buy_in(typed)
+        return None
+    buy_in, fee, bounty, rebuy, add_on, kept = night_prices(typed, parser)
     entrants, paid = typed.entrants or len(typed.finishers), {}
     entries, pool = entrants, entrants * buy_in
     for finisher in typed.finishers:
-        extras = finisher.rebuys * rebuy + finisher.add_ons * add_on
+        extras = finisher.rebuys * rebuy + finisher.add_ons * add_on + finisher.surplus
         paid[finisher.player] = buy_in + extras + (1 + finisher.rebuys) * (fee + bounty)
         entries, pool = entries + finisher.rebuys, pool + extras
-    if kept > pool:
-        raise TrackerError(Flag("house"), f" keeps more than the pool of {money.decimal(pool):,}")
     house = money.hundredths(money.decimal(entries * fee + kept))
     return _PaidIn(buy_in, bounty, entries, paid, pool - kept, house if fee or kept else None)
 
@@ -261,9 +278,9 @@ def _bounties(
     """Pay the bounties. Unclaimed ones go to the winner only if every player and prize is given."""
     if not taken.bounty:
         return {}
-    knockouts = {each.player: each.knockouts or 0 for each in typed.finishers}
+    knockouts = {each.player: each.bounties or each.knockouts or 0 for each in typed.finishers}
     winners = [player for player, at in place.items() if at == 1]
-    if is_whole and (unclaimed := taken.entries - len(winners) - sum(knockouts.values())) > 0:
+    if is_whole and (unclaimed := taken.entries - len(winners) - int(sum(knockouts.values()))) > 0:
         lost = f"no knockout is given for {counted(unclaimed, 'bounty', 'bounties')}"
         remarks.append(Message(f"{lost}, which went to the winner; see ", Flag("knockouts")))
     return bounties(taken.bounty, taken.entries, knockouts, winners, coin, rest=is_whole)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 from tracker import money, names
@@ -41,6 +42,10 @@ class Finisher(NamedTuple):
     knockouts: int | None = None
     # Whether the player shares the place of the one listed before.
     is_tied: bool = False
+    # How many bounties the knockouts won, if some were shared.
+    bounties: Fraction | None = None
+    # Hundredths that the player paid into the pool over the night's prices; negative if under.
+    surplus: int = 0
 
     @property
     def has_prize(self) -> bool:
