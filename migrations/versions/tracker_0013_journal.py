@@ -315,7 +315,7 @@ class Journal:
             cards, people = (
                 [item for each in ids for item in found[each][1][at : at + 2]] for at in (0, 2)
             )
-            page = [
+            page: list[Any] = [
                 [lines[each - run.first_id] for each in ids],
                 cards,
                 self.unless_seated(people, 2),
@@ -501,8 +501,8 @@ class Journal:
             )  # fmt: skip
         for row in self.between("SELECT * FROM nights WHERE id {}", run):
             start = [row.line, self.event(row.tournament_id, row.date), row.key, results[row.id]]
-            rest = [row.entrants, row.buy_in, bool(row.scored), row.house, [], row.until, row.fee]
-            yield row.id, row.source_id, start + rest
+            rest = (row.entrants, row.buy_in, bool(row.scored), row.house, (), row.until, row.fee)
+            yield row.id, row.source_id, [*start, *rest]
 
     def matches(self, run: Any) -> Iterator[tuple[int, int, Any]]:
         sql = """SELECT m.*, a.name AS one, b.name AS other FROM old_matches m
