@@ -34,10 +34,10 @@ from tracker.report.tallies import (
     Extremes,
     Form,
     Mark,
+    ScanTally,
     Strongest,
     StrongHand,
     Subject,
-    Tally,
     WinningsLines,
 )
 from tracker.selection.scope import LEFT_OUT, Scope, incomplete_note
@@ -47,7 +47,7 @@ from tracker.store import lookup
 from tracker.store.journal import IN_FORCE
 from tracker.store.schema import changes, source_tournaments, sources, tournaments
 
-T = TypeVar("T", bound=Tally)
+T = TypeVar("T", bound=ScanTally)
 
 # Playing style is shown for the players with the most hands.
 STYLED = 50
@@ -176,14 +176,14 @@ class UnitReport:
         self._league = league or standings.points
         self._in_unit = scope.narrowed(unit=self.unit)
         self.subject = Subject(scope, self.unit, standings, has_histories(scope, self.unit))
-        self._tallies: dict[type[Tally], Tally] = {}
-        self._expected: set[type[Tally]] = set()
+        self._tallies: dict[type[ScanTally], ScanTally] = {}
+        self._expected: set[type[ScanTally]] = set()
 
     @property
     def is_main(self) -> bool:
         return self is self.report.main
 
-    def expect(self, kinds: Iterable[type[Tally]]) -> None:
+    def expect(self, kinds: Iterable[type[ScanTally]]) -> None:
         """Have these tallies filled along with the next that is needed, to save further passes."""
         self._expected.update(kinds)
 

@@ -39,7 +39,7 @@ class Draw(NamedTuple):
 
     @property
     def pairings(self) -> list[Pairing]:
-        """What can be played now."""
+        """The pairings that can be played now."""
         return [
             Pairing(each.stage, self.player(each.first), self.player(each.second), self.name)
             for each in self.bracket.ready

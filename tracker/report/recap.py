@@ -88,14 +88,18 @@ def _latest(report: Report) -> Iterator[_List]:
     day = max((each.date for each in events if each.date), default=None)
     games = _games_on(day, events)
     nights = [game for game in games if game.is_night]
-    shown = nights[-(_GAMES if day else 1) :] or games[-1:]
     matches = report.matchplay.latest
     if matches and not (nights and (day or dt.date.max) >= (matches[0].date or dt.date.min)):
         yield _last_matches(matches, report.matchplay.played)
     elif (nights or day) and len({(e.name, e.date) for e in events}) > 1:
-        yield from map(_last_night, shown)
-        if day and (earlier := len(nights[:-_GAMES])):
-            yield _List([f"And {counted(earlier, 'more game')} that day."], [], 0)
+        yield from _last_games(day, nights or games[-1:])
+
+
+def _last_games(day: dt.date | None, games: list[ReportedTournament]) -> Iterator[_List]:
+    """List a day's last few games and count the others. Of undated games, only the last shows."""
+    yield from map(_last_night, games[-(_GAMES if day else 1) :])
+    if day and (earlier := len(games[:-_GAMES])):
+        yield _List([f"And {counted(earlier, 'more game')} that day."], [], 0)
 
 
 def _games_on(

@@ -19,8 +19,8 @@ from tracker.report.tallies import (
     ExpectedLines,
     Extremes,
     Form,
+    ScanTally,
     Strongest,
-    Tally,
     WinningsLines,
 )
 
@@ -31,7 +31,7 @@ class Section(NamedTuple):
     id: str
     title: str
     # What it may need of a pass over the hands, so that one pass can serve all the sections shown.
-    tallies: tuple[type[Tally], ...] = ()
+    tallies: tuple[type[ScanTally], ...] = ()
     # Whether each unit has its own. One that belongs to no unit is shown once, with the main unit.
     is_per_unit: bool = True
 

@@ -55,7 +55,7 @@ class Subject(NamedTuple):
         return Roster([self.standings.totals[name].player_id for name in names])
 
 
-class Tally(ABC):
+class ScanTally(ABC):
     """Something that is added up from every round and night, a page at a time."""
 
     needs_cards = False
@@ -69,7 +69,7 @@ class Tally(ABC):
     def add(self, page: Page) -> None: ...
 
 
-def fill(subject: Subject, kinds: Iterable[type[Tally]]) -> dict[type[Tally], Tally]:
+def fill(subject: Subject, kinds: Iterable[type[ScanTally]]) -> dict[type[ScanTally], ScanTally]:
     """Fill a tally of each kind, all in one pass."""
     tallies = {kind: kind(subject) for kind in kinds}
     scan = Scan(subject.scope, subject.unit, cards=any(kind.needs_cards for kind in tallies))
@@ -81,7 +81,7 @@ def fill(subject: Subject, kinds: Iterable[type[Tally]]) -> dict[type[Tally], Ta
     return tallies
 
 
-class Crosstable(Tally):
+class Crosstable(ScanTally):
     """The records among the first players, or one selected player's against everyone."""
 
     def __init__(self, subject: Subject) -> None:
@@ -104,7 +104,7 @@ class Crosstable(Tally):
         return [Meeting(names[a], names[b], self.unit, record) for a, b, record in self._meetings]
 
 
-class WinningsLines(Tally):
+class WinningsLines(ScanTally):
     """Each player's running total of winnings."""
 
     def __init__(self, subject: Subject) -> None:
@@ -120,7 +120,7 @@ class WinningsLines(Tally):
         return Chart("winnings", scan.unit, step_name(scan), lines, scan.labels())
 
 
-class ExpectedLines(Tally):
+class ExpectedLines(ScanTally):
     """The running totals of played hands with the luck of all-ins taken out."""
 
     def __init__(self, subject: Subject) -> None:
@@ -187,7 +187,7 @@ class Mark(NamedTuple):
 _ROUNDS = {WIN: Mark("W", "win"), TIE: Mark("T", "level"), LOSS: Mark("L", "down")}
 
 
-class Form(Tally):
+class Form(ScanTally):
     """How each player's last few rounds and nights went."""
 
     def __init__(self, subject: Subject) -> None:
@@ -242,7 +242,7 @@ def _night(place: int, winnings: int) -> Mark:
     return Mark("0", "level")
 
 
-class Extremes(Tally):
+class Extremes(ScanTally):
     """The most that each player won, and lost, with one hand."""
 
     def __init__(self, subject: Subject) -> None:
@@ -275,7 +275,7 @@ class StrongHand(NamedTuple):
     outcome: str | None
 
 
-class Strongest(Tally):
+class Strongest(ScanTally):
     """Each player's strongest hands. Keys compare only within a rule set, so each has a list."""
 
     needs_cards = True
