@@ -237,7 +237,9 @@ def test_a_section_by_itself_is_as_on_the_whole_page(sqlite_cli, write):
     for section in SECTIONS:
         with gathered(sqlite_cli.store) as found:
             for part in found.parts:
-                for alone in page.render_sections(part, page.Links(found), [section.id]).values():
+                for alone in page.render_sections(
+                    part, page.PlayerLinks(found), [section.id]
+                ).values():
                     assert " ".join(alone.split()) in whole
                     seen.add(section)
     assert seen == set(SECTIONS)
@@ -253,7 +255,7 @@ def test_a_whole_report_reads_the_hands_at_most_once(sqlite_cli, write, passes, 
 def test_a_leagues_table_and_debts_read_no_hands_and_link_to_other_pages(sqlite_cli, passes):
     sqlite_cli("import", EXAMPLES / "league.csv")
     with gathered(sqlite_cli.store) as found:
-        links = page.Links(found, lambda section, unit: f"/{section}?unit={unit}")
+        links = page.PlayerLinks(found, lambda section, unit: f"/{section}?unit={unit}")
         table, debts = page.render_sections(found.main, links, ["payments", "standings"]).values()
     assert 'href="/players?unit=USD#player-1"' in table and "pays" in debts
     assert not passes
@@ -268,7 +270,7 @@ from tracker.selection.scope import Scope, Selection
 from tracker.store.database.opening import Store
 with Store({sqlite_file!r}).reading() as connection:
     found = content.Report(Scope(connection, Selection()))
-    shown = page.render_sections(found.main, page.Links(found), charts=False)
+    shown = page.render_sections(found.main, page.PlayerLinks(found), charts=False)
 assert "ratings" in [section.id for section in shown] and "matplotlib" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -27,7 +27,7 @@ from tracker.standings.standings import Standing
 _MODULES = (figures, luck, matchplay, sections, sentences, versus)
 
 
-class Links:
+class PlayerLinks:
     """Where each player is shown. Ids are made of numbers and units, so any name will do.
 
     Where sections have pages of their own, `address` gives the page of a section's id and a unit.
@@ -76,7 +76,7 @@ class Links:
 
 
 def write(report: Report, file: Path) -> None:
-    links, script = Links(report), asset("page.js")
+    links, script = PlayerLinks(report), asset("page.js")
     page = (
         _environment()
         .get_template("page.html")
@@ -93,7 +93,11 @@ def write(report: Report, file: Path) -> None:
 
 
 def render_sections(
-    part: UnitReport, links: Links, only: Collection[str] | None = None, *, charts: bool = True
+    part: UnitReport,
+    links: PlayerLinks,
+    only: Collection[str] | None = None,
+    *,
+    charts: bool = True,
 ) -> dict[Section, Markup]:
     """Render a part's sections, or `only` those with these ids. An empty one is left out.
 
