@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 from tracker import names
 from tracker.imports import growth
 from tracker.imports.old_mistakes import Steps, mistakes
+from tracker.messages import Message
 from tracker.readers.records import Event
 from tracker.store.change import Intake
 from tracker.store.identity import Renamed, room_and_id
@@ -103,10 +104,12 @@ def _keep_owners(connection: Connection, before: dict[str, str]) -> Iterator[str
             )
             room, account_id = room_and_id(account)
             if _fellows(before, account) != _fellows(due, account):
-                yield (
+                yield Message(
                     f"The id {account_id} at {room} counts for {before[account]}, because of the"
                     " order in which files were imported. By the order of play it is"
-                    f" {due[account]}'s. To mend that: {Steps(connection).read_again(source)}."
+                    f" {due[account]}'s. To mend that: ",
+                    Steps(connection).read_again(source),
+                    ".",
                 )
         intake.write_batch()
         pinned |= wrong
