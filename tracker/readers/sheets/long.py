@@ -390,7 +390,10 @@ def _types_column(
         texts = columns.filled(body, column)
         if _holds_types(texts):
             return column, _field_of_type
-        if columns.mostly(_field_of_side, texts) and _is_account(header, body, column, amount):
+        # C and D are also players' initials.
+        guess = columns.guess_field(header.cells[column])
+        is_side = columns.mostly(_field_of_side, texts) and not (guess and guess.field == "player")
+        if is_side and _is_account(header, body, column, amount):
             return column, _field_of_side
     return None
 
