@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 17))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 18))
 
 metadata = MetaData(
     naming_convention={
@@ -553,6 +553,8 @@ starts = of_records(
     Column("split", Text),
     Column("unit", Text, nullable=False),
     Column("edition", Integer, nullable=False, server_default="2"),
+    Column("third_place", Boolean, nullable=False, server_default=false()),
+    Column("legs", Integer, nullable=False, server_default="1"),
 )
 
 seeds = Table(
@@ -578,6 +580,15 @@ withdrawals = of_records(
     refers("player_id", "players"),
     Column("stage", Integer, nullable=False),
     Column("played", Integer, nullable=False),
+)
+
+rulings = of_records(
+    "rulings",
+    refers("tournament_id", "tournaments", index=True),
+    Column("action", Text, nullable=False),
+    Column("stage", Integer),
+    refers("first_id", "players", nullable=True, index=True),
+    refers("second_id", "players", nullable=True, index=True),
 )
 
 # The web app's own tables, which are no part of the journal, and which a backup leaves empty.
