@@ -8,15 +8,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from tracker.club.charges import Charge
     from tracker.club.corrections import Amendment
     from tracker.club.explain import EarnedPoints, Explanation
     from tracker.club.house import Taking
     from tracker.club.lists import ListedPlayer, ListedTournament
-    from tracker.club.payments import Payment, Transfer
+    from tracker.club.payments import Payment
     from tracker.club.prizes import Share, deal, payouts
     from tracker.club.seasons import ListedSeason
     from tracker.club.settings import Setting
     from tracker.club.tonight import PlayerTonight
+    from tracker.club.transfers import Transfer
     from tracker.database import Database
     from tracker.deals.curves import Trend
     from tracker.deals.judge import JudgedHand, judge
@@ -48,6 +50,7 @@ __all__ = [
     "BadInput",
     "BracketPairing",
     "BracketPlace",
+    "Charge",
     "Database",
     "Done",
     "EarnedPoints",
@@ -121,7 +124,9 @@ _MODULES = {
     "imports.changes": ("ListedImport", "Settled"),
     "matches.matches": ("BracketPairing", "BracketPlace", "Match", "Pairing"),
     "matches.versus": ("HeadToHead", "SharedNight", "SharedRound"),
-    "club.payments": ("Payment", "Transfer"),
+    "club.charges": ("Charge",),
+    "club.payments": ("Payment",),
+    "club.transfers": ("Transfer",),
     "club.prizes": ("Share", "deal", "payouts"),
     "matches.ratings": ("Rating",),
     "deals.running": ("Running",),

@@ -59,6 +59,9 @@ JOBS = {
     "Handle money": {
         "payments": "club.payments.payments",
         "pay": "club.paying.pay",
+        "expense": "club.charges.expense",
+        "dues": "club.charges.dues",
+        "charges": "club.charges.charges",
         "house": "club.house.house",
         "payouts": "club.prizes.payout_table",
         "deal": "club.prizes.deal_table",

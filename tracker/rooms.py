@@ -5,6 +5,23 @@ from typing import NamedTuple
 # The one room whose ledgers are read.
 POKERNOW = "PokerNow"
 
+# The rooms that hold their players' money, each with how another format may name it: in lower case,
+# with only the letters.
+ONLINE_ROOMS = {
+    "PokerStars": "pokerstars",
+    "GGPoker": "ggpoker gg ggnetwork",
+    "888poker": "888poker 888 pacificpoker",
+    "Absolute Poker": "absolutepoker",
+    "CoinPoker": "coinpoker",
+    "Full Tilt Poker": "fulltiltpoker fulltilt",
+    "Ignition": "ignition bovada bodog",
+    "iPoker": "ipoker ipokernetwork",
+    "Ongame": "ongame ongamenetwork",
+    "partypoker": "partypoker",
+    "Winamax": "winamax",
+    "WPN": "wpn winningpoker winningpokernetwork",
+}
+
 
 class Room(NamedTuple):
     # What `--as` takes. It is stored with each source, so it never changes.

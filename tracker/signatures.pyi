@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from tracker.answer import Answer, OneValue, Row
+from tracker.club import charges as _charges
 from tracker.club import correcting as _correcting
 from tracker.club import corrections as _corrections
 from tracker.club import editing as _editing
@@ -78,6 +79,9 @@ class Signatures:
     payments = _rows(_payments.payments)
     payments_made = _rows(_payments.payments_made)
     pay = _call(_paying.pay)
+    expense = _call(_charges.expense)
+    dues = _call(_charges.dues)
+    charges = _rows(_charges.charges)
     house = _rows(_house.house)
     seasons = _rows(_seasons.seasons)
     set_season = _call(_seasons.set_season)

@@ -64,14 +64,17 @@ def test_rake_in_played_hands_goes_to_the_house(sqlite_cli, write):
     assert paid(sqlite_cli) == ["Bo Ada 9 chips", "Bo House 1 chips"]
 
 
-def test_a_rooms_fees_go_to_the_house_where_its_summary_lists_everyone(sqlite_cli, write):
+def test_a_room_keeps_its_fees_and_pays_its_players_itself(sqlite_cli, write):
     summary = (
         "PokerStars Tournament #7001, No Limit Hold'em\nBuy-In: $20.00/$2.00 USD\n2 players\n"
         "Total Prize Pool: $40.00 USD\nTournament started 2024/03/01 19:30:00 ET\n"
         "  1: Ann (Norway), $40.00 (100%)\n  2: Bo (Chile),\n"
     )
     sqlite_cli("import", write("a.txt", summary))
-    assert paid(sqlite_cli) == ["Bo Ann 18 USD", "Bo House 4 USD"]
+    assert house(sqlite_cli) == [("PokerStars #7001", "4", "4")]
+    assert paid(sqlite_cli) == [] and "online rooms" in sqlite_cli("payments").err
+    cash(sqlite_cli, 1, "Ann=-5 Bo=5 --unit USD")
+    assert paid(sqlite_cli) == ["Ann Bo 5 USD"]
 
 
 def test_a_cent_a_player_is_rounding_and_the_losers_pay_just_their_buy_in(sqlite_cli, write):

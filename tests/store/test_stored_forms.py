@@ -42,6 +42,7 @@ FIELDS = {
     tournaments.Edited: "line key event fields",
     deals.Settling: "line key event rules",
     typed.Paid: "line key event payer payee amount unit season date accounts",
+    typed.Charged: "line key event payer payee amount unit season date kind why accounts",
     typed.Adjusted: "line key event player season points why date accounts",
     typed.PriceList: "line key event season clears buy_in fee bounty unit split",
     typed.Rescoring: "line key event season clears scoring best knockout attendance tie_breaks",
@@ -53,7 +54,7 @@ FIELDS = {
 # As `records.kind` has them.
 NAMES = (
     "rename game edit settling start duels ladder hand night match withdrawal correction payment"
-    " adjustment prices scoring setting membership"
+    " charge adjustment prices scoring setting membership"
 )
 
 

@@ -39,7 +39,7 @@ BY_HAND = {
     "players merge": "cli.club.merge",
 }
 # For a command whose argument may be -2, which would else be taken for an option.
-_TAKES_NEGATIVES = ("pay", "adjust")
+_TAKES_NEGATIVES = ("pay", "expense", "dues", "adjust")
 _FIRST_WORDS = {job: [*dict.fromkeys(name.split()[0] for name in own)] for job, own in JOBS.items()}
 _TOP = [name for names in _FIRST_WORDS.values() for name in names]
 

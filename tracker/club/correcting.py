@@ -22,7 +22,6 @@ from tracker.readers.records import Event, Night, Result
 from tracker.readers.typed_amounts import AmountParser
 from tracker.selection.filters import day_option
 from tracker.selection.scope import NIGHT_DATE, Scope
-from tracker.standings.points import nights as nights_of
 from tracker.standings.points import points
 from tracker.store import lookup
 from tracker.store.kinds.typed import new_key
@@ -346,7 +345,7 @@ def _gap_notes(scope: Scope) -> list[str]:
             Flag("house"),
             " with all that the house took.",
         )
-        for book in books(scope, nights_of(scope))
+        for book in books(scope)
         if book.unexplained
     ]
 

@@ -1,26 +1,28 @@
 """Where each night's money went: to the players, to the house, or nowhere that is known."""
 
 import datetime as dt
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, NamedTuple, Unpack
 
-from sqlalchemy import func, select
+from sqlalchemy import BigInteger, cast, func, select, union
 
 from tracker import money
 from tracker.answer import Answer
+from tracker.club.transfers import House, entered
 from tracker.errors import unknown
-from tracker.league.nights import Finish, Night
+from tracker.league.debts import HOUSE
 from tracker.league.payouts import shares
 from tracker.league.pool import is_rounding
 from tracker.messages import Flag, Message
 from tracker.names import some
 from tracker.operation import Option, query
 from tracker.selection.filters import Filters
-from tracker.selection.scope import Scope, Selection
-from tracker.standings.points import nights
-from tracker.store.schema import entries, rounds, tournaments
+from tracker.selection.scope import NIGHT_DATE, Scope, Selection
+from tracker.store import schema
+from tracker.store.paging import AnyRow
+from tracker.store.schema import entries, nights, results, rounds, tournaments
 from tracker.transaction import Transaction
 
 Gaps = Annotated[Literal["house"] | None, Option("Give the house what nights leave unexplained.")]
@@ -44,41 +46,57 @@ class Book(NamedTuple):
         return 0 if self.rounding else self.gap
 
 
-def books(scope: Scope, nights: Sequence[Night]) -> list[Book]:
+def books(scope: Scope) -> list[Book]:
     """List by date the selection's books in which the house has a part or there is a gap."""
-    found = []
+    own, unit = results.c, scope.result_unit.label("its_unit")
+    of_night = (nights.c.id, nights.c.source_id, nights.c.house, nights.c.fee, nights.c.buy_in)
+    sums = (cast(func.sum(own[name]), BigInteger).label(name) for name in ("winnings", "paid"))
+    finishes = (
+        select(own.night_id, unit, func.min(own.id).label("first"), *sums)
+        .add_columns(func.count().label("players"))
+        .select_from(
+            results.join(nights).join(tournaments, tournaments.c.id == nights.c.tournament_id)
+        )
+        .where(scope.nights, own.winnings.is_not(None))
+        .group_by(own.night_id, "its_unit")
+        .subquery()
+    )
+    query = (
+        select(tournaments.c.name, NIGHT_DATE.label("day"), *of_night, finishes)
+        .select_from(nights.join(tournaments).join(finishes, finishes.c.night_id == nights.c.id))
+        .order_by(NIGHT_DATE.nulls_last(), nights.c.source_id, nights.c.id, finishes.c.first)
+    )
+    found, last = [], None
     of_nights: Counter[tuple[str, str]] = Counter()
-    for night in nights:
-        by_unit = defaultdict(list)
-        for finish in night.finishes:
-            if finish.winnings is not None:
-                by_unit[finish.unit].append(finish)
-        for index, (unit, own) in enumerate(by_unit.items()):
-            net = sum(each.winnings or 0 for each in own)
-            house = 0 if index else night.house or _room_fees(night, -net)
-            of_nights[night.tournament, unit] += net
-            gap = -net - house
-            found.append(Book(night.tournament, night.date, unit, house, gap, _rounding(own, gap)))
+    for night in scope.connection.execute(query).all():
+        # The house's part is in a night's first unit.
+        house = 0 if night.id == last else night.house or _room_fees(night)
+        last, gap = night.id, -night.winnings - house
+        of_nights[night.name, night.its_unit] += night.winnings
+        rounding = _rounding(scope, night, gap)
+        found.append(Book(night.name, night.day, night.its_unit, house, gap, rounding))
     found += _of_rounds(scope, of_nights)
     found.sort(key=lambda each: each.date or dt.date.max)
     return [each for each in found if (each.house or each.gap) and scope.unit in (None, each.unit)]
 
 
-def _room_fees(night: Night, missing: int) -> int:
+def _room_fees(night: AnyRow) -> int:
     """Add up a room's fees, where that is just what the players lost between them."""
-    paid = sum(each.paid or 0 for each in night.finishes)
-    fees = night.fee * (paid // night.buy_in) if night.fee and night.buy_in else 0
-    return fees if fees == missing else 0
+    fees: int = night.fee * ((night.paid or 0) // night.buy_in) if night.fee and night.buy_in else 0
+    return fees if fees == -night.winnings else 0
 
 
-def _rounding(finishes: list[Finish], gap: int) -> dict[str, int]:
+def _rounding(scope: Scope, night: AnyRow, gap: int) -> dict[str, int]:
     """Close a gap with a coin each from the biggest winner down, so losers pay what they put in."""
-    if not gap or any(each.incomplete for each in finishes):
+    coin, own = money.smallest_coin(night.its_unit), results.c
+    if not gap or not is_rounding(gap, night.players, coin):
         return {}
-    in_order = sorted(finishes, key=lambda each: -(each.winnings or 0))
-    players = list(dict.fromkeys(each.player for each in in_order))
-    coin = money.smallest_coin(finishes[0].unit)
-    if not is_rounding(gap, len(players), coin):
+    query = select(schema.players.c.name, own.incomplete).join(results)
+    query = query.where(own.night_id == night.id, own.winnings.is_not(None))
+    query = query.where(scope.result_unit == night.its_unit).order_by(own.winnings.desc(), own.id)
+    finishes = scope.connection.execute(query).all()
+    players = list(dict.fromkeys(each.name for each in finishes))
+    if any(each.incomplete for each in finishes) or not is_rounding(gap, len(players), coin):
         return {}
     parts = shares(abs(gap), [1] * len(players), coin)
     sign = 1 if gap > 0 else -1
@@ -113,23 +131,38 @@ def out_by(uneven: Sequence[Book]) -> str:
 
 
 class Taking(NamedTuple):
-    """What the house took from one night."""
+    """What the house took from one night or in dues, or spent."""
 
+    # Or what the dues or the expense were for.
     tournament: str
     date: dt.date | None
-    # Negative where the house added to the prizes.
+    # Negative where the house added to the prizes, or had an expense.
     amount: Decimal
     # Within the selection, in this unit.
     balance: Decimal
     unit: str
 
 
+def _books_and_charges(scope: Scope) -> list[Book]:
+    """List the books by date, with one more for each change that charged dues or an expense."""
+    charged: dict[int, Book] = {}
+    for each in entered(scope, schema.charges, House()):
+        is_spent = each.kind == "expense" and each.debt.payer == HOUSE
+        amount = each.debt.amount * (-1 if is_spent else each.kind == "dues")
+        if amount and each.is_selected and scope.unit in (None, each.unit):
+            title = ": ".join(filter(None, (str(each.kind).capitalize(), each.why)))
+            book = charged.get(each.source_id) or Book(title, each.day, each.unit, 0, 0, {})
+            charged[each.source_id] = book._replace(house=book.house + amount)
+    return sorted([*books(scope), *charged.values()], key=lambda each: each.date or dt.date.max)
+
+
 def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str]]:
     """List what the house took, with notes. With `gaps`, it also has what is unexplained."""
-    known = scope.connection.scalars(select(entries.c.unit).distinct()).all()
+    units = union(select(entries.c.unit), select(schema.charges.c.unit))
+    known = scope.connection.scalars(units).all()
     if scope.unit and known and scope.unit not in known:
         raise unknown("unit", scope.unit, known)
-    every = books(scope, nights(scope))
+    every = _books_and_charges(scope)
     rows = []
     balances: Counter[str] = Counter()
     for each in every:
@@ -166,7 +199,7 @@ def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str
 def house_balances(scope: Scope, *, gaps: bool = False) -> Counter[str]:
     """Work out the house's balance in each unit."""
     balances: Counter[str] = Counter()
-    for each in books(scope, nights(scope)):
+    for each in _books_and_charges(scope):
         balances[each.unit] += _amount(each, gaps)
     return balances
 
@@ -179,7 +212,8 @@ def _amount(book: Book, gaps: bool) -> int:
 def house(tx: Transaction, *, gaps: Gaps = None, **filters: Unpack[Filters]) -> Answer[Taking]:
     """Show what the house took and gave, night by night.
 
-    Fees, rake and what is kept from a pool go to it, and added prizes come from it.
+    Fees, dues, rake and what is kept from a pool go to it. Added prizes, awards and expenses come
+    from it.
 
     Example:
       tracker house --season 2026

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import select
 
 from tracker import money, names
 from tracker.club.house import Gaps
-from tracker.club.payments import HOUSE_NAME, House, HouseName, Unpayable, open_accounts, plans
-from tracker.errors import TrackerError, about, unknown
-from tracker.league.debts import oldest_first
+from tracker.club.payments import Banker, Treasury, Unpayable
+from tracker.club.transfers import House, HouseName
+from tracker.errors import TrackerError, UsageError, about, unknown
+from tracker.league.debts import OpenAccount, balances_cleared, by_season, oldest_first
 from tracker.league.payments import Debt
+from tracker.league.payments import plan as shortest_plan
 from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
 from tracker.operation import Imported, Option, change
@@ -20,9 +22,9 @@ from tracker.readers.typed_amounts import AmountParser
 from tracker.selection.scope import Scope, Selection
 from tracker.store import lookup
 from tracker.store.change import Change
-from tracker.store.kinds.typed import Paid, new_key
+from tracker.store.kinds.typed import Charged, Paid, new_key
 from tracker.store.paging import AnyRow
-from tracker.store.schema import entries, payments, players, tournaments
+from tracker.store.schema import entries, players, tournaments
 from tracker.transaction import Transaction
 
 Plans = dict[str, list[Debt]]
@@ -40,58 +42,126 @@ class _Place(NamedTuple):
 @change
 def pay(
     tx: Transaction,
-    payer: Annotated[str, Option("A player, or House.", "FROM")],
-    payee: Annotated[str, Option("A player, or House.", "TO")],
+    payer: Annotated[str | None, Option("A player, or House.", "FROM")] = None,
+    payee: Annotated[str | None, Option("A player, or House.", "TO")] = None,
     amount: Annotated[Amount | None, Option("Else the plan's.", "AMOUNT")] = None,
     *,
+    all: Annotated[bool, Option("Everyone has paid what the plan says.")] = False,
     tournament: Annotated[str | None, Option("It is for this tournament.", "NAME")] = None,
     season: Annotated[str | None, Option("It is for this whole season.", "NAME")] = None,
     unit: Annotated[str | None, Option("Its unit, if there are several.", "CODE")] = None,
+    banker: Banker = None,
     house: HouseName = None,
     gaps: Gaps = None,
 ) -> Imported:
-    """Note money that was handed over.
+    """Note money that was handed over, by one player or by everyone.
 
-    The plan is what `tracker payments` shows with the same options. Without --season or
-    --tournament, the payment settles the oldest debt first, across seasons.
+    The plan is the one that is shown for the same choices. With no season or tournament named, a
+    payment settles the oldest debt first, across seasons.
 
     Example:
       tracker pay Bo Ada --season 2026
+      tracker pay --all --tournament "Night 10"
     """
-    scope = tx.scope(tournament=tournament, season=season, unit=unit)
-    who = House.named(scope, house)
+    treasury = Treasury(
+        tx.scope(tournament=tournament, season=season, unit=unit), house, banker, gaps
+    )
+    if all and (payer, payee, amount) != (None, None, None):
+        raise UsageError("it is for everyone, so takes no players and no amount", field="all")
+    if all:
+        return _pay_all(tx, treasury)
+    if payer is None or payee is None:
+        missing = "payer" if payer is None else "payee"
+        raise UsageError("say who paid whom, or pass ", Flag("all"), field=missing)
+    return _pay_one(tx, treasury, payer, payee, amount)
+
+
+def _pay_one(
+    tx: Transaction, treasury: Treasury, payer: str, payee: str, amount: Amount | None
+) -> Imported:
+    house = treasury.house
     with about("payer"):
-        giver = _party(scope, payer, who)
+        giver = house.find_party(treasury.scope, payer)
     with about("payee"):
-        taker = _party(scope, payee, who)
+        taker = house.find_party(treasury.scope, payee)
     if giver == taker:
-        raise TrackerError(f"{giver or who.name} is both the payer and the payee.", field="payee")
+        raise TrackerError(f"{giver or house.name} is both the payer and the payee.", field="payee")
     with about("amount"):
-        before = _plans(scope, who, gaps=bool(gaps), is_needed=amount is None)
-        paid, unit = _amount(scope, giver, taker, amount, before, who)
+        before = _plans(treasury, is_needed=amount is None)
+        paid, unit = _amount(treasury, giver, taker, amount, before)
     debt = Debt(giver, taker, paid)
     entry = tx.change(" ".join(filter(None, ("pay", payer, payee, money.as_typed(amount)))))
-    parts = _spread(entry, scope, debt, unit, who, gaps=bool(gaps))
-    done = tx.commit(entry, "pay", parts)
-    said = (
-        f"{giver or who.name} paid {taker or who.name} {money.shown(paid, unit)}{_what_for(parts)}."
-    )
-    return done._replace(
-        headlines=[said], notes=_what_follows(scope, who, debt, unit, before, gaps=bool(gaps))
-    )
+    if before and before.get(unit) == [debt]:
+        records = _settlement(entry, treasury, [debt], unit)
+    else:
+        places = _places(treasury, debt, unit)
+        records = [
+            _paid(entry, place, debt._replace(amount=n), unit) for place, n in places.items()
+        ]
+    done = tx.commit(entry, "pay", _numbered(records))
+    parts = [record for record in records if isinstance(record, Paid)]
+    said = f"{giver or house.name} paid {taker or house.name} {money.shown(paid, unit)}"
+    notes = _what_follows(treasury, debt, unit, before)
+    return done._replace(headlines=[f"{said}{_what_for(parts)}."], notes=notes)
 
 
-def _party(scope: Scope, name: str, house: House) -> str:
-    is_house = names.fold(name) in (names.fold(house.name), names.fold(HOUSE_NAME))
-    if is_house and lookup.find_player(scope.connection, name) is None:
-        return house.party
-    return str(lookup.player(scope.connection, name).name)
+def _pay_all(tx: Transaction, treasury: Treasury) -> Imported:
+    found = treasury.plans()
+    plans = _payable(found.by_unit)
+    if not any(plans.values()):
+        return Imported(None, 0, 0, ["There is nothing to pay."], [])
+    selection = treasury.scope.selection
+    entry = tx.change(f"pay --all {selection.tournament or selection.season or ''}")
+    records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
+    done = tx.commit(entry, "pay", _numbered(records))
+    notes = [
+        Message(f"What is owed in {unit} stays; ", Flag("unit", unit), " settles that.")
+        for unit, plan in found.by_unit.items()
+        if plan and unit not in plans
+    ]
+    return done._replace(headlines=[_all_paid(plans, treasury.house)], notes=found.notes + notes)
 
 
-def _plans(scope: Scope, house: House, *, gaps: bool, is_needed: bool) -> Plans | None:
+def pay_for_night(tx: Transaction, tournament: str, entry: Change | None) -> Imported:
+    """Note that all has been paid for one night, within the change that stored it, if any."""
+    treasury = Treasury(tx.scope(tournament=tournament))
+    try:
+        plans = treasury.plans(alone=True).by_unit
+    except Unpayable as error:
+        refusal = "Nothing was recorded, as there is no telling what was paid. " + error.why
+        raise TrackerError(
+            refusal, " Correct that, or leave out ", Flag("paid"), ".", field="paid"
+        ) from None
+    if not any(plans.values()):
+        return Imported(entry.id if entry else None, 0, 0, ["There is nothing to pay."], [])
+    entry = entry or tx.change(f"pay --all {tournament}")
+    records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
+    tx.commit(entry, "pay", _numbered(records))
+    return Imported(entry.id, 0, 0, [_all_paid(plans, treasury.house)], [])
+
+
+def _payable(plans: Plans) -> Plans:
+    """Leave out chips, which are rarely paid, where there is money."""
+    return {unit: plan for unit, plan in plans.items() if unit not in money.NOT_MONEY} or plans
+
+
+def _all_paid(plans: Plans, house: House) -> str:
+    made = [
+        f"{payer or house.name} paid {payee or house.name} {money.shown(amount, unit)}"
+        for unit, plan in plans.items()
+        for payer, payee, amount in plan
+    ]
+    return f"All paid: {names.some(made, 10)}."
+
+
+def _numbered(records: Sequence[Paid | Charged]) -> list[Paid | Charged]:
+    return [record._replace(line=line) for line, record in enumerate(records, 1)]
+
+
+def _plans(treasury: Treasury, *, is_needed: bool) -> Plans | None:
     """Draw the plans, or give None: a payment that has its amount needs none."""
     try:
-        return plans(scope, house, gaps=gaps).by_unit
+        return treasury.plans().by_unit
     except Unpayable as error:
         if is_needed:
             raise TrackerError(
@@ -103,9 +173,10 @@ def _plans(scope: Scope, house: House, *, gaps: bool, is_needed: bool) -> Plans 
 
 
 def _amount(
-    scope: Scope, payer: str, payee: str, given: Amount | None, before: Plans | None, house: House
+    treasury: Treasury, payer: str, payee: str, given: Amount | None, before: Plans | None
 ) -> tuple[int, str]:
     """Work out the amount that is paid, and its unit."""
+    scope, house = treasury.scope, treasury.house
     due = {
         unit: each.amount
         for unit, plan in (before or {}).items()
@@ -120,7 +191,7 @@ def _amount(
     parser = AmountParser()
     amount = parser.positive("The amount", given)
     parser.unit(scope.unit)
-    for units in (list(due), *_units(scope, payer, payee)):
+    for units in (list(due), *_units(treasury, payer, payee)):
         fitting = []
         for unit in units:
             with suppress(TrackerError):
@@ -130,21 +201,15 @@ def _amount(
     named = parser.unit(scope.unit)
     if named is None:
         raise TrackerError("No money is recorded here, so there is nothing to pay.")
-    raise unknown("unit", named, _units(scope, payer, payee)[-1])
+    raise unknown("unit", named, _units(treasury, payer, payee)[-1])
 
 
-def _units(scope: Scope, *parties: str) -> tuple[Sequence[str], Sequence[str]]:
+def _units(treasury: Treasury, *parties: str) -> tuple[Sequence[str], Sequence[str]]:
     """List the units that these two have played for, and those of the whole selection."""
-    own = scope.entries()
-    query = select(own.c.unit).distinct().where(own.c.winnings.is_not(None))
-    theirs = query.where(own.c.player_id.in_(_ids(*parties)))
-    paid = select(payments.c.unit).distinct()
-    run = scope.connection.scalars
-    return run(theirs).all(), run(query).all() or run(paid).all()
-
-
-def _ids(*parties: str | None) -> ColumnElement[int]:
-    return select(players.c.id).where(players.c.name.in_(parties)).scalar_subquery()
+    played = [total for total in treasury.totals if total.winnings is not None]
+    every = {each.unit for each in played} | {each.unit for each in treasury.charged}
+    theirs = {total.unit for total in played if total.player in parties}
+    return sorted(theirs), sorted(every or {each.unit for each in treasury.paid})
 
 
 def _one_unit(units: Sequence[str]) -> str:
@@ -175,54 +240,101 @@ def _debts(debts: Sequence[tuple[Debt, str]], house: House) -> str:
     )
 
 
-def _spread(
-    entry: Change, scope: Scope, payment: Debt, unit: str, house: House, *, gaps: bool
-) -> list[Paid]:
-    """Build a record for each tournament or season that the payment counts for."""
-    connection, selection = entry.connection, scope.selection
-    amounts: Counter[_Place] = Counter()
+# Where a payment counts
+
+
+def _paid(entry: Change, place: _Place, payment: Debt, unit: str) -> Paid:
+    tournament, season = place
+    return Paid(
+        line=0,
+        key=new_key(),
+        event=entry.tournaments.named(tournament) if tournament else None,
+        payer=payment.payer or None,
+        payee=payment.payee or None,
+        amount=payment.amount,
+        unit=unit,
+        season=season,
+        date=Scope(entry.connection, Selection(tournament, season)).last_day(),
+    )
+
+
+def _settlement(
+    entry: Change, treasury: Treasury, plan: list[Debt], unit: str
+) -> list[Paid | Charged]:
+    """Build the records of paying a whole plan, after which each of its seasons is at zero."""
+    if place := _named_place(treasury.scope):
+        return [_paid(entry, place, debt, unit) for debt in plan]
+    accounts, spellings = treasury.open_accounts(unit), _season_spellings(treasury)
+    seasons = by_season(accounts)
+    records: list[Paid | Charged] = []
+    for debt in plan:
+        if len(plan) == 1:
+            places = _places(treasury, debt, unit)
+        elif len(accounts) == 1:
+            places = Counter(
+                {_Place(accounts[0].tournament, spellings[accounts[0].season]): debt.amount}
+            )
+        else:
+            places = Counter()
+            left = [OpenAccount(season, None, own) for season, own in seasons.items()]
+            for season, _, amount in oldest_first(debt, left):
+                places[_Place(None, spellings[season])] = amount
+            # A banker pays out more than they owe.
+            if extra := debt.amount - places.total():
+                places[_Place(None, spellings[left[-1].season])] += extra
+        for place, amount in places.items():
+            part = debt._replace(amount=amount)
+            records.append(_paid(entry, place, part, unit))
+            seasons[place.season and names.fold(place.season)].subtract(balances_cleared([part]))
+    # What is left in one season cancels what is left in another, so nobody hands it over.
+    for season, balances in seasons.items():
+        for payer, payee, amount in shortest_plan(balances).payments:
+            paid = _paid(entry, _Place(None, spellings[season]), Debt(payee, payer, amount), unit)
+            records.append(Charged(**paid._asdict(), kind="offset"))
+    return records
+
+
+def _named_place(scope: Scope) -> _Place | None:
+    connection, selection = scope.connection, scope.selection
     if selection.tournament is not None:
         found = lookup.tournament(connection, selection.tournament)
-        amounts[_Place(found.name, found.season)] = payment.amount
-    elif selection.season is not None:
-        season = lookup.season_spellings(connection, selection.season)[0]
-        amounts[_Place(None, season)] = payment.amount
-    else:
-        amounts = _oldest_debts(scope, payment, unit, house, gaps=gaps)
-    return [
-        Paid(
-            line=line,
-            key=new_key(),
-            event=entry.tournaments.named(tournament) if tournament else None,
-            payer=payment.payer or None,
-            payee=payment.payee or None,
-            amount=amount,
-            unit=unit,
-            season=season,
-            date=Scope(connection, Selection(tournament, season)).last_day(),
-        )
-        for line, ((tournament, season), amount) in enumerate(amounts.items(), 1)
-    ]
+        return _Place(found.name, found.season)
+    if selection.season is not None:
+        return _Place(None, lookup.season_spellings(connection, selection.season)[0])
+    return None
 
 
-def _oldest_debts(
-    scope: Scope, payment: Debt, unit: str, house: House, *, gaps: bool
-) -> Counter[_Place]:
-    """Share out a payment for which no tournament or season is named."""
-    connection = scope.connection
-    two = [name for name in payment[:2] if name and name != house.party]
-    played = [_played(connection, scope, name, unit) for name in two]
-    shared = [_Place(row.name, row.season) for row in played[0] if row in played[-1]]
-    spellings = connection.scalars(select(tournaments.c.season).distinct())
-    seasons = {names.fold(season): season for season in spellings if season}
+def _season_spellings(treasury: Treasury) -> dict[str | None, str | None]:
+    """Map the name key of each season in the accounts to a spelling of it."""
+    played = treasury.scope.connection.scalars(select(tournaments.c.season).distinct())
+    seasons = [*(each.season for each in (*treasury.charged, *treasury.paid)), *played]
+    return {season and names.fold(season): season for season in dict.fromkeys([None, *seasons])}
+
+
+def _places(treasury: Treasury, payment: Debt, unit: str) -> Counter[_Place]:
+    """Share out a payment: to the tournament or season that is named, else to the oldest debts."""
+    scope = treasury.scope
+    if place := _named_place(scope):
+        return Counter({place: payment.amount})
+    two = [name for name in payment[:2] if name and name != treasury.house.party]
+    played = [_played(scope, name, unit) for name in two]
+    in_both = {row.id for row in played[-1]}
+    shared = [_Place(row.name, row.season) for row in played[0] if row.id in in_both]
+    seasons = _season_spellings(treasury)
+    charged = {
+        each.season
+        for each in treasury.charged
+        if not each.tournament and each.debt.payer == payment.payer
+    }
     amounts: Counter[_Place] = Counter()
-    for part in oldest_first(payment, open_accounts(scope, house, unit, gaps=gaps)):
-        season = seasons.get(part.season or "")
+    for part in oldest_first(payment, treasury.open_accounts(unit, payment[:2])):
+        season = seasons[part.season]
         if part.tournament is not None:
-            place = _Place(part.tournament, lookup.tournament(connection, part.tournament).season)
+            place = _Place(part.tournament, season)
         else:
             met = [at for at in shared if names.fold(at.season or "") == (part.season or "")]
-            place = met[-1] if met else _Place(None, season)
+            # A season's dues and expenses are no night's debts.
+            place = met[-1] if met and season not in charged else _Place(None, season)
         amounts[place] += part.amount
     if extra := payment.amount - amounts.total():
         amounts[shared[-1] if shared else _Place(None, _last_common_season(played))] += extra
@@ -245,26 +357,29 @@ def _what_for(parts: Sequence[Paid]) -> str:
     )
 
 
-def _played(connection: Connection, scope: Scope, player: str, unit: str) -> Sequence[AnyRow]:
+def _played(scope: Scope, player: str, unit: str) -> Sequence[AnyRow]:
     """List a player's tournaments in a unit, by date."""
     own = tournaments.c
-    query = select(own.id, own.name, own.date, own.season).join(entries)
-    query = query.where(
-        scope.tournaments, entries.c.player_id.in_(_ids(player)), entries.c.unit == unit
+    query = select(own.id, own.name, own.date, own.season).select_from(
+        tournaments.join(entries).join(players)
     )
-    return connection.execute(query.order_by(own.date.nulls_last(), own.position, own.id)).all()
+    query = query.where(scope.tournaments, players.c.name == player, entries.c.unit == unit)
+    return scope.connection.execute(
+        query.order_by(own.date.nulls_last(), own.position, own.id)
+    ).all()
 
 
-def _what_follows(
-    scope: Scope, house: House, payment: Debt, unit: str, before: Plans | None, *, gaps: bool
-) -> list[str]:
+def _what_follows(treasury: Treasury, payment: Debt, unit: str, before: Plans | None) -> list[str]:
+    house = treasury.house
     if before is None or unit not in before:
         return [Message("There is no plan to compare it with; ", Command("payments"), " says why.")]
     due = sum(each.amount for each in before[unit] if each[:2] == payment[:2])
     if payment.amount <= due:
         left = due - payment.amount
         return [f"Still to pay: {money.shown(left, unit)}."] if left else []
-    after = plans(scope, house, gaps=gaps).by_unit.get(unit, [])
+    # It was read before this payment.
+    del treasury.paid
+    after = treasury.plans().by_unit.get(unit, [])
     over = money.shown(payment.amount - due, unit)
     told = f"That is {over} more than the plan says." if due else "That was not in the plan."
     new = [(each, unit) for each in after if each not in before[unit]]

@@ -2,31 +2,41 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
+from functools import cached_property
 from itertools import groupby
 from typing import Annotated, NamedTuple, Unpack
 
-from sqlalchemy import case, exists, false, func, select
+from sqlalchemy import false, func, select
 
 from tracker import money, names
 from tracker.answer import Answer
 from tracker.club.house import Book, Gaps, books, out_by
+from tracker.club.transfers import (
+    Entered,
+    House,
+    HouseName,
+    Payee,
+    Payer,
+    Transfer,
+    entered,
+    selected,
+    whole_payments,
+)
 from tracker.deals.totals import Total, units, unsorted_totals
-from tracker.errors import TrackerError, unknown
+from tracker.errors import TrackerError, about, unknown
 from tracker.league.debts import HOUSE, OpenAccount, Owed, balances_cleared, still_owed
-from tracker.league.payments import SEARCHED, Debt
+from tracker.league.payments import SEARCHED, Debt, through
 from tracker.messages import Command, Flag, Message, Topic, joined
 from tracker.names import counted, some
 from tracker.operation import Option, query
 from tracker.render.table import Column
 from tracker.selection.filters import Filters
+from tracker.selection.owed import OwedScope
 from tracker.selection.scope import Scope, Selection, incomplete_note
-from tracker.standings.points import nights
-from tracker.store import lookup, schema
+from tracker.store import schema
 from tracker.store.schema import (
-    changes,
-    entries,
     players,
     rounds,
     source_players,
@@ -36,22 +46,9 @@ from tracker.store.schema import (
 )
 from tracker.transaction import Transaction
 
-HOUSE_NAME = "House"
+_ONLINE = "Left out: what was played in online rooms, which pay their players themselves."
 
-Payer = Annotated[str, Column("from")]
-Payee = Annotated[str, Column("to")]
-HouseName = Annotated[
-    str | None, Option("What to call the house, or the player who holds its money.", "NAME")
-]
-
-
-class Transfer(NamedTuple):
-    """Money that one owes another."""
-
-    payer: Payer
-    payee: Payee
-    amount: Decimal
-    unit: str
+Banker = Annotated[str | None, Option("All payments go through this player, or House.", "NAME")]
 
 
 class Payment(NamedTuple):
@@ -67,95 +64,6 @@ class Payment(NamedTuple):
     import_id: Annotated[int, Column("import")]
 
 
-class House(NamedTuple):
-    """Who stands for the house in a plan."""
-
-    name: str
-    # The player who holds its money, else `HOUSE`.
-    party: str
-
-    @classmethod
-    def named(cls, scope: Scope, name: str | None) -> "House":
-        name = HOUSE_NAME if name is None else names.checked(name)
-        holder = lookup.find_player(scope.connection, name)
-        return cls(holder.name, holder.name) if holder else cls(name, HOUSE)
-
-    def shown(self, payment: Debt, unit: str) -> Transfer:
-        payer, payee, amount = payment
-        return Transfer(payer or self.name, payee or self.name, money.decimal(amount), unit)
-
-
-class Made(NamedTuple):
-    """The part of a payment that counts for one night or season."""
-
-    payment: Debt
-    unit: str
-    tournament: str | None
-    season: str | None
-    recorded: dt.date
-    import_id: int
-    source_id: int
-    is_selected: bool
-    # Whether the night that it was for has been removed or undone.
-    is_stranded: bool
-
-
-def every_payment(scope: Scope, house: House) -> list[Made]:
-    """List payments as they were made. Each is selected if the night that it belongs with is."""
-    payer, payee, parts = players.alias(), players.alias(), schema.payments
-    is_played = exists().where(entries.c.tournament_id == tournaments.c.id)
-    has_own_days = exists().where(
-        schema.nights.c.tournament_id == tournaments.c.id, schema.nights.c.date.is_not(None)
-    )
-    # It follows its tournament's season and date, and keeps those that it had if that is emptied.
-    season = case((is_played, tournaments.c.season), else_=parts.c.season)
-    day = case((is_played & ~has_own_days, tournaments.c.date), else_=parts.c.date)
-    listed = (
-        select(parts, payer.c.name.label("payer"), payee.c.name.label("payee"))
-        .add_columns(tournaments.c.name, sources.c.change_id, changes.c.time)
-        .add_columns(season.label("its_season"), day.label("day"), is_played.label("is_played"))
-        .select_from(parts.outerjoin(tournaments).join(sources.join(changes)))
-        .outerjoin(payer, payer.c.id == parts.c.payer_id)
-        .outerjoin(payee, payee.c.id == parts.c.payee_id)
-        .order_by(parts.c.id)
-    )
-    return [
-        Made(
-            payment=Debt(row.payer or house.party, row.payee or house.party, row.amount),
-            unit=row.unit,
-            tournament=row.name,
-            season=row.its_season,
-            recorded=row.time.date(),
-            import_id=row.change_id,
-            source_id=row.source_id,
-            is_selected=scope.holds(row.tournament_id, row.its_season, row.day),
-            is_stranded=row.name is not None and not row.is_played,
-        )
-        for row in scope.connection.execute(listed)
-    ]
-
-
-def whole_payments(parts: Iterable[Made]) -> list[Made]:
-    """Add up the parts of each payment that was spread over several nights."""
-    found = []
-    for _, group in groupby(parts, key=lambda part: (part.source_id, part.payment[:2])):
-        first, *others = group
-        amount = first.payment.amount + sum(part.payment.amount for part in others)
-        found.append(first._replace(payment=first.payment._replace(amount=amount)))
-    return found
-
-
-def selected_payments(scope: Scope, house: House) -> list[Made]:
-    """List the payments of the selection's nights, unit and player."""
-    return [
-        each
-        for each in every_payment(scope, house)
-        if each.is_selected
-        and scope.unit in (None, each.unit)
-        and scope.player in (None, each.payment.payer, each.payment.payee)
-    ]
-
-
 @query
 def payments_made(
     tx: Transaction, *, house: HouseName = None, **filters: Unpack[Filters]
@@ -165,13 +73,13 @@ def payments_made(
     who = House.named(scope, house)
     rows = [
         Payment(
-            *who.shown(made.payment, made.unit),
+            *who.shown(made.debt, made.unit),
             made.tournament,
             made.season,
             made.recorded,
             made.import_id,
         )
-        for made in selected_payments(scope, who)
+        for made in selected(scope, schema.payments, who)
     ]
     return Answer(Payment, rows, scope.cautions(), "No payments are recorded here.")
 
@@ -195,163 +103,261 @@ class Plans(NamedTuple):
     notes: list[str]
 
 
-def plans(scope: Scope, house: House, *, gaps: bool = False) -> Plans:
-    """Draw a plan for each unit. With `gaps`, the house has what nights leave unexplained."""
-    everything, played = unsorted_totals(scope, everyone=True), nights(scope)
-    accounts, paid = books(scope, played), every_payment(scope, house)
-    every_unit = _units_in_play(scope, everything, paid)
-    known = {each.unit for each in everything if each.winnings is not None}
-    has_money = not scope.unit and not known.issubset(money.NOT_MONEY)
-    found, refusals, has_gaps = Plans({}, scope.cautions()), [], False
-    for unit in [scope.unit] if scope.unit else every_unit:
-        totals, own = _in_unit(unit, everything, accounts)
-        # Chips that were never meant to be paid should not hold up the money.
-        is_aside = has_money and unit in money.NOT_MONEY
-        unsettled = _unsettled(scope, unit)
-        obstacle = unsettled or (None if gaps and not is_aside else _uneven(unit, own, totals))
-        if obstacle and is_aside:
-            found.notes.append(f"Left out: {unit}. " + obstacle)
-        elif obstacle:
-            refusals.append(obstacle)
-            has_gaps |= not unsettled
-        else:
-            owed, notes = _plan(scope, house, unit, _balances(totals, own, house), paid, gaps=gaps)
-            found.by_unit[unit] = owed.payments
-            found.notes.extend([*_remarks(unit, totals, own, owed, house), *notes])
-    if refusals:
-        raise Unpayable(joined(" ", refusals), has_gaps=has_gaps)
-    if every_unit and not transfers(scope, found, house):
-        found.notes.append(
-            Message(
-                "There is nothing to pay." if known else "No money is recorded here.",
-                topic=Topic.NOTHING_TO_PAY,
+class Step(NamedTuple):
+    """What one tournament, payment or charge does to the balances."""
+
+    source_id: int
+    account: OpenAccount
+    is_payment: bool = False
+
+
+class Treasury:
+    """The money of a selection that players settle among themselves. Each part is read once.
+
+    With `gaps`, the house has what nights leave unexplained.
+    """
+
+    def __init__(
+        self, scope: Scope, house: str | None = None, banker: str | None = None, gaps: Gaps = None
+    ) -> None:
+        self.scope, self.house, self.gaps = OwedScope(scope), House.named(scope, house), gaps
+        with about("banker"):
+            self.banker = None if banker is None else self.house.find_party(scope, banker)
+
+    @cached_property
+    def totals(self) -> list[Total]:
+        return unsorted_totals(self.scope, everyone=True)
+
+    @cached_property
+    def books(self) -> list[Book]:
+        return books(self.scope)
+
+    @cached_property
+    def paid(self) -> list[Entered]:
+        """Every payment, whether it is selected or not."""
+        return entered(self.scope, schema.payments, self.house)
+
+    @cached_property
+    def charged(self) -> list[Entered]:
+        return [
+            each for each in entered(self.scope, schema.charges, self.house) if each.is_selected
+        ]
+
+    def units(self) -> list[str]:
+        """List the units that were played for, paid or charged in. Refuse a filter for another."""
+        others = (each.unit for each in (*self.paid, *self.charged) if each.is_selected)
+        found = [*dict.fromkeys([*units(self.totals), *others])]
+        if (asked := self.scope.unit) and found and asked not in found:
+            if self.scope.leaves_some_out:
+                return []
+            raise unknown("unit", asked, found)
+        return [unit for unit in found if asked in (None, unit)]
+
+    def plans(self, *, alone: bool = False) -> Plans:
+        """Draw a plan for each unit. With `alone`, payments for other nights are not looked at."""
+        scope, every_unit = self.scope, self.units()
+        known = {each.unit for each in self.totals if each.winnings is not None}
+        known |= {each.unit for each in self.charged}
+        has_money = not scope.unit and not known.issubset(money.NOT_MONEY)
+        found, refusals, has_gaps = Plans({}, scope.cautions()), [], False
+        for unit in every_unit:
+            totals = [total for total in self.totals if total.unit == unit]
+            own = [book for book in self.books if book.unit == unit]
+            # Chips that were never meant to be paid should not hold up the money.
+            is_aside = has_money and unit in money.NOT_MONEY
+            unsettled = _unsettled(scope, unit)
+            is_excused = self.gaps and not is_aside
+            obstacle = unsettled or (None if is_excused else _uneven(unit, own, totals))
+            if obstacle and is_aside:
+                found.notes.append(f"Left out: {unit}. " + obstacle)
+            elif obstacle:
+                refusals.append(obstacle)
+                has_gaps |= not unsettled
+            else:
+                owed, notes = self._plan(unit, _balances(totals, own, self.house), alone=alone)
+                found.by_unit[unit] = owed.payments
+                found.notes.extend([*_remarks(unit, totals, own, owed, self.house), *notes])
+        if refusals:
+            raise Unpayable(joined(" ", refusals), has_gaps=has_gaps)
+        if scope.leaves_some_out:
+            found.notes.append(Message(_ONLINE, topic=Topic.CAPTION))
+        if (every_unit or scope.leaves_some_out) and not self.transfers(found):
+            is_moneyless = not known and not scope.leaves_some_out
+            nothing = "No money is recorded here." if is_moneyless else "There is nothing to pay."
+            found.notes.append(Message(nothing, topic=Topic.NOTHING_TO_PAY))
+        return found
+
+    def transfers(self, found: Plans) -> list[Transfer]:
+        """List the selected player's part of the plans for everyone."""
+        return [
+            self.house.shown(each, unit)
+            for unit, plan in found.by_unit.items()
+            for each in sorted(
+                plan, key=lambda debt: (debt.payer == HOUSE, debt.payer, debt.payee == HOUSE)
             )
-        )
+            if self.scope.player in (None, each.payer, each.payee)
+        ]
+
+    def _plan(self, unit: str, balances: Counter[str], *, alone: bool) -> tuple[Owed, list[str]]:
+        """Draw one unit's plan, less what has been paid, with notes on those payments."""
+        paid = [made for made in self.paid if made.unit == unit]
+        charged = [each for each in self.charged if each.unit == unit]
+        balances.update(balances_cleared(each.debt for each in charged))
+        first, last = self._first_and_last_change(unit, charged) if paid else (0, 0)
+        counted_here = whole_payments(made for made in paid if made.is_selected)
+        if self.banker is None:
+            owed = still_owed(
+                balances,
+                before=(made.debt for made in counted_here if made.import_id <= last),
+                since=(made.debt for made in counted_here if made.import_id > last),
+                former_names=_former_names(self.scope),
+            )
+        else:
+            balances.subtract(balances_cleared(made.debt for made in counted_here))
+            owed = Owed(through(self.banker, balances), is_fewest=True, unplanned=[])
+        notes = []
+        for verb, parts in (("paid", paid), ("charged", charged)):
+            stranded = (str(e.tournament) for e in parts if e.is_selected and e.is_stranded)
+            if gone := dict.fromkeys(stranded):
+                notes.append(
+                    f"What was {verb} for {some(gone)} counts, though its results are gone."
+                )
+        later = [made for made in paid if made.import_id > first]
+        if later and owed.payments and not alone and self.scope.with_online.is_part:
+            owed, more = self._compare_with_whole(unit, owed, later)
+            notes += more
+        return owed, notes
+
+    def _first_and_last_change(self, unit: str, charged: list[Entered]) -> tuple[int, int]:
+        """Find the changes that brought the first and the last night or charge in `unit`."""
+        own, links = self.scope.entries().c, source_tournaments.c
+        played = select(own.tournament_id).where(own.unit == unit, own.winnings != 0)
+        query = select(func.min(sources.c.change_id)).join(source_tournaments)
+        query = query.where(links.tournament_id.in_(played)).group_by(links.tournament_id)
+        found = [*self.scope.connection.scalars(query), *(each.import_id for each in charged)]
+        return min(found, default=0), max(found, default=0)
+
+    def _compare_with_whole(
+        self, unit: str, owed: Owed, later: list[Entered]
+    ) -> tuple[Owed, list[str]]:
+        """Empty the plan for some nights if its players have been all square at some time since."""
+        everything = Scope(self.scope.connection, Selection())
+        whole = Treasury(everything, self.house.name, gaps=self.gaps).steps(unit)
+        here, own = balances_cleared(owed.payments), self.steps(unit)
+        last = max((step.source_id for step in own if not step.is_payment), default=0)
+        seasons = {step.account.season for step in own}
+        of_seasons = [step for step in whole if step.account.season in seasons]
+        overall = _sum_of(whole)
+        is_square = not any(overall[party] for party in here)
+        if is_square or max(_last_square(each, [*here]) for each in (whole, of_seasons)) > last:
+            note = f"What was owed here{_in(unit)} was settled together with other nights."
+            return owed._replace(payments=[]), [note]
+        # Payments for other nights cast no doubt on debts that the whole plan has too.
+        is_in_doubt = any(due * (overall[party] - due) < 0 for party, due in here.items())
+        others = whole_payments(made for made in later if is_in_doubt and not made.is_selected)
+        return owed, _beyond(unit, owed, others, self.house)
+
+    def steps(self, unit: str, parties: Sequence[str] | None = None) -> list[Step]:
+        """List the tournaments, oldest first, and then the charges and payments.
+
+        Seasons go by their name keys. Only the balances of any `parties` are sure to be there.
+        """
+        played, own, links = self.scope.entries(), tournaments.c, source_tournaments.c
+        run = self.scope.connection.execute
+        due: dict[int, Counter[str]] = defaultdict(Counter)
+        query = select(played.c.tournament_id, players.c.name, played.c.winnings)
+        query = query.join_from(played, players, players.c.id == played.c.player_id)
+        query = query.where(played.c.unit == unit, played.c.winnings != 0)
+        for tournament_id, player, winnings in run(
+            query if parties is None else query.where(players.c.name.in_(parties))
+        ):
+            due[tournament_id][player] = winnings
+        first = select(func.min(links.source_id)).where(links.tournament_id == own.id)
+        listed = select(own.id, own.name, own.season, first.scalar_subquery())
+        listed = listed.where(self.scope.tournaments)
+        by_name = {
+            name: Step(source_id or 0, OpenAccount(season and names.fold(season), name, due[at]))
+            for at, name, season, source_id in run(
+                listed.order_by(own.date.nulls_last(), own.position, own.id)
+            )
+        }
+        for book in self.books:
+            if book.unit == unit:
+                balances = by_name[book.tournament].account.balances
+                balances.update(book.rounding)
+                balances[self.house.party] += book.house + (book.unexplained if self.gaps else 0)
+        found = [step for step in by_name.values() if step.account.balances]
+        for parts, sign in ((self.charged, 1), (self.paid, -1)):
+            for part in parts:
+                payer, payee, amount = part.debt
+                is_wanted = parties is None or payer in parties or payee in parties
+                if part.unit == unit and part.is_selected and is_wanted and payer != payee:
+                    where = part.season and names.fold(part.season)
+                    balances = Counter({payer: -sign * amount, payee: sign * amount})
+                    tournament = None if part.is_stranded else part.tournament
+                    account = OpenAccount(where, tournament, balances)
+                    found.append(Step(part.source_id, account, sign < 0 or part.kind == "offset"))
+        return found
+
+    def open_accounts(self, unit: str, parties: Sequence[str] | None = None) -> list[OpenAccount]:
+        """List what is still due from each tournament, oldest first, and from each season.
+
+        What came before a season was last all square is left out.
+        """
+        steps, of_seasons = self.steps(unit, parties), defaultdict(list)
+        for step in steps:
+            of_seasons[step.account.season].append(step)
+        square = {season: _last_square(own, parties) for season, own in of_seasons.items()}
+        due: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
+        for source_id, (season, tournament, balances), _ in steps:
+            if source_id > square[season]:
+                due[season, tournament].update(balances)
+        return [OpenAccount(*where, own) for where, own in due.items() if any(own.values())]
+
+
+def _sum_of(steps: Sequence[Step]) -> Counter[str]:
+    balances: Counter[str] = Counter()
+    for step in steps:
+        balances.update(step.account.balances)
+    return balances
+
+
+def _last_square(steps: Sequence[Step], parties: Sequence[str] | None) -> int:
+    """Find the source of the last payment that left these parties, or all, at zero; else -1."""
+    found = -1
+    balances: Counter[str] = Counter()
+    in_order = sorted(steps, key=lambda step: step.source_id)
+    for source_id, group in groupby(in_order, lambda step: step.source_id):
+        for step in group:
+            balances.update(step.account.balances)
+        if step.is_payment and not any(balances[party] for party in parties or balances):
+            found = source_id
     return found
-
-
-def _units_in_play(scope: Scope, totals: list[Total], paid: list[Made]) -> list[str]:
-    """List the units that were played for or paid in, and refuse a filter for any other."""
-    found = [*dict.fromkeys([*units(totals), *(made.unit for made in paid if made.is_selected)])]
-    if scope.unit and found and scope.unit not in found:
-        raise unknown("unit", scope.unit, found)
-    return found
-
-
-def _in_unit(
-    unit: str, totals: list[Total], accounts: list[Book]
-) -> tuple[list[Total], list[Book]]:
-    return [t for t in totals if t.unit == unit], [book for book in accounts if book.unit == unit]
-
-
-def _plan(
-    scope: Scope, house: House, unit: str, balances: Counter[str], paid: list[Made], *, gaps: bool
-) -> tuple[Owed, list[str]]:
-    """Draw one unit's plan, less what has been paid, with notes on those payments."""
-    paid = [made for made in paid if made.unit == unit]
-    first, last = _first_sources(scope, unit) if paid else (0, 0)
-    selected = [made for made in paid if made.is_selected]
-    owed = still_owed(
-        balances,
-        before=(made.payment for made in whole_payments(selected) if made.source_id < last),
-        since=(made.payment for made in whole_payments(selected) if made.source_id >= last),
-        former_names=_former_names(scope),
-    )
-    notes = []
-    if gone := dict.fromkeys(str(made.tournament) for made in selected if made.is_stranded):
-        notes.append(f"What was paid for {some(gone)} counts, though its results are gone.")
-    later = [made for made in paid if made.source_id > first]
-    if later and owed.payments and scope.is_part:
-        owed, more = _compare_with_whole(scope, house, unit, owed, later, gaps=gaps)
-        notes += more
-    return owed, notes
-
-
-def _compare_with_whole(
-    scope: Scope, house: House, unit: str, owed: Owed, later: list[Made], *, gaps: bool
-) -> tuple[Owed, list[str]]:
-    """Empty the plan for some nights if its players have settled everything since."""
-    overall: Counter[str] = Counter()
-    for account in open_accounts(Scope(scope.connection, Selection()), house, unit, gaps=gaps):
-        overall.update(account.balances)
-    here = balances_cleared(owed.payments)
-    if not any(overall[party] for party in here):
-        note = f"What was owed here{_in(unit)} was settled together with other nights."
-        return owed._replace(payments=[]), [note]
-    # Payments for other nights cast no doubt on debts that the whole plan has too.
-    is_in_doubt = any(due * (overall[party] - due) < 0 for party, due in here.items())
-    others = whole_payments(made for made in later if is_in_doubt and not made.is_selected)
-    return owed, _beyond(unit, owed, others, house)
-
-
-def transfers(scope: Scope, found: Plans, house: House) -> list[Transfer]:
-    """`--player` picks from the plan for everyone."""
-    return [
-        house.shown(each, unit)
-        for unit, plan in found.by_unit.items()
-        for each in sorted(
-            plan, key=lambda debt: (debt.payer == HOUSE, debt.payer, debt.payee == HOUSE)
-        )
-        if scope.player in (None, each.payer, each.payee)
-    ]
 
 
 @query
 def payments(
-    tx: Transaction, *, house: HouseName = None, gaps: Gaps = None, **filters: Unpack[Filters]
+    tx: Transaction,
+    *,
+    banker: Banker = None,
+    house: HouseName = None,
+    gaps: Gaps = None,
+    **filters: Unpack[Filters],
 ) -> Answer[Transfer]:
     """Show what is still owed: who pays whom, in as few payments as can be.
 
-    Each unit is settled apart. A night that does not add up is refused.
+    Each unit is settled apart. A night that does not add up is refused. What was played in an
+    online room is left out, as the room has paid it.
 
     Example:
       tracker payments --tournament "Night 10"
+      tracker payments --banker Ada
     """
     scope = tx.scope(filters)
-    who = House.named(scope, house)
-    found = plans(scope, who, gaps=bool(gaps))
-    rows = transfers(scope, found, who)
-    if tx.for_people:
-        anonymous = select(players.c.name).where(players.c.anonymous.is_not(None))
-        seats = set(scope.connection.scalars(anonymous)) - {scope.player}
-        named = [row for row in rows if seats.isdisjoint(row[:2])]
-        if count := len(rows) - len(named):
-            found.notes.append(
-                f"Not listed: {counted(count, 'payment')} to or from anonymous seats, which their"
-                " room has settled. CSV and JSON list each."
-            )
-        rows = named
+    treasury = Treasury(scope, house, banker, gaps)
+    found = treasury.plans()
+    rows = treasury.transfers(found)
     return Answer(Transfer, rows, found.notes, None if found.notes else scope.why_nothing())
-
-
-def open_accounts(scope: Scope, house: House, unit: str, *, gaps: bool) -> list[OpenAccount]:
-    """List what is still due from each tournament, oldest first. Seasons go by their name keys."""
-    balances: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
-    entries, own = scope.entries(), tournaments.c
-    query = (
-        select(own.name, own.season, players.c.name, entries.c.winnings)
-        .join_from(entries, tournaments, own.id == entries.c.tournament_id)
-        .join(players, players.c.id == entries.c.player_id)
-        .where(entries.c.unit == unit)
-        .order_by(own.date.nulls_last(), own.position, own.id)
-    )
-    season_of = {}
-    for tournament, season, player, winnings in scope.connection.execute(query):
-        season_of[tournament] = season and names.fold(season)
-        balances[season_of[tournament], tournament][player] += winnings or 0
-    for book in books(scope, nights(scope)):
-        if book.unit == unit:
-            due = balances[season_of.get(book.tournament), book.tournament]
-            due.update(book.rounding)
-            due[house.party] += book.house + (book.unexplained if gaps else 0)
-    for made in every_payment(scope, house):
-        if made.unit == unit:
-            payer, payee, amount = made.payment
-            tournament = None if made.is_stranded else made.tournament
-            due = balances[made.season and names.fold(made.season), tournament]
-            due[payer] += amount
-            due[payee] -= amount
-    return [OpenAccount(*where, due) for where, due in balances.items()]
 
 
 def _balances(totals: list[Total], own: list[Book], house: House) -> Counter[str]:
@@ -368,15 +374,6 @@ def _former_names(scope: Scope) -> dict[str, str]:
     query = select(players.c.name, named.name).join(source_players).where(players.c.edited)
     last_to_first = query.order_by(named.source_id.desc(), named.position.desc())
     return dict(scope.connection.execute(last_to_first).all())
-
-
-def _first_sources(scope: Scope, unit: str) -> tuple[int, int]:
-    """Find the sources that brought the first and the last tournament with money in `unit`."""
-    entries, links = scope.entries(), source_tournaments.c
-    played = select(entries.c.tournament_id).where(entries.c.unit == unit, entries.c.winnings != 0)
-    query = select(func.min(links.source_id)).where(links.tournament_id.in_(played))
-    found = scope.connection.scalars(query.group_by(links.tournament_id)).all()
-    return min(found, default=0), max(found, default=0)
 
 
 def _in(unit: str) -> str:
@@ -431,12 +428,12 @@ def _remarks(
     return notes
 
 
-def _beyond(unit: str, owed: Owed, others: Sequence[Made], house: House) -> list[str]:
+def _beyond(unit: str, owed: Owed, others: Sequence[Entered], house: House) -> list[str]:
     """A payment counts in one place, though it may have settled other nights too."""
     notes: list[str] = []
     everything = Message(Command("payments"), " with no filter shows all that is still owed.")
     parties = {party for each in owed.payments for party in each[:2]}
-    if count := sum(not parties.isdisjoint(each.payment[:2]) for each in others):
+    if count := sum(not parties.isdisjoint(each.debt[:2]) for each in others):
         notes.append(
             f"Not counted here: {counted(count, 'payment')} of these players, for other nights or"
             " a whole season. " + everything

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 from tracker import limits, money, names
 from tracker.club.corrections import corrections_of
 from tracker.club.house import house_balances
+from tracker.club.paying import pay_for_night
 from tracker.club.seasons import Bounty, BuyIn, Fee, PrizeSplit, Unit
 from tracker.days import checked_day
 from tracker.errors import BadInput, Problem, TrackerError, UsageError, about
@@ -39,6 +40,7 @@ from tracker.selection.filters import day_option
 from tracker.selection.scope import NIGHT_DATE, Scope, Selection
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
+from tracker.store.change import Change
 from tracker.store.journal import IN_FORCE, Claim, Source
 from tracker.store.kinds.base import APART
 from tracker.store.kinds.nights import Nights
@@ -82,6 +84,7 @@ Finishers = Annotated[
 Named = Sequence[str | Counts]
 House = Annotated[Amount | None, Option("Kept from the pool; added to it if negative.", "AMOUNT")]
 Ties = Annotated[Named, _players_option("Players who share a place.", "A,B", "--tie")]
+AllPaid = Annotated[bool, Option("Everyone has paid, and been paid, for this night.")]
 Replace = Annotated[bool, Option("Replace what was recorded for this night.")]
 AsNew = Annotated[bool, Option("Count it, though it is like a night that is stored.")]
 
@@ -124,6 +127,7 @@ def record(
     ] = (),
     ties: Ties = (),
     entrants: Annotated[int | None, Option("How many, if not all are listed.", "N")] = None,
+    paid: AllPaid = False,
     replace: Replace = False,
     as_new: AsNew = False,
     **terms: Unpack[Terms],
@@ -150,7 +154,7 @@ def record(
         listed = with_counts(cast(Sequence[Finisher], finishers), **lists)
     typed = typed_night(listed, terms, cash=cash, entrants=entrants)
     any_date = replace and not terms.get("date")
-    return store_night(tx, typed, replace=replace, as_new=as_new, any_date=any_date)
+    return store_night(tx, typed, replace=replace, as_new=as_new, any_date=any_date, paid=paid)
 
 
 def store_night(
@@ -160,10 +164,12 @@ def store_night(
     replace: bool = False,
     as_new: bool = False,
     any_date: bool = False,
+    paid: bool = False,
 ) -> Imported:
     """Store a typed night, at its season's prices, unless the very same is stored.
 
-    With `any_date`, the one night of its name is meant if none has its date.
+    With `any_date`, the one night of its name is meant if none has its date. With `paid`, its
+    payments are noted in the same change.
     """
     connection = tx.connection
     refuse_mistyped_season(connection, typed.season)
@@ -180,19 +186,33 @@ def store_night(
     renewal = _renewal(connection, night)
     if not renewal and (same := earlier.repeated_by(night)):
         note = f"{night.event.name}: skipped; already recorded as change {same.change_id}"
-        return Imported(None, 0, 0, _headlines(connection, same.change_id), [note])
+        done = Imported(None, 0, 0, _headlines(connection, same.change_id), [note])
+        return _with_payments(tx, done, same.change_id, None) if paid else done
     replaced = earlier.replaced_by(night, is_renewed=bool(renewal))
     if replaced:
         remarks.append(f"replaces change {replaced.change_id}")
     elif replace:
         notes.append("Nothing was replaced, as this night was not recorded before.")
     options = Options(season=typed.season, unit=typed.unit, as_new=as_new)
-    done = _commit(tx, night, options, replaced, renewal)
+    done, change = _commit(tx, night, options, replaced, renewal)
     told = [Message(night.event.name, ": ", remark) for remark in remarks]
-    return done._replace(
+    done = done._replace(
         headlines=[*done.headlines, *_prizes(typed, night), *_house(connection, night)],
         notes=[*told, *done.notes, *notes, *_slips(connection, night)],
     )
+    return _with_payments(tx, done, change.id, change) if paid else done
+
+
+def _with_payments(
+    tx: Transaction, done: Imported, stored_by: int, change: Change | None
+) -> Imported:
+    """Note that all is paid for the night that a change has stored."""
+    linked = select(tournaments.c.name).select_from(
+        source_tournaments.join(tournaments).join(sources)
+    )
+    name = tx.connection.scalars(linked.where(sources.c.change_id == stored_by)).first()
+    payments = pay_for_night(tx, str(name), change)
+    return done._replace(id=payments.id, headlines=done.headlines + payments.headlines)
 
 
 def with_defaults(
@@ -445,7 +465,7 @@ def _commit(
     options: Options,
     replaced: Source | None,
     renewal: list[Correction],
-) -> Imported:
+) -> tuple[Imported, Change]:
     listener = _NightListener(night.event.name, as_new=options.as_new)
     change = tx.change(f"record {night.event.name}", options.to_json(), listener)
     if renewal:
@@ -463,7 +483,7 @@ def _commit(
         notes.append("Filled in with what was not known before: 1 night.")
     notes += change.notes + merge_hints(tx.connection, change.rebuild.players.new)
     added = max(counts["added"]["night"], 0)
-    return Imported(change.id, 0, added, _headlines(tx.connection, change.id), notes)
+    return Imported(change.id, 0, added, _headlines(tx.connection, change.id), notes), change
 
 
 # What is said of it

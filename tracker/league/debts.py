@@ -13,6 +13,11 @@ from tracker.league.payments import Debt, plan
 # The house where a player's name would stand. No player has this name.
 HOUSE = ""
 
+# Mending a plan takes a search for each payment off it. Where a club has ignored its plan so often
+# since its last night, the plan is instead drawn afresh after each batch with such a payment.
+_MOST_MENDED = 10
+_BATCH = 16
+
 # By payer and payee.
 Debts = dict[tuple[str, str], int]
 
@@ -54,19 +59,27 @@ def _renamed(payments: Iterable[Debt], names: Mapping[str, str]) -> list[Debt]:
 def _still_owed(winnings: Mapping[str, int], before: list[Debt], since: list[Debt]) -> Owed:
     balances = Counter(winnings)
     balances.subtract(balances_cleared(before))
-    first, is_fewest = plan(balances)
-    debts = {(payer, payee): amount for payer, payee, amount in first}
-    unplanned = []
-    for payment in since:
-        payer, payee, amount = payment
-        if payer == payee:
-            continue
-        is_planned = amount <= debts.get((payer, payee), 0)
-        _owe(debts, payee, payer, amount)
-        if not is_planned:
+    debts, is_fewest = _drawn(balances)
+    unplanned: list[Debt] = []
+    for start in range(0, len(since), _BATCH):
+        batch = since[start : start + _BATCH]
+        balances.subtract(balances_cleared(batch))
+        for payer, payee, amount in (payment for payment in batch if payment[0] != payment[1]):
+            is_planned = amount <= debts.get((payer, payee), 0)
+            _owe(debts, payee, payer, amount)
+            if is_planned:
+                continue
+            unplanned.append(Debt(payer, payee, amount))
+            if len(unplanned) > _MOST_MENDED and len(batch) == _BATCH:
+                debts, is_fewest = _drawn(balances)
+                break
             debts, is_fewest = _shortened(debts, {payer, payee})
-            unplanned.append(payment)
     return Owed(_listed(debts), is_fewest, unplanned)
+
+
+def _drawn(balances: Mapping[str, int]) -> tuple[Debts, bool]:
+    payments, is_fewest = plan(balances)
+    return {(payer, payee): amount for payer, payee, amount in payments}, is_fewest
 
 
 def _owe(debts: Debts, payer: str, payee: str, amount: int) -> None:
@@ -82,8 +95,7 @@ def _shortened(debts: Debts, two: set[str]) -> tuple[Debts, bool]:
     mended = {pair: amount for pair, amount in debts.items() if pair not in near}
     for payment in plan(balances_cleared(_listed(near))).payments:
         _owe(mended, *payment)
-    fresh, is_fewest = plan(balances_cleared(_listed(debts)))
-    redrawn = {(payer, payee): amount for payer, payee, amount in fresh}
+    redrawn, is_fewest = _drawn(balances_cleared(_listed(debts)))
     return min(debts, mended, redrawn, key=len), is_fewest
 
 
@@ -103,12 +115,19 @@ def balances_cleared(payments: Iterable[Debt]) -> Counter[str]:
 class OpenAccount(NamedTuple):
     """What each party is still due from one tournament; a debt is negative.
 
-    With no tournament, it holds the payments that were made for the season as a whole.
+    With no tournament, it holds the payments and charges of the season as a whole.
     """
 
     season: str | None
     tournament: str | None
-    balances: Mapping[str, int]
+    balances: Counter[str]
+
+
+def by_season(accounts: Iterable[OpenAccount]) -> dict[str | None, Counter[str]]:
+    seasons: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for account in accounts:
+        seasons[account.season].update(account.balances)
+    return seasons
 
 
 class PaymentPart(NamedTuple):
@@ -127,9 +146,7 @@ def oldest_first(payment: Debt, accounts: Sequence[OpenAccount]) -> list[Payment
     payer's debts is left out.
     """
     payer, payee, left = payment
-    seasons: dict[str | None, Counter[str]] = defaultdict(Counter)
-    for account in accounts:
-        seasons[account.season].update(account.balances)
+    seasons = by_season(accounts)
     allotted: Counter[str | None] = Counter()
     for to_payee in (True, False):
         for season, balances in seasons.items():

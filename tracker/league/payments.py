@@ -6,7 +6,7 @@ it has players. So the fewest payments come from the most groups.
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -37,6 +37,15 @@ def plan(balances: Mapping[str, int]) -> Plan:
     return Plan(sorted(payment for group in groups for payment in _settled(group)), is_fewest)
 
 
+def through(banker: str, balances: Mapping[str, int]) -> list[Debt]:
+    """Draw up payments that all go to or come from one party."""
+    return sorted(
+        Debt(banker, party, amount) if amount > 0 else Debt(party, banker, -amount)
+        for party, amount in balances.items()
+        if amount and party != banker
+    )
+
+
 def _opposites(balances: list[Balance]) -> tuple[list[list[Balance]], list[Balance]]:
     """Part the balances into pairs that cancel, and the rest.
 
@@ -58,11 +67,9 @@ def _most_groups(balances: list[Balance]) -> Iterator[list[Balance]]:
     A subset of the players is a number with a bit for each.
     """
     balance_of = {1 << index: each for index, each in enumerate(balances)}
-    sums = [0]
-    for _, amount in balances:
-        sums += [total + amount for total in sums]
-    holding = _holding_groups(sums, list(balance_of))
-    subset, group = len(sums) - 1, []
+    level = _adding_to_zero([amount for _, amount in balances])
+    holding = _holding_groups(level, len(balances))
+    subset, group = (1 << len(balances)) - 1, []
     while subset:
         _, last = max(
             (sum(subsets >> (subset ^ bit) & 1 for subsets in holding), bit)
@@ -71,24 +78,45 @@ def _most_groups(balances: list[Balance]) -> Iterator[list[Balance]]:
         )
         group.append(balance_of[last])
         subset ^= last
-        if sums[subset] == 0:
+        if level >> subset & 1:
             yield group
             group = []
 
 
-def _holding_groups(sums: list[int], bits: list[int]) -> list[int]:
+def _adding_to_zero(amounts: list[int]) -> int:
+    """Set a bit for each subset that adds up to zero, by matching the sums of the two halves."""
+    half = len(amounts) // 2
+    by_sum: dict[int, int] = defaultdict(int)
+    for subset, total in enumerate(_subset_sums(amounts[:half])):
+        by_sum[total] |= 1 << subset
+    upper = enumerate(_subset_sums(amounts[half:]))
+    return sum(by_sum[-total] << (subset << half) for subset, total in upper if -total in by_sum)
+
+
+def _subset_sums(amounts: list[int]) -> list[int]:
+    sums = [0]
+    for amount in amounts:
+        sums += [total + amount for total in sums]
+    return sums
+
+
+@cache
+def _lacking(players: int) -> dict[int, int]:
+    """Map each player's bit to an integer with a bit set for each subset without that player."""
+    bits = [1 << index for index in range(players)]
+    return {bit: int(("0" * bit + "1" * bit) * ((1 << players) // bit // 2), 2) for bit in bits}
+
+
+def _holding_groups(level: int, players: int) -> list[int]:
     """Find the subsets that hold one group or more, those that hold two or more, and so on.
 
     Each answer is one integer with a bit for every subset, so a shift adds a player to them all.
     """
-    every = (1 << len(sums)) - 1
-    lacking = {bit: int(("0" * bit + "1" * bit) * (len(sums) // bit // 2), 2) for bit in bits}
-    level = int("".join("0" if total else "1" for total in reversed(sums)), 2)
-    holding = [every]
+    lacking, holding = _lacking(players), [(1 << (1 << players)) - 1]
     while holding[-1]:
-        larger = reduce(or_, ((holding[-1] & lacking[bit]) << bit for bit in bits), 0)
+        larger = reduce(or_, ((holding[-1] & lacking[bit]) << bit for bit in lacking), 0)
         subsets = larger & level
-        for bit in bits:
+        for bit in lacking:
             subsets |= (subsets & lacking[bit]) << bit
         holding.append(subsets)
     return holding

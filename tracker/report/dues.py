@@ -3,29 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select
-
 from tracker import money
+from tracker.club.charges import Charge, listed_charges
 from tracker.club.house import Taking, takings
-from tracker.club.payments import (
-    House,
-    Transfer,
-    Unpayable,
-    plans,
-    selected_payments,
-    transfers,
-    whole_payments,
-)
+from tracker.club.payments import Treasury, Unpayable
+from tracker.club.transfers import Transfer, selected, whole_payments
 from tracker.messages import Topic, topic_of
-from tracker.rooms import ROOMS
 from tracker.selection.scope import Scope
 from tracker.standings.standings import Standings
-from tracker.store.schema import source_tournaments, sources
+from tracker.store import schema
 
 # The columns of a payment.
 PAYMENT = ("from", "to", "amount", "unit")
-# A format that takes `--unit` is also used for games among friends.
-_ONLINE = {room.name for room in ROOMS if "unit" not in room.options}
 
 
 class Dues(NamedTuple):
@@ -38,30 +27,31 @@ class Dues(NamedTuple):
     house: Sequence[Taking] = ()
     notes: Sequence[str] = ()
     house_notes: Sequence[str] = ()
+    charges: Sequence[Charge] = ()
 
 
 def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) -> Dues:
     """Gather one unit's payments and takings, as `payments` and `house` give them."""
-    if not _is_owed(found):
+    treasury = Treasury(scope, house_name, gaps="house" if gaps else None)
+    if not _is_owed(treasury, found.rows[0].unit):
         return Dues()
-    house, said = House.named(scope, house_name), {*scope.cautions(), *found.notes}
-    taken, house_notes = takings(scope, gaps=gaps)
-    if taken and _is_online(scope):
-        return Dues()
+    house, said = treasury.house, {*scope.cautions(), *found.notes}
+    taken, house_notes = takings(treasury.scope, gaps=gaps)
     known = Dues(
         apply=True,
         paid=[
-            house.shown(each.payment, each.unit)
-            for each in whole_payments(selected_payments(scope, house))
+            house.shown(each.debt, each.unit)
+            for each in whole_payments(selected(scope, schema.payments, house))
         ],
         house=taken,
         house_notes=[each for each in house_notes if taken and each not in said],
+        charges=listed_charges(scope, house),
     )
     try:
-        plan = plans(scope, house, gaps=gaps)
+        plan = treasury.plans()
     except Unpayable as refusal:
         return known._replace(obstacle=refusal.why)
-    owed = transfers(scope, plan, house)
+    owed = treasury.transfers(plan)
     # That a shorter plan may exist changes nobody's debt.
     notes = [
         each
@@ -71,20 +61,9 @@ def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) 
     return known._replace(owed=owed, notes=notes if owed else [])
 
 
-def _is_owed(found: Standings) -> bool:
-    """Whether the winnings are debts. Chips won at cards are not; a ledger's or a sheet's are.
-
-    Nor can anyone pay an anonymous seat: its room has done so.
-    """
-    unit, totals = found.rows[0].unit, found.totals.values()
+def _is_owed(treasury: Treasury, unit: str) -> bool:
+    """Tell whether a unit is owed. Chips won at cards are not; a ledger's or a sheet's are."""
+    totals = [total for total in treasury.totals if total.unit == unit]
     if unit == money.PLAY or (unit == money.CHIPS and any(each.squares for each in totals)):
         return False
-    return not found.anonymous and any(each.winnings for each in totals)
-
-
-def _is_online(scope: Scope) -> bool:
-    """Whether all was played in rooms that hold the money. One that took a rake has paid up."""
-    own, links = scope.entries().c, source_tournaments.c
-    played = select(own.tournament_id).where(own.unit == scope.unit)
-    query = select(sources.c.format).join(source_tournaments).where(links.tournament_id.in_(played))
-    return _ONLINE.issuperset(scope.connection.scalars(query.distinct()))
+    return any(each.winnings for each in totals) or any(e.unit == unit for e in treasury.charged)

@@ -16,6 +16,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
 from tracker.answer import Answer
+from tracker.club.charges import Charge
 from tracker.club.corrections import Amendment
 from tracker.club.house import Taking
 from tracker.errors import TrackerError
@@ -124,6 +125,7 @@ def _corrections(part: UnitReport) -> Iterator[_Sheet]:
 def _payments(part: UnitReport) -> Iterator[_Sheet]:
     yield _Sheet("Payments", Table(PAYMENT, part.dues.owed), part.dues.notes)
     yield _Sheet("Payments made", Table(PAYMENT, part.dues.paid))
+    yield _Sheet("Expenses and dues", Answer(Charge, part.dues.charges).table())
 
 
 def _house(part: UnitReport) -> Iterator[_Sheet]:

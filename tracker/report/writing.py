@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 
 from tracker.atomic import replacing
 from tracker.club.house import Gaps
-from tracker.club.payments import HouseName
+from tracker.club.transfers import HouseName
 from tracker.errors import UsageError
 from tracker.operation import File, Option, query
 from tracker.report.content import Report

@@ -27,7 +27,7 @@ from tracker.store.schema import corrections
 if TYPE_CHECKING:
     from tracker.store.rebuild import Rebuild
 
-_KINDS = ("payment", "correction", "edit")
+_KINDS = ("payment", "charge", "correction", "edit")
 _NO_RESULT = "no such result"
 _NO_NIGHT = "no such night"
 
@@ -117,7 +117,7 @@ class Attachments:
             None,
             *tournaments.new,
         }
-        return night.event.key if filing.kind == "payment" or is_own else None
+        return night.event.key if filing.kind != "edit" or is_own else None
 
     def _successor(self, key: str) -> Night | None:
         """Find the night that takes the place of one that has gone, if it is under another key."""

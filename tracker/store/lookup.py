@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Row, select
 
 from tracker import names
 from tracker.errors import unknown
-from tracker.store.schema import aliases, entries, players, tournaments
+from tracker.store.schema import aliases, charges, entries, payments, players, tournaments
 
 
 def find_player(connection: Connection, name: str) -> Row[Any] | None:
@@ -36,9 +36,12 @@ def tournament(connection: Connection, name: str) -> Row[Any]:
 
 
 def season_spellings(connection: Connection, name: str) -> list[str]:
-    """The ways in which tournaments spell this season."""
+    """List the ways in which tournaments, charges and payments spell this season."""
     query = select(tournaments.c.season).distinct().where(tournaments.c.season.is_not(None))
-    known = connection.scalars(query).all()
+    known = list(connection.scalars(query))
+    for table in (charges, payments):
+        own = select(table.c.season).distinct().filter_by(tournament_id=None)
+        known += [each for each in connection.scalars(own) if each and each not in known]
     if found := [each for each in known if names.fold(each) == names.fold(name)]:
         return found
     raise unknown("season", name, known)

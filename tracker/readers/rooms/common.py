@@ -11,6 +11,7 @@ from tracker.errors import TrackerError, quoted
 from tracker.play.telling import Cards
 from tracker.readers.records import Event
 from tracker.readers.zones import zone
+from tracker.rooms import ONLINE_ROOMS
 from tracker.rules.cards import DECK, UNKNOWN
 
 POKERSTARS = "PokerStars"
@@ -20,24 +21,8 @@ IGNITION = "Ignition"
 COINPOKER = "CoinPoker"
 # What some rooms call whoever exports a history.
 HERO = "Hero"
-# The online rooms, by how another format may name them: in lower case, with only the letters.
 ROOM_BY_SPELLING = {
-    spelling: room
-    for room, spellings in {
-        POKERSTARS: "pokerstars",
-        GGPOKER: "ggpoker gg ggnetwork",
-        "888poker": "888poker 888 pacificpoker",
-        "Absolute Poker": "absolutepoker",
-        COINPOKER: "coinpoker",
-        "Full Tilt Poker": "fulltiltpoker fulltilt",
-        IGNITION: "ignition bovada bodog",
-        "iPoker": "ipoker ipokernetwork",
-        "Ongame": "ongame ongamenetwork",
-        "partypoker": "partypoker",
-        "Winamax": "winamax",
-        "WPN": "wpn winningpoker winningpokernetwork",
-    }.items()
-    for spelling in spellings.split()
+    spelling: room for room, spellings in ONLINE_ROOMS.items() for spelling in spellings.split()
 }
 
 _TIME = re.compile(

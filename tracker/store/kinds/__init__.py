@@ -12,6 +12,7 @@ from tracker.store.kinds.matches import Matches
 from tracker.store.kinds.nights import Nights
 from tracker.store.kinds.typed import (
     Adjustments,
+    Charges,
     Corrections,
     Memberships,
     Payments,
@@ -36,6 +37,7 @@ KINDS: tuple[type[Kind[Any]], ...] = (
     Withdrawals,
     Corrections,
     Payments,
+    Charges,
     Adjustments,
     PriceLists,
     Rescorings,

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from sqlalchemy import Connection, Table, select
 
@@ -41,6 +41,24 @@ class Paid(NamedTuple):
     season: str | None = None
     # The day of the last night that it settles. A tournament's own season and date come first.
     date: dt.date | None = None
+    accounts: tuple[str | None, ...] = ()
+
+
+class Charged(NamedTuple):
+    """A debt that no play made. It belongs with a tournament or a season, as a payment does."""
+
+    line: int
+    key: str
+    event: Event | None
+    payer: str | None
+    payee: str | None
+    amount: int
+    unit: str
+    season: str | None
+    date: dt.date | None
+    # An offset sets a debt of one season against another's, so a change's offsets add up to zero.
+    kind: Literal["expense", "dues", "offset"]
+    why: str | None = None
     accounts: tuple[str | None, ...] = ()
 
 
@@ -226,19 +244,19 @@ class Payments(OneRow[Paid]):
     """A payment is filed under its tournament's key, and refiled if its night moves."""
 
     name = noun = "payment"
-    shape = Paid
+    shape: ClassVar[Any] = Paid
     table = schema.payments
     players = ("payer", "payee")
 
     def follow_up(self) -> None:
         """Move the payments of each tournament whose play has all gone to one other."""
-        left, self.rebuild.left = self.rebuild.left, {}
-        paid_for = select(schema.payments.c.tournament_id).distinct()
+        left = self.rebuild.left
+        paid_for = select(self.table.c.tournament_id).distinct()
         for tournament_id in left.keys() & set(self.connection.scalars(paid_for) if left else ()):
             if not _has_play(self.connection, tournament_id) and (
                 key := self._home(left[tournament_id])
             ):
-                theirs = select(schema.payments.c.id).filter_by(tournament_id=tournament_id)
+                theirs = select(self.table.c.id).filter_by(tournament_id=tournament_id)
                 self.journal.refile(ids := self.connection.scalars(theirs).all(), key=key)
                 self.rebuild.mark(self.name, ids)
 
@@ -259,6 +277,19 @@ class Payments(OneRow[Paid]):
         claim = super().claim(filing)
         event = claim.record.event and claim.record.event._replace(key=filing.key)
         return claim._replace(record=claim.record._replace(event=event))
+
+
+class Charges(Payments):
+    """A charge follows its night as a payment does."""
+
+    name = noun = "charge"
+    shape = Charged
+    table = schema.charges
+
+    def follow_up(self) -> None:
+        super().follow_up()
+        # Payments come earlier in `KINDS`, so both have now seen to these tournaments.
+        self.rebuild.left = {}
 
 
 def _has_play(connection: Connection, tournament_id: int) -> bool:
