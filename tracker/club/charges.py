@@ -78,7 +78,7 @@ def expense(
     with about("among"):
         sharing = _players(scope, among) or [HOUSE]
     if tournament is None:
-        season = _season(scope, season, day)
+        season = _season(scope, season or tx.settings.season, day)
     elif season is None and date is None:
         with about("tournament"):
             night = lookup.tournament(tx.connection, tournament)
@@ -117,7 +117,7 @@ def dues(
       tracker dues 5 Eli --season 2026 --for "Half a season"
     """
     scope, day = tx.scope(), checked_day(date or dt.date.today())
-    season = _season(scope, season, day)
+    season = _season(scope, season or tx.settings.season, day)
     with about("players"):
         payers = _players(scope, players) or _members(scope, season)
     each, unit = _amount_and_unit(scope, amount, unit, season)

@@ -111,7 +111,7 @@ def _pay_all(tx: Transaction, treasury: Treasury) -> Imported:
     if not any(plans.values()):
         return Imported(None, 0, 0, ["There is nothing to pay."], [])
     selection = treasury.scope.selection
-    entry = tx.change(f"pay --all {selection.tournament or selection.season or ''}")
+    entry = tx.change(f"pay all {selection.tournament or selection.season or ''}")
     records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
     done = tx.commit(entry, "pay", _numbered(records))
     notes = [
@@ -134,7 +134,7 @@ def pay_for_night(tx: Transaction, tournament: str, entry: Change | None) -> Imp
         ) from None
     if not any(plans.values()):
         return Imported(entry.id if entry else None, 0, 0, ["There is nothing to pay."], [])
-    entry = entry or tx.change(f"pay --all {tournament}")
+    entry = entry or tx.change(f"pay all {tournament}")
     records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
     tx.commit(entry, "pay", _numbered(records))
     return Imported(entry.id, 0, 0, [_all_paid(plans, treasury.house)], [])

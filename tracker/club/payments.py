@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Annotated, NamedTuple, Unpack
 
-from sqlalchemy import false, func, select
+from sqlalchemy import case, false, func, select
 
 from tracker import money, names
 from tracker.answer import Answer
@@ -208,8 +208,8 @@ class Treasury:
         if self.banker is None:
             owed = still_owed(
                 balances,
-                before=(made.debt for made in counted_here if made.import_id <= last),
-                since=(made.debt for made in counted_here if made.import_id > last),
+                before=(made.debt for made in counted_here if made.import_id < last),
+                since=(made.debt for made in counted_here if made.import_id >= last),
                 former_names=_former_names(self.scope),
             )
         else:
@@ -222,19 +222,21 @@ class Treasury:
                 notes.append(
                     f"What was {verb} for {some(gone)} counts, though its results are gone."
                 )
-        later = [made for made in paid if made.import_id > first]
+        later = [made for made in paid if made.import_id >= first]
         if later and owed.payments and not alone and self.scope.with_online.is_part:
             owed, more = self._compare_with_whole(unit, owed, later)
             notes += more
         return owed, notes
 
     def _first_and_last_change(self, unit: str, charged: list[Entered]) -> tuple[int, int]:
-        """Find the changes that brought the first and the last night or charge in `unit`."""
+        """Find the changes that follow the first and the last night or charge in `unit`."""
         own, links = self.scope.entries().c, source_tournaments.c
         played = select(own.tournament_id).where(own.unit == unit, own.winnings != 0)
-        query = select(func.min(sources.c.change_id)).join(source_tournaments)
+        # A payment's link has no name. It is the oldest where the night's file was replaced since.
+        following = sources.c.change_id + case((links.name.is_(None), 0), else_=1)
+        query = select(func.min(following)).select_from(sources.join(source_tournaments))
         query = query.where(links.tournament_id.in_(played)).group_by(links.tournament_id)
-        found = [*self.scope.connection.scalars(query), *(each.import_id for each in charged)]
+        found = [*self.scope.connection.scalars(query), *(each.import_id + 1 for each in charged)]
         return min(found, default=0), max(found, default=0)
 
     def _compare_with_whole(

@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from tracker import money, names
 from tracker.answer import Answer
 from tracker.club.recording import (
+    AllPaid,
     AsNew,
     Finishers,
     House,
@@ -421,6 +422,7 @@ def finish_night(
     split: PrizeSplit = None,
     house: House = None,
     tournament: Which = None,
+    paid: AllPaid = False,
     replace: Replace = False,
     as_new: AsNew = False,
 ) -> Imported:
@@ -444,7 +446,7 @@ def finish_night(
             *(Flag("house"), ", or cash them out with ", Command("night out"), " to leave it so."),
             field="prizes",
         )
-    done = store_night(tx, typed, replace=replace, as_new=as_new)
+    done = store_night(tx, typed, replace=replace, as_new=as_new, paid=paid)
     # The very same night may have been recorded meanwhile.
     change_id = done.id or _empty_change(tx, f"night finish {opened.name}")
     _steps(tx).close(opened, change_id)
