@@ -75,6 +75,7 @@ OUT_OF_ORDER = {("histories", "undo 2")}
 
 # Here the release left a game under the name of its undone file, not of the one that stays.
 MISNAMED = {
+    ("tracker_0011/accounts", "undo 4"): ("g4", "g4 (1)"),
     ("tracker_0011/pokernow", "undo 4"): ("PokerNow 2026-03-13", "ledger_pgl" + "A" * 22),
     ("tracker_0011/pokernow", "undo 6"): ("money", "PokerNow 2026-03-20"),
 }
