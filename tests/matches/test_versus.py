@@ -1,6 +1,8 @@
+import re
 from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 from scipy import stats
@@ -103,3 +105,37 @@ def test_a_pair_must_be_two_known_players(sqlite_cli, write):
     assert "Did you mean 'Ada'" in sqlite_cli("versus", "Adda", "Bo", code=1).err
     assert "have not met" in sqlite_cli("versus", "Ada", "Cy").err
     assert "name two players" in sqlite_cli("versus", "--shared", code=2).err
+
+
+def test_matches_have_a_record_apart_from_nights_and_a_cups_places_are_no_meeting(
+    sqlite_cli, write
+):
+    cli = sqlite_cli
+    cli("import", write("a.csv", sheet(["Ada", "Bo"], ["Ada", "Bo"], ["Bo", "Ada"])))
+    cup = ("--system", "knockout", "--buy-in", "$10", "--date", "2026-05-01")
+    cli("tournaments", "start", "Cup", "Ada", "Cy", "Di", "Bo", *cup)
+    cli("report", "--output", "before.html", "--tournament", "Cup")
+    assert 'class="medal' not in Path("before.html").read_text()
+    for *pair, day in (("Bo", "Ada", "01"), ("Cy", "Di", "08"), ("Cy", "Bo", "29")):
+        cli("match", *pair, "--tournament", "Cup", "--date", f"2026-05-{day}")
+    found = [
+        (r["opponent"], r["met_in"], r["wins"], r["losses"]) for r in cli.rows("versus", "Ada")
+    ]
+    assert found == [("Bo", "nights", "2", "1"), ("Bo", "matches", "0", "1")]
+    shown = cli("versus").out
+    assert "(nights)" in shown
+    assert "(matches)" in shown
+    cli("report", "--output", "all.html")
+    assert re.findall("<h3>(By places on nights|In matches)", Path("all.html").read_text())[1:]
+    cli("report", "--output", "cup.html", "--tournament", "Cup")
+    page = Path("cup.html").read_text()
+    assert "1 May 2026 – 29 May 2026" in page
+    assert "All 2 results" not in page
+    assert re.search(r"Rating<dd>\d+ \(provisional", page)
+
+
+def test_provisional_ratings_come_after_the_others(sqlite_cli, write):
+    rows = [f"2026-03-{day:02},{'Orla,Pim' if day % 3 else 'Pim,Orla'}" for day in range(1, 29)]
+    text = "\n".join(["Date,Winner,Loser", "2025-01-03,Zed,Ivo", *rows])
+    sqlite_cli("import", write("a.csv", text))
+    assert sqlite_cli.column("player", "ratings") == ["Orla", "Pim", "Zed", "Ivo"]

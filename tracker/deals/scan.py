@@ -33,7 +33,16 @@ from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store.actions import KINDS, STREETS
 from tracker.store.entries import Condition
 from tracker.store.paging import among_batches, batches
-from tracker.store.schema import hands, matches, nights, plays, results, rounds, tournaments
+from tracker.store.schema import (
+    CUP_NIGHTS,
+    hands,
+    matches,
+    nights,
+    plays,
+    results,
+    rounds,
+    tournaments,
+)
 
 Ints = NDArray[np.int64]
 
@@ -81,6 +90,9 @@ class Page(NamedTuple):
     ranked: Sequence[Ranked] = ()
     # The step of each round that is from a hand history, by its id.
     recorded: Mapping[int, int] = {}
+    is_matches: bool = False
+    # The steps of the nights that are a cup's final places, where not everyone met.
+    cup_steps: Sequence[int] = ()
 
 
 NO_SEATS = Seats(*[np.zeros(0, np.int64)] * len(Seats._fields))
@@ -294,7 +306,8 @@ class Scan:
         # Of a player's re-entries the best place counts.
         seats = _once_each(Seats(*np.array(rows, np.int64).T), np.minimum)
         seats.finish[seats.finish == -ABSENT] = 0
-        return _page(True, seats, seats, ())
+        cups = [step[each] for each in self.run(CUP_NIGHTS).scalars() if each in step]
+        return _page(True, seats, seats, ())._replace(cup_steps=cups)
 
 
 def _shown_down() -> Condition:
@@ -331,7 +344,7 @@ def match_page(scope: Scope, unit: str) -> Page:
         for player, end in zip(pair, ends[outcome], strict=True)
     ]
     seats = Seats(*np.array(rows, np.int64).reshape(-1, len(Seats._fields)).T)
-    return _page(False, seats, seats, ())
+    return _page(False, seats, seats, ())._replace(is_matches=True)
 
 
 def _page(is_nights: bool, lines: Seats, seats: Seats, ranked: Sequence[Ranked]) -> Page:

@@ -14,14 +14,15 @@ from tracker.standings.luck import Rates
 # seats are kept instead, and each player's records are counted when they are asked for.
 _SUMMED = 40_000
 
-# What players meet in: nights, hands that were played, or other rounds (deals and matches).
-MetIn = Literal["night", "hand", "deal"]
+# What players meet in: nights, hands that were played, deals, or matches.
+MetIn = Literal["night", "hand", "deal", "match"]
+RecordOf = Literal["rounds", "nights", "matches"]
 
 
 class Record(NamedTuple):
-    """A player against an opponent: in their rounds, or in their nights if they shared none."""
+    """A player against an opponent: in rounds, or nights if they shared none; or in matches."""
 
-    is_nights: bool
+    of: RecordOf
     met: int
     wins: int
     ties: int
@@ -41,6 +42,14 @@ class Record(NamedTuple):
     blind_squares: float
     # The sum of the squares of what the player gained on the opponent in each.
     gain_squares: float
+
+    @property
+    def is_nights(self) -> bool:
+        return self.of == "nights"
+
+    @property
+    def is_matches(self) -> bool:
+        return self.of == "matches"
 
     @property
     def is_by_money(self) -> bool:
@@ -86,6 +95,10 @@ class Meetings:
     def add(self, page: Page) -> None:
         seats = self.roster.seated(page.seats)
         kind: MetIn = "night" if page.is_nights else "hand" if page.recorded else "deal"
+        if page.is_matches:
+            kind = "match"
+        if page.cup_steps:
+            seats = seats.only(~np.isin(seats.contest, page.cup_steps))
         if not self._is_summed:
             self._kept[kind].append(seats)
         elif len(seats.player):
@@ -102,9 +115,11 @@ class Meetings:
                 kind: tables[kind].sums(row) if kind in tables else self._sums.get((kind, row))
                 for kind in get_args(MetIn)
             }
-            records = _records([sums["night"]], is_nights=True)
-            records |= _records([sums["hand"], sums["deal"]], is_nights=False)
-            yield from ((row, other, records[other]) for other in sorted(records))
+            records = _records([sums["night"]], "nights")
+            records |= _records([sums["hand"], sums["deal"]], "rounds")
+            matches = _records([sums["match"]], "matches")
+            for other in sorted(records | matches):
+                yield from ((row, other, own[other]) for own in (records, matches) if other in own)
 
 
 def _added(parts: Sequence[Sums | None]) -> Sums:
@@ -112,14 +127,14 @@ def _added(parts: Sequence[Sums | None]) -> Sums:
     return sum(counts[1:], counts[0]), sum(estimates)
 
 
-def _records(parts: Sequence[Sums | None], *, is_nights: bool) -> dict[int, Record]:
+def _records(parts: Sequence[Sums | None], of: RecordOf) -> dict[int, Record]:
     """Add up one player's sums into a record against each opponent whom they met."""
     if not any(parts):
         return {}
     counts, estimates = _added(parts)
     met = np.flatnonzero(counts[0])
     columns = (met.tolist(), *counts[:, met].tolist(), *estimates[:, met].tolist())
-    return {other: Record(is_nights, *figures) for other, *figures in zip(*columns, strict=True)}
+    return {other: Record(of, *figures) for other, *figures in zip(*columns, strict=True)}
 
 
 class _Table:

@@ -117,11 +117,15 @@ def _rounded(number: float, decimals: int) -> Decimal:
 
 
 def rows(scope: Scope, rated: Rated, decimals: int = 2) -> list[Rating]:
-    """List the ratings from the top down. Choosing one player changes no place."""
+    """List the ratings from the top down, with the provisional ones last.
+
+    Choosing one player changes no place.
+    """
     ratings, day = rated.ratings, rated.day
     # Sums in another order differ in their last digits.
     level = {name: round(each.rating.rating, 6) for name, each in ratings.players.items()}
-    order = sorted(level, key=lambda name: (-level[name], by_name(name)))
+    rank = {name: (not ratings.is_provisional(name, day), level[name]) for name in level}
+    order = sorted(sorted(level, key=by_name), key=rank.__getitem__, reverse=True)
     wanted = scope.selection.player and lookup.player(scope.connection, scope.selection.player).name
     has_deviation = ratings.method.has_deviation
     return [
@@ -136,7 +140,7 @@ def rows(scope: Scope, rated: Rated, decimals: int = 2) -> list[Rating]:
             change=_rounded(ratings.players[name].change, decimals),
             provisional=ratings.is_provisional(name, day),
         )
-        for place, name in zip(places([level[name] for name in order]), order, strict=True)
+        for place, name in zip(places([rank[name] for name in order]), order, strict=True)
         if wanted in (None, name)
     ]
 

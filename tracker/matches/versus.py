@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import chain, groupby, islice
+from itertools import chain, islice, starmap
 from typing import Annotated, Any, NamedTuple, Unpack
 
 from sqlalchemy import BigInteger, Subquery, case, cast, func, select
@@ -18,7 +18,7 @@ from tracker.errors import TrackerError, about
 from tracker.matches import ratings
 from tracker.matches.matches import played
 from tracker.matches.meetings import Meetings, Record
-from tracker.messages import Flag, Message, Topic
+from tracker.messages import Command, Flag, Message, Topic
 from tracker.names import counted
 from tracker.operation import Limit, Offset, Option, query
 from tracker.render.table import Cell, Column, Table, amount, unused
@@ -28,7 +28,7 @@ from tracker.selection.scope import Scope
 from tracker.standings.luck import compact, lead_words
 from tracker.standings.points import nights
 from tracker.store import lookup
-from tracker.store.schema import hands, rounds, tournaments
+from tracker.store.schema import CUP_NIGHTS, hands, rounds, tournaments
 from tracker.transaction import Transaction
 
 # A crosstable has at most this many players, and unless a screen says otherwise, is this wide.
@@ -47,7 +47,7 @@ Gain = Annotated[Decimal | None, Column(signed=True)]
 
 
 class HeadToHead(NamedTuple):
-    """A player's record against one opponent in one unit: by rounds, or else by nights."""
+    """A player's record against one opponent in one unit: by rounds, nights or matches."""
 
     player: str
     opponent: str
@@ -75,6 +75,8 @@ class HeadToHead(NamedTuple):
     # Who is ahead: by money over played hands and cash games, else by wins. None if level.
     leader: str | None
     opponent_winnings: Gain
+    # "rounds", "nights" or "matches". A pair's matches have a row of their own.
+    met_in: str
 
 
 # The counts and the money, which people are shown as they are.
@@ -130,7 +132,8 @@ class Meeting(NamedTuple):
     is_uneven: bool = False
 
     def cells(self) -> list[Cell]:
-        is_nights, met, wins, ties, losses, paid, winnings = self.record[:7]
+        met, wins, ties, losses, paid, winnings = self.record[1:7]
+        is_nights = self.record.is_nights
         return [
             *(self.player, self.opponent, 0 if is_nights else met, wins, ties, losses),
             *(met - wins - ties - losses, met if is_nights else 0),
@@ -139,7 +142,8 @@ class Meeting(NamedTuple):
 
     def row(self, chance: Decimal | None = None) -> HeadToHead:
         counts = (*self.cells(), *self.record.rates.cells(), self.record.verdict)
-        return HeadToHead._make((*counts, chance, self.leader, self.opponent_winnings))
+        more = (chance, self.leader, self.opponent_winnings, self.record.of)
+        return HeadToHead._make((*counts, *more))
 
     @property
     def leader(self) -> str | None:
@@ -160,8 +164,10 @@ class Meeting(NamedTuple):
         record, turn = self.record, 1 if self.leader == self.player else -1
         first, second = (self.player, self.opponent)[::turn]
         if not record.is_by_money:
-            noun = "decided night" if record.is_nights else "decided round"
-            decided = counted(record.wins + record.losses, noun)
+            noun = "night" if record.is_nights else "match" if record.is_matches else "round"
+            decided = counted(
+                record.wins + record.losses, f"decided {noun}", f"decided {record.of}"
+            )
             return lead_words(first, second, record.verdict, decided)
         played = counted(record.compared, "night" if record.is_nights else "hand")
         more, less = (
@@ -209,11 +215,17 @@ def records(found: Iterable[Meeting]) -> Table:
 def records_for_people(found: Sequence[Meeting]) -> Table:
     """Lay out the counts, and each rate in one cell with its interval."""
     rates = compact([meeting.record.rates for meeting in found])
-    rows = [(*each.cells(), *more) for each, *more in zip(found, *rates.values(), strict=True)]
-    idle = unused(_COUNTS, rows, "rounds", "undecided", "nights")
-    if _are_matches(found):
+    columns = (*_COUNTS[:2], "met_in", *_COUNTS[2:], *rates)
+    rows = [
+        (*each[:2], each.record.of, *each.cells()[2:], *more)
+        for each, *more in zip(found, *rates.values(), strict=True)
+    ]
+    idle = unused(columns, rows, "rounds", "undecided", "nights")
+    if not any(each.record.is_matches for each in found):
+        idle.append("met_in")
+    if _are_unpaid(found):
         idle.append("unit")
-    return Table((*_COUNTS, *rates), rows, (), idle, columns_of(HeadToHead))
+    return Table(columns, rows, (), idle, columns_of(HeadToHead))
 
 
 def winnings_notes(found: Iterable[Meeting]) -> list[str]:
@@ -222,7 +234,7 @@ def winnings_notes(found: Iterable[Meeting]) -> list[str]:
     return [FROM_EVERYONE] if has_others else []
 
 
-def _are_matches(found: Sequence[Meeting]) -> bool:
+def _are_unpaid(found: Sequence[Meeting]) -> bool:
     return not any(each.record.paid or each.record.is_nights for each in found)
 
 
@@ -245,8 +257,24 @@ def legend(found: Sequence[Meeting]) -> str:
     return " ".join([*(meanings[each] for each in used), "* marks a lead beyond chance."])
 
 
-def grid(found: Sequence[Meeting]) -> Table:
-    """Lay out one unit's crosstable. A star marks a lead that is more than chance."""
+def crosstables(found: Sequence[Meeting]) -> dict[str, list[Meeting]]:
+    """Part records by unit, and matches from all else. Each part is under a name for it."""
+    parts: dict[tuple[str, bool], list[Meeting]] = {}
+    for each in found:
+        parts.setdefault((each.unit, each.record.is_matches), []).append(each)
+    has_matches, has_units = any(key[1] for key in parts), len({key[0] for key in parts}) > 1
+
+    def name(part: list[Meeting]) -> str:
+        of = " and ".join(sorted({each.record.of for each in part}))
+        if not has_matches:
+            return part[0].unit
+        return f"{of} for {part[0].unit}" if has_units and of != "matches" else of
+
+    return {name(part): part for part in parts.values()}
+
+
+def grid(name: str, found: Sequence[Meeting]) -> Table:
+    """Lay out one of the `crosstables`. A star marks a lead that is more than chance."""
     names = list(dict.fromkeys(each.player for each in found))
     cells = {
         (each.player, each.opponent): score(each.record)
@@ -254,7 +282,7 @@ def grid(found: Sequence[Meeting]) -> Table:
         for each in found
     }
     rows = [(one, *(cells.get((one, other), ".") for other in names)) for one in names]
-    return Table(("player" if _are_matches(found) else f"({found[0].unit})", *names), rows)
+    return Table((f"({name})", *names), rows)
 
 
 def _side(player_id: int) -> Subquery:
@@ -302,7 +330,8 @@ def _shared_matches(scope: Scope, pair: Sequence[Any]) -> Iterator[tuple[Cell, .
 
 def _shared_nights(scope: Scope, pair: Sequence[Any], limit: int | None) -> Answer[SharedNight]:
     rows: list[tuple[Cell, ...]] = []
-    for night in nights(scope):
+    cups = set(scope.connection.scalars(CUP_NIGHTS))
+    for night in (night for night in nights(scope) if night.id not in cups):
         for unit in dict.fromkeys(each.unit for each in night.finishes):
             sides = [
                 [each for each in night.finishes if (each.player, each.unit) == (player.name, unit)]
@@ -333,8 +362,9 @@ def versus(
     """Show head-to-head records: the crosstable, or one pair's.
 
     Over played hands and cash games, the one who won more money leads. Over deals and matches,
-    the one with more wins does. Players who shared no round are compared night by night. For
-    two players who have ratings, it also gives the chance that A wins their next match.
+    the one with more wins does. Players who shared no round are compared night by night, and
+    matches have a record of their own. For two players who have ratings, it also gives the
+    chance that A wins their next match.
 
     Example:
       tracker versus "Player 1" "Player 2" --limit 10
@@ -366,8 +396,9 @@ def _selected(
 
 
 def _verdicts(found: Sequence[Meeting], odds: ratings.Chance | None) -> list[str]:
-    """Say who of a pair leads in each unit, and who is likely to win their next match."""
-    words = [f"In {each.unit}: {each.words()}" if found[1:] else each.words() for each in found]
+    """Say who of a pair leads in each record, and who is likely to win their next match."""
+    parts = crosstables(found).items()
+    words = [f"In {name}: {each.words()}" if found[1:] else each.words() for name, (each,) in parts]
     return [*words, *winnings_notes(found), *([odds.words] if odds else [])]
 
 
@@ -387,9 +418,12 @@ def shared(
 ) -> Answer[SharedRound] | Answer[SharedNight]:
     """List the rounds that two players shared or, if there are none, their nights."""
     scope, pair = _selected(tx, opponent, {**filters, "player": player})
-    kinds = {meeting.record.is_nights for meeting in meetings(scope, pair)}
+    found = list(meetings(scope, pair))
+    kinds = {meeting.record.is_nights for meeting in found}
     notes: list[str] = [] if kinds else [Message(_not_met(pair), topic=Topic.CAPTION)]
-    if len(kinds) > 1:
+    if len(kinds) > 1 and any(meeting.record.is_matches for meeting in found):
+        notes.append(Message("These are their matches; ", Command("results"), " has the nights."))
+    elif len(kinds) > 1:
         which = "These are their rounds. For their nights, choose those with "
         notes.append(Message(which, Flag("unit"), "."))
     listed = _shared_nights if kinds == {True} else _shared_rounds
@@ -439,13 +473,9 @@ def comparison(
     return shown
 
 
-def _by_unit(found: Sequence[Meeting]) -> list[list[Meeting]]:
-    return [list(of_unit) for _, of_unit in groupby(found, lambda meeting: meeting.unit)]
-
-
 def _fields(found: Sequence[Meeting]) -> list[set[str]]:
-    """Name the players in each unit."""
-    return [{name for each in of_unit for name in each[:2]} for of_unit in _by_unit(found)]
+    """Name the players in each crosstable."""
+    return [{name for each in part for name in each[:2]} for part in crosstables(found).values()]
 
 
 def _compare_field(found: Sequence[Meeting], most: int, room_for_grid: int) -> Comparison:
@@ -454,9 +484,9 @@ def _compare_field(found: Sequence[Meeting], most: int, room_for_grid: int) -> C
         return Comparison([], [])
     fields = _fields(found)
     notes = [BY_NIGHTS] if any(meeting.record.is_nights for meeting in found) else []
-    fits = sum(max(8, width(name)) + 2 for name in fields[0]) <= room_for_grid
-    if fits and len(fields[0]) > 2 and max(map(len, fields)) <= _MOST_IN_A_GRID:
-        return Comparison([*map(grid, _by_unit(found))], [legend(found), *notes])
+    fits = sum(max(8, width(name)) + 2 for name in max(fields, key=len)) <= room_for_grid
+    if fits and 2 < max(map(len, fields)) <= _MOST_IN_A_GRID:
+        return Comparison([*starmap(grid, crosstables(found).items())], [legend(found), *notes])
     table = records_for_people(found[:most])
     return Comparison([table], [*winnings_notes(found), *notes], len(found) > most)
 

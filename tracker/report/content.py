@@ -183,6 +183,14 @@ class UnitReport:
     def is_main(self) -> bool:
         return self is self.report.main
 
+    @cached_property
+    def has_begun(self) -> bool:
+        """Whether anything was played. Before a cup's first match, nobody has a place."""
+        found = self.standings
+        return bool(found.points.nights or self.rounds) or any(
+            total.rounds for total in found.totals.values()
+        )
+
     def expect(self, kinds: Iterable[type[ScanTally]]) -> None:
         """Have these tallies filled along with the next that is needed, to save further passes."""
         self._expected.update(kinds)

@@ -13,7 +13,7 @@ from tracker.render.table import Column, amount
 from tracker.selection.scope import Scope
 from tracker.standings.points import Points
 from tracker.standings.standings import Standing, Standings
-from tracker.store.schema import players, tournaments
+from tracker.store.schema import MATCH_DATE, matches, players, tournaments
 
 
 class PlayerResult(NamedTuple):
@@ -42,6 +42,12 @@ class ReportedTournament(NamedTuple):
     # From the best down.
     results: list[PlayerResult]
     is_night: bool = True
+    last_match: dt.date | None = None
+
+    @property
+    def days(self) -> list[dt.date]:
+        """Its date and, if it went on, the day of its last match."""
+        return sorted({day for day in (self.date, self.last_match) if day})
 
 
 def events(scope: Scope, found: Standings, league: Points) -> list[ReportedTournament]:
@@ -50,7 +56,13 @@ def events(scope: Scope, found: Standings, league: Points) -> list[ReportedTourn
     They are in the unit of `found`, but a table by points has all the nights that earned them.
     """
     wanted = {row.player for row in found.rows}
-    every = [*_nights(found, league), *_rounds(scope, found)]
+    last = select(tournaments.c.name, func.max(MATCH_DATE)).join_from(matches, tournaments)
+    last = last.where(scope.matches).group_by(tournaments.c.id)
+    ends = {row[0]: row[1] for row in scope.connection.execute(last)}
+    every = [
+        each._replace(last_match=ends.get(each.name))
+        for each in (*_nights(found, league), *_rounds(scope, found))
+    ]
     for each in every:
         each.results.sort(key=lambda r: (-(r.winnings or 0), -(r.wins or 0)))
         each.results.sort(key=lambda r: (r.player in found.anonymous, not r.place, r.place or 0))
@@ -95,7 +107,10 @@ def _rounds(scope: Scope, found: Standings) -> list[ReportedTournament]:
         for finish in (each for each in night.finishes if each.unit == unit):
             prizes[night.tournament, finish.player] += finish.winnings or 0
     own, line = entries.c, scope.anonymous
-    sums = (cast(func.sum(each), BigInteger) for each in (own.rounds, own.wins, own.winnings))
+    sums = (
+        cast(func.sum(each), BigInteger)
+        for each in (own.rounds, own.wins, own.winnings, own.matches)
+    )
     query = (
         select(tournaments.c.name, tournaments.c.date, line.name, *sums)
         .join_from(entries, tournaments, tournaments.c.id == own.tournament_id)
@@ -105,8 +120,9 @@ def _rounds(scope: Scope, found: Standings) -> list[ReportedTournament]:
         .order_by(tournaments.c.position, tournaments.c.id, line.name)
     )
     results = defaultdict(list)
-    for name, date, player, count, wins, won in scope.connection.execute(query):
-        net = None if won is None else amount(won - prizes[name, player])
+    for name, date, player, count, wins, won, in_matches in scope.connection.execute(query):
+        # Matches are played for nothing, so what their tournament paid is all in its prizes.
+        net = None if won is None or in_matches == count else amount(won - prizes[name, player])
         results[name, date].append(
             PlayerResult(None, player, rounds=count, wins=wins, winnings=net)
         )

@@ -113,9 +113,10 @@ def debts(part: UnitReport) -> dict[str, dict[str, list[tuple[str, Decimal]]]]:
 
 
 def ratings(report: Report) -> dict[str, str]:
-    """Give each player's rating as the table of ratings has it."""
+    """Give each player's rating, and say in words if it rests on little."""
     rows = report.rated.table.rows if report.rated else ()
-    return {str(player): f"{rating}{doubt or ''}" for _, player, rating, *_, doubt in rows}
+    why = " (provisional: too few recent games)"
+    return {str(player): f"{rating}{why * bool(doubt)}" for _, player, rating, *_, doubt in rows}
 
 
 def chart_words(part: UnitReport, chart: Chart) -> str:

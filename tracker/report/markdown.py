@@ -58,7 +58,11 @@ def _standings(part: UnitReport) -> Iterator[str]:
             columns=(*table.columns, "form"),
             rows=[(*row, form or None) for row, form in zip(table.rows, forms, strict=True)],
             notes=["Rates come with their 95% intervals."] if "win_rate" in table.columns else [],
-            details=table.details if part.has_points else [*table.details, "points"],
+            details=[
+                *table.details,
+                *["points"] * (not part.has_points),
+                *["place"] * (not part.has_begun),
+            ],
         )
     )
 
@@ -92,20 +96,20 @@ def _ratings(part: UnitReport) -> Iterator[str]:
 
 
 def _versus(part: UnitReport) -> Iterator[str]:
-    if not (meetings := part.meetings):
-        return
-    if len({meeting.player for meeting in meetings}) > 2:
-        table, notes = versus.grid(meetings), [versus.legend(meetings)]
-    else:
-        table, notes = versus.records_for_people(meetings), versus.winnings_notes(meetings)
-    yield from _table(table._replace(notes=[*notes, sentences.crossed_note(part)]))
+    for name, meetings in versus.crosstables(part.meetings).items():
+        if len({meeting.player for meeting in meetings}) > 2:
+            table, notes = versus.grid(name, meetings), [versus.legend(meetings)]
+        else:
+            table, notes = versus.records_for_people(meetings), versus.winnings_notes(meetings)
+        yield from _table(table._replace(notes=[*notes, sentences.crossed_note(part)]))
 
 
 def _results(part: UnitReport) -> Iterator[str]:
     events, most, cut = sections.listed(part)
     yield from (cut, sentences.dropped_note(events, "marked as dropped"))
     for event in events:
-        day = f", {event.date}" if event.date and str(event.date) not in event.name else ""
+        days = " – ".join(map(str, event.days))
+        day = f", {days}" if days not in event.name else ""
         unit = "" if event.unit == part.unit else f" ({event.unit})"
         yield f"{_level(part)}# {markdown(event.name)}{day}{unit}"
         yield from _table(sections.event_table(event, most))

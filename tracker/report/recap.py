@@ -156,7 +156,7 @@ def _last_night(last: ReportedTournament) -> _List:
 def _night_words(event: ReportedTournament) -> str:
     if event.date is None:
         return f"Latest: {event.name}"
-    day = day_words(event.date)
+    day = sentences.days_words(event.days)
     return f"Latest: {day}" if event.name == str(event.date) else f"Latest: {event.name}, {day}"
 
 
@@ -166,7 +166,9 @@ def _standings(part: UnitReport) -> _List:
     columns = [_figures(name, [getattr(row, name) for row in rows]) for name in names]
     if any(row.movement is not None for row in rows):
         columns.insert(0, [sentences.move(row.movement).strip("–") for row in rows])
-    places = ["" if row.player in part.anonymous else f"{row.place}." for row in rows]
+    places = [
+        f"{row.place}." * (part.has_begun and row.player not in part.anonymous) for row in rows
+    ]
     words = ", ".join(_winnings_words(part) if name == "winnings" else name for name in names)
     return _List(
         _wrapped(f"Standings ({words})"),

@@ -1,5 +1,6 @@
 """What the formats of a report say in the same words."""
 
+import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -63,9 +64,13 @@ def move(places: int | None) -> str:
 def subtitle(report: Report) -> list[str]:
     """Name the season, unless the title names it, and the first and last days."""
     season = report.season and season_words(report.season)
-    days = [event.date for part in report.parts for event in part.events if event.date]
-    span = dict.fromkeys(day_words(end(days)) for end in (min, max) if days)
-    return [each for each in (season != report.title and season, " – ".join(span)) if each]
+    days = [day for part in report.parts for event in part.events for day in event.days]
+    return [each for each in (season != report.title and season, days_words(days)) if each]
+
+
+def days_words(days: Sequence[dt.date]) -> str:
+    """Write the first and the last of some days, or the only one."""
+    return " – ".join(dict.fromkeys(day_words(end(days)) for end in (min, max) if days))
 
 
 def sizes(*parts: UnitReport) -> list[str]:

@@ -557,6 +557,9 @@ starts = of_records(
     Column("legs", Integer, nullable=False, server_default="1"),
 )
 
+# The night of a started tournament's final places has the id of its start.
+CUP_NIGHTS = select(starts.c.id)
+
 seeds = Table(
     "seeds",
     metadata,
