@@ -11,7 +11,7 @@ from tracker.answer import Answer, Row, columns_of
 from tracker.deals.totals import by_name
 from tracker.operation import query
 from tracker.selection.filters import HandFilters
-from tracker.selection.scope import Scope
+from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import schema
 from tracker.store.schema import (
     aliases,
@@ -119,6 +119,30 @@ def players(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[ListedPla
         )
     ]
     return _listing(ListedPlayer, rows, scope)
+
+
+class FinishedNight(NamedTuple):
+    tournament: str
+    date: dt.date | None
+    season: str | None
+
+
+@query
+def last_night(
+    tx: Transaction, *, tournament: str | None = None, change_id: int | None = None
+) -> FinishedNight | None:
+    """Find the night that is named, or that a change stored, or else the latest."""
+    table, sources = schema.tournaments, schema.sources
+    own = (
+        select(schema.source_tournaments.c.tournament_id)
+        .join(sources)
+        .filter_by(change_id=change_id)
+    )
+    nights = select(table.c.name, NIGHT_DATE, table.c.season).join_from(schema.nights, table)
+    nights = nights.where(tx.scope(tournament=tournament).tournaments)
+    order = table.c.id.not_in(own), NIGHT_DATE.desc().nulls_last(), schema.nights.c.id.desc()
+    found = tx.connection.execute(nights.order_by(*order).limit(1)).first()
+    return FinishedNight(*found) if found else None
 
 
 def _listing(row: type[Row], rows: Sequence[Row], scope: Scope) -> Answer[Row]:

@@ -98,6 +98,22 @@ def imports(
     return Answer(ListedImport, rows, if_empty=None if rows else scope.why_nothing(), hidden=zeros)
 
 
+class PastChange(NamedTuple):
+    id: int
+    label: str
+    time: dt.datetime
+
+
+@query
+def latest_changes(
+    tx: Transaction, *, limit: Limit = None, offset: Offset = 0
+) -> Answer[PastChange]:
+    """List the changes from the latest, without counting what they hold."""
+    listed = select(changes.c.id, changes.c.label, changes.c.time).where(schema.LISTED_CHANGES)
+    rows = tx.connection.execute(listed.order_by(changes.c.id.desc()).limit(limit).offset(offset))
+    return Answer(PastChange, list(map(PastChange._make, rows)))
+
+
 def _count(connection: Connection, table: Any, *conditions: Any) -> Counter[int]:
     """Count the rows of a table that each change brought."""
     counted = select(sources.c.change_id, func.count()).where(table.c.source_id == sources.c.id)

@@ -4,7 +4,7 @@ import datetime as dt
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal, Unpack
+from typing import Annotated, Literal, NamedTuple, Unpack
 
 from sqlalchemy import Connection, select
 
@@ -222,11 +222,7 @@ def pairings(tx: Transaction, **filters: Unpack[UnitlessFilters]) -> Answer[Pair
     news: list[str] = []
     for cup in brackets(scope):
         wanted = cup.seeds.get(scope.player_id or 0)
-        rows += (
-            Pairing(ready.stage, cup.player(ready.first), cup.player(ready.second), cup.name)
-            for ready in cup.bracket.ready
-            if wanted in (None, *ready.players)
-        )
+        rows += _ready(cup, wanted)
         news += _byes(cup, wanted)
         if cup.bracket.is_over and is_named:
             news.append(progress(cup))
@@ -236,6 +232,43 @@ def pairings(tx: Transaction, **filters: Unpack[UnitlessFilters]) -> Answer[Pair
         news.append("No match is to be played now." if is_any else how_to_start)
     notes = [Message(line, topic=Topic.CAPTION) for line in news]
     return Answer(Pairing, rows, notes, hidden=["tournament"] if is_named else [])
+
+
+class Cup(NamedTuple):
+    """A tournament of matches, and how far it is."""
+
+    name: str
+    progress: str
+    is_over: bool
+    allows_draws: bool
+    ready: list[Pairing]
+    byes: list[str]
+
+
+@query
+def cups(tx: Transaction, **filters: Unpack[UnitlessFilters]) -> list[Cup]:
+    """List the tournaments that were started, each with the matches that can be played now."""
+    scope = tx.scope(filters)
+    return [
+        Cup(
+            cup.name,
+            progress(cup),
+            cup.bracket.is_over,
+            not cup.bracket.system.lives,
+            _ready(cup, wanted),
+            list(_byes(cup, wanted)),
+        )
+        for cup in brackets(scope)
+        for wanted in [cup.seeds.get(scope.player_id or 0)]
+    ]
+
+
+def _ready(cup: Started, seed: int | None) -> list[Pairing]:
+    return [
+        Pairing(ready.stage, cup.player(ready.first), cup.player(ready.second), cup.name)
+        for ready in cup.bracket.ready
+        if seed in (None, *ready.players)
+    ]
 
 
 def _byes(cup: Started, seed: int | None) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The Flask application."""
 
+from decimal import Decimal
 from importlib import import_module
 
 from flask import Flask, Response, g, render_template, request
@@ -8,6 +9,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tracker.days import day_words
 from tracker.errors import TrackerError
+from tracker.money import MONEY
+from tracker.names import counted, ordinal
 from tracker.render.formats import for_people
 from tracker.render.text import printable
 from tracker.report.page import asset
@@ -49,16 +52,20 @@ def _set_up_templates(app: Flask) -> None:
         label=wording.label,
         flag_words=wording.flag_words,
         day=day_words,
+        figure=_figure,
+        local=wording.local,
+        ordinal=ordinal,
         zip=zip,
     )
     app.jinja_env.globals.update(
         address=wording.address,
         choices=wording.choices,
+        counted=counted,
         for_people=for_people,
         here=wording.here,
         is_organiser=lambda: g.role is Role.ORGANISER,
         new_token=calls.new_token,
-        outcome=_outcome,
+        outcome=calls.outcome,
         served=served,
         suggestions=suggestions,
         titles=TITLES,
@@ -66,9 +73,8 @@ def _set_up_templates(app: Flask) -> None:
     )
 
 
-def _outcome() -> object:
-    """Return what the change said that has just led to this page."""
-    return g.role is Role.ORGANISER and calls.site().outcome(request.args.get("done", ""))
+def _figure(amount: Decimal, unit: str = MONEY) -> str:
+    return f"{amount:,}" + ("" if unit == MONEY else f" {unit}")
 
 
 def _style_of_reports() -> ResponseReturnValue:

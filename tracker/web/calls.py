@@ -15,6 +15,7 @@ from tracker.answer import Answer
 from tracker.errors import UsageError, quoted
 from tracker.operation import Operation, Parameter
 from tracker.store.database.opening import Store
+from tracker.store.settings import saved_settings
 from tracker.transaction import Transaction, running
 from tracker.web import submissions
 from tracker.web.access import Reach, Role
@@ -58,6 +59,10 @@ def values_of(parameters: Mapping[str, Parameter], fields: MultiDict[str, str]) 
     for name, parameter in parameters.items():
         texts = fields.getlist(name) or fields.getlist(name.replace("_", "-"))
         texts = [*texts, choice] if name == chosen else texts
+        if amounts := fields.getlist(f"{name}="):
+            # A name and its amount have a field each.
+            pairs = zip(texts, amounts, strict=False)
+            texts = [f"{text}={amount}" if amount.strip() else text for text, amount in pairs]
         if parameter.is_list:
             # One field may hold a list, with an item on each line.
             texts = [line for text in texts for line in text.splitlines()]
@@ -100,6 +105,20 @@ def submit(change: Operation[..., R], given: Mapping[str, Any]) -> R:
 
     with running(site().store, change, given, for_people=True, first=accept) as done:
         return done
+
+
+def outcome() -> Any:
+    """Return what the change said that has just led the organiser to this page."""
+    return site().outcome(request.args.get("done", "")) if g.role is Role.ORGANISER else None
+
+
+def last_change() -> int | None:
+    return getattr(outcome(), "id", None)
+
+
+def current_season() -> str | None:
+    with site().store.reading() as connection:
+        return saved_settings(connection).season
 
 
 def token() -> str:

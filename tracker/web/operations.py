@@ -51,7 +51,7 @@ def page(*commands: str) -> Callable[[Page], Page]:
 
 def _serve(command: str, format: str | None = None) -> ResponseReturnValue:
     require(ROLES[command])
-    asked = served(command)
+    asked = served(command, is_sent=request.method == "POST")
     is_query = asked.operation.access is Access.READ
     if format and not asked.operation.gives_rows:
         abort(404)
@@ -110,8 +110,11 @@ def plain_list(asked: Served, template: str = "list.html", **more: Any) -> Respo
     )
 
 
-def plain_form(asked: Served) -> ResponseReturnValue:
-    return render_template("form.html", asked=asked)
+def plain_form(
+    asked: Served, template: str = "form.html", then: str = "/", **more: Any
+) -> ResponseReturnValue:
+    """Show a change's form. `then` is the page that follows, unless the address names one."""
+    return render_template(template, asked=asked, then=then, **more)
 
 
 def _change(asked: Served) -> ResponseReturnValue:
@@ -130,10 +133,6 @@ def _change(asked: Served) -> ResponseReturnValue:
 
 
 def next_address(**more: Any) -> str:
-    """Give the page of this site that a form asks to go on to, or else the first page."""
-    path = request.form.get("_next", "/")
-    is_local = path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
-    path, _, fragment = (path if is_local else "/").partition("#")
-    return f"{path}{'&' if '?' in path else '?'}{urlencode(more)}" + (
-        f"#{fragment}" if fragment else ""
-    )
+    """Give the page that a form asks to go on to, with some more values."""
+    path = wording.local(request.form.get("_next", "/")).partition("#")[0]
+    return f"{path}{'&' if '?' in path else '?'}{urlencode(more)}"

@@ -10,6 +10,7 @@ from tracker.web.access import Role
 # By command, what a page calls it. A member may ask these.
 _FOR_MEMBERS = {
     "standings": "Table",
+    "night": "Tonight",
     "wins": "Wins",
     "winnings": "Winnings",
     "results": "Results",
@@ -32,6 +33,15 @@ _FOR_THE_ORGANISER = {
     "stats": "Playing style",
     "imports": "History",
     "undo": "Undo",
+    "night start": "Start a night",
+    "night join": "Late entry",
+    "night rebuy": "Rebuy",
+    "night out": "Out",
+    "night finish": "Finish the night",
+    "night cancel": "Cancel the night",
+    "expense": "Add an expense",
+    "dues": "Charge dues",
+    "settings": "Settings",
     "record": "Type a past night",
     "settle": "Settle again",
     "adjust": "Bonus or penalty",
@@ -48,6 +58,8 @@ _FOR_THE_ORGANISER = {
     "tournaments edit": "Change a night or cup",
     "tournaments remove": "Remove a night",
 }
+# The commands that list something, and also change it when they are given a value.
+_SAVED_BY = {"settings": "club.settings.save_settings"}
 TITLES = _FOR_MEMBERS | _FOR_THE_ORGANISER
 ROLES = {name: Role.MEMBER if name in _FOR_MEMBERS else Role.ORGANISER for name in TITLES}
 
@@ -77,5 +89,7 @@ def path_of(command: str) -> str:
 
 
 @cache
-def served(command: str) -> Served:
-    return Served(command, ROLES[command], catalogue.load(catalogue.COMMANDS[command]))
+def served(command: str, *, is_sent: bool = False) -> Served:
+    """Give the operation at a command's path, or the one that a form is sent to there."""
+    where = (is_sent and _SAVED_BY.get(command)) or catalogue.COMMANDS[command]
+    return Served(command, ROLES[command], catalogue.load(where))

@@ -19,6 +19,7 @@ _LABELS = {
     "add_on_price": "Add-on price",
     "add_ons": "Add-ons",
     "as_new": "Count as another",
+    "among": "Shared among",
     "buy_in": "Buy-in",
     "finishers": "Players",
     "import_id": "Change",
@@ -92,3 +93,9 @@ def here(**changes: Any) -> str:
     """Give this page's address, with some values changed. None takes one away."""
     values = request.args.to_dict(flat=False) | {"done": None} | changes
     return address(request.path.removeprefix("/"), **values)
+
+
+def local(path: str) -> str:
+    """Let an address through if it is on this site, and else give the first page."""
+    is_local = path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
+    return path if is_local else "/"

@@ -13,12 +13,12 @@ from tracker.web.wording import address
 # By heading, the commands that "More" leads to. The others are reached from these pages.
 _MENU = {
     "The league": ("results", "players", "versus", "ratings", "tournaments", "seasons"),
-    "Money": ("payments", "house", "winnings", "pay"),
+    "Money": ("payments", "house", "winnings", "pay", "expense", "dues"),
     "Matches": ("pairings", "matches", "match", "tournaments start"),
     "Hands": ("rounds", "hands", "stats", "wins"),
     "Enter and correct": (
         *("record", "seasons set", "adjust", "corrections"),
-        *("players rename", "players merge", "settle", "imports"),
+        *("players rename", "players merge", "settle", "settings", "imports"),
     ),
 }
 

@@ -24,10 +24,14 @@ function swap(part, next) {
   };
   const scrolled = pairs(".scroll").map(([old, fresh]) => [old.scrollLeft, fresh]);
   const focused = pairs("a, button, summary").find(([old]) => old === document.activeElement);
-  for (const [old, fresh] of pairs("details")) fresh.open = old.open;
+  for (const [old, fresh] of pairs("details:not([data-of])")) fresh.open = old.open;
+  // One that is about a player or a match stays open only for the same one.
+  const open = [...part.querySelectorAll("details[data-of][open]")].map((each) => each.dataset.of);
+  for (const each of next.querySelectorAll("details[data-of]")) each.open = open.includes(each.dataset.of);
   part.replaceWith(next);
   for (const [left, fresh] of scrolled) fresh.scrollLeft = left;
-  if (focused && focused[0].textContent === focused[1].textContent) focused[1].focus({ preventScroll: true });
+  const words = (each) => each.ariaLabel ?? each.textContent;
+  if (focused && words(focused[0]) === words(focused[1])) focused[1].focus({ preventScroll: true });
 }
 
 async function follow() {
@@ -59,3 +63,23 @@ addEventListener("submit", (event) => event.target.setAttribute("aria-busy", "tr
 addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
 });
+
+// A recap takes longer to write than its page, so it is fetched afterwards.
+async function showRecaps() {
+  for (const recap of document.querySelectorAll("[data-recap]")) {
+    const answer = await fetch(recap.dataset.recap);
+    if (!answer.ok) continue;
+    const [text, button] = [await answer.text(), recap.querySelector("button")];
+    recap.querySelector("pre").textContent = text;
+    recap.hidden = false;
+    button.onclick = () => {
+      if (navigator.share) return navigator.share({ text }).catch(() => {});
+      // Over plain HTTP, a page has neither sharing nor the clipboard's own calls.
+      getSelection().selectAllChildren(recap.querySelector("pre"));
+      if (document.execCommand("copy")) button.textContent = "Copied";
+    };
+  }
+}
+
+showRecaps().catch(() => {});
+document.addEventListener("followed", () => showRecaps().catch(() => {}));

@@ -1,0 +1,121 @@
+"""Money, cups, corrections, players, seasons and the history."""
+
+import html
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def night(club):
+    club(
+        "record",
+        "--tournament",
+        "Opener",
+        "--season",
+        "Spring",
+        "--buy-in",
+        "20",
+        "Ada=60",
+        "Bo",
+        "Cy",
+    )
+
+
+def follow(visitor, path, start, *having):
+    """Open the first link on a page that starts so, and has these parts."""
+    links = (html.unescape(link) for link in visitor.get(path).links if link.startswith(start))
+    return visitor.get(next(link for link in links if all(part in link for part in having)))
+
+
+def owed(club):
+    return {(row["from"], row["to"]): row["amount"] for row in club.rows("payments")}
+
+
+def test_a_payment_is_marked_with_a_tap(club, organiser):
+    page = organiser.post("/pay", organiser.get("/payments").form("/pay", payer="Bo"))
+    assert owed(club) == {("Cy", "Ada"): "20"}
+    assert "Bo paid Ada" in page.words
+
+
+def test_everyone_has_paid_is_not_offered_for_a_plan_that_it_would_not_keep_to(organiser):
+    assert "Everyone has paid" in organiser.get("/payments?season=Spring").words
+    assert "Everyone has paid" not in organiser.get("/payments?player=Ada").words
+
+
+def test_an_expense_is_shared_among_those_who_are_tapped(club, organiser):
+    club("pay", "--all")
+    typed = {"amount": "30", "by": "Ada", "why": "Pizza", "among": ["Ada", "Bo", "Cy"]}
+    organiser.post("/expense", organiser.get("/expense").form("/expense"), **typed)
+    assert owed(club) == {("Bo", "Ada"): "10", ("Cy", "Ada"): "10"}
+
+
+def test_a_cup_is_started_and_played_by_taps(club, organiser, member):
+    form = organiser.get("/tournaments/start").form("/tournaments/start")
+    page = organiser.post(
+        "/tournaments/start", form, name="Cup", system="knockout", players=["Ada", "Bo"]
+    )
+    assert "Ada v Bo" in member.get("/pairings").words
+    page = organiser.post("/match", page.form("/match", first="Bo"))
+    assert club.column("winner", "matches") == ["Bo"]
+    assert "Finished Cup" in page.words
+
+
+def test_a_result_is_corrected_from_its_night(club, organiser):
+    page = follow(organiser, "/results?tournament=Opener", "/results/edit", "player=Bo")
+    organiser.post("/results/edit", page.form("/results/edit"), knockouts="2")
+    assert club.by_player("knockouts", "results")["Bo"] == "2"
+
+
+def test_a_player_is_renamed_from_the_list(club, organiser):
+    page = follow(organiser, "/players", "/players/rename", "old=Bo")
+    organiser.post("/players/rename", page.form("/players/rename"), new="Bodil")
+    assert club.column("player", "players") == ["Ada", "Bodil", "Cy"]
+
+
+def test_a_seasons_form_keeps_all_that_is_not_changed_and_forgets_what_is_emptied(club, organiser):
+    scoring = (
+        "--scoring",
+        "10,7,5",
+        "--best",
+        "8",
+        "--knockout",
+        "0.5",
+        "--tie-breaks",
+        "titles,winnings",
+    )
+    prices = (
+        "--buy-in",
+        "1250.50",
+        "--fee",
+        "2",
+        "--bounty",
+        "5",
+        "--unit",
+        "EUR",
+        "--split",
+        "70,30",
+    )
+    club("seasons", "set", "Autumn", *scoring, *prices)
+    before = club.rows("seasons")
+    page = follow(organiser, "/seasons", "/seasons/set", "season=Autumn")
+    organiser.post("/seasons/set", page.form("/seasons/set"), fee="3", bounty="")
+    assert club.rows("seasons") == [before[0] | {"fee": "3", "bounty": ""}, before[1]]
+
+
+def test_the_history_undoes_a_change_after_asking(club, organiser):
+    club("players", "rename", "Bo", "Bodil")
+    page = follow(organiser, "/imports", "/undo")
+    assert club.column("player", "players") == ["Ada", "Bodil", "Cy"]
+    organiser.post("/undo", page.form("/undo"))
+    assert club.column("player", "players") == ["Ada", "Bo", "Cy"]
+
+
+def test_a_season_is_made_current(club, organiser):
+    organiser.post("/settings", organiser.get("/seasons").form("/settings"))
+    assert {"setting": "season", "value": "Spring"} in club.rows("settings")
+    assert organiser.get("/settings").form("/settings")["season"] == "Spring"
+
+
+def test_a_report_is_the_organisers_to_pass_on(organiser, member):
+    assert "Opener" in organiser.client.get("/report.txt?output=/etc/passwd").text
+    member.get("/report.txt", status=403)

@@ -1,0 +1,84 @@
+"""Running the club: money, cups, results, players and seasons."""
+
+from functools import partial
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from tracker import names
+from tracker.club.payments import payments_made
+from tracker.club.seasons import seasons
+from tracker.club.settings import settings
+from tracker.club.tonight import regulars
+from tracker.matches.cups import cups
+from tracker.web import calls
+from tracker.web.operations import page, plain_form, plain_list
+from tracker.web.served import Served, served
+
+_PAYMENTS_LISTED = 30
+
+page("results")(partial(plain_list, template="results.html"))
+page("players")(partial(plain_list, template="players.html"))
+page("results edit")(partial(plain_form, template="edit_result.html"))
+page("pay")(partial(plain_form, first=("payer", "payee", "amount"), then="/payments"))
+page("dues")(partial(plain_form, first=("amount", "season", "why"), then="/payments"))
+page("record")(
+    partial(
+        plain_form, first=("finishers", "date", "season", "buy_in", "split"), then="/night/result"
+    )
+)
+page("match")(
+    partial(plain_form, first=("first", "second", "score", "draw", "forfeit"), then="/matches")
+)
+
+
+@page("payments")
+def money(asked: Served) -> ResponseReturnValue:
+    given = calls.values_of(asked.parameters, request.args)
+    # A payment is noted for the same selection as the plan was drawn for.
+    shared = {name: given[name] for name in given.keys() & served("pay").parameters.keys()}
+    return plain_list(
+        asked, "money.html", shared=shared, is_whole=shared == given, made=partial(_made, given)
+    )
+
+
+def _made(given: dict[str, object]) -> list[object]:
+    filters = {name: given[name] for name in given.keys() & payments_made.parameters.keys()}
+    return [*calls.ask(payments_made, **filters)][::-1][:_PAYMENTS_LISTED]
+
+
+@page("expense")
+def expense(asked: Served) -> ResponseReturnValue:
+    return plain_form(asked, "expense.html", then="/payments", regulars=calls.ask(regulars))
+
+
+@page("pairings")
+def running_cups(asked: Served) -> ResponseReturnValue:
+    found = calls.ask(cups, **calls.values_of(asked.parameters, request.args))
+    return render_template("cups.html", asked=asked, cups=found)
+
+
+@page("tournaments start")
+def start_cup(asked: Served) -> ResponseReturnValue:
+    return plain_form(asked, "start_cup.html", then="/pairings", regulars=calls.ask(regulars))
+
+
+@page("seasons")
+def list_seasons(asked: Served) -> ResponseReturnValue:
+    return plain_list(asked, "seasons.html", current=calls.current_season())
+
+
+@page("seasons set")
+def set_season(asked: Served) -> ResponseReturnValue:
+    """Show what a season has saved, to be changed in place."""
+    name = names.fold(request.args.get("season", ""))
+    saved = next(
+        (each._asdict() for each in calls.ask(seasons) if names.fold(each.season) == name), {}
+    )
+    return plain_form(asked, "set_season.html", then="/seasons" if saved else "/night", saved=saved)
+
+
+@page("settings")
+def change_settings(asked: Served) -> ResponseReturnValue:
+    saved = dict(calls.ask(settings))
+    return plain_form(served("settings", is_sent=True), then="/settings", values=saved)
