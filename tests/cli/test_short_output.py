@@ -42,11 +42,11 @@ def test_stats_fit_80_columns_with_every_figure(sqlite_cli, write):
     assert {"bb_per_100", "vpip", "pfr", "three_bet", "steal"} <= set(out.split())
 
 
-def test_a_table_counts_the_payments_of_anonymous_seats_and_csv_lists_them(sqlite_cli, write):
+def test_no_payment_is_listed_for_anonymous_seats(sqlite_cli, write):
     sqlite_cli("import", write("gg.txt", HANDS))
-    ran, rows = sqlite_cli("payments"), sqlite_cli.rows("payments")
-    assert rows and not ran.out
-    assert f"Not listed: {len(rows)} payments to or from anonymous seats" in ran.err
+    ran = sqlite_cli("payments")
+    assert not (ran.out or sqlite_cli.rows("payments"))
+    assert "online rooms" in ran.err
 
 
 def test_each_of_many_units_has_its_own_line_in_a_headline(sqlite_cli, write):

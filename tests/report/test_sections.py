@@ -233,6 +233,7 @@ def test_a_section_by_itself_is_as_on_the_whole_page(sqlite_cli, write):
     sqlite_cli("import", EXAMPLES)
     sqlite_cli("results", "edit", "Amara", "--tournament", "Night 1", "--knockouts", "3")
     sqlite_cli("tournaments", "start", "Cup", "Ada", "Bo", "Cy", "--system", "knockout")
+    sqlite_cli("dues", "5", "Amara")
     whole, seen = " ".join(report(sqlite_cli, "html").split()), set()
     for section in SECTIONS:
         with gathered(sqlite_cli.store) as found:

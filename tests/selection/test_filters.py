@@ -114,7 +114,7 @@ def history(game, number):
 
 
 def enter(db, game, file):
-    """Store a game, and return its import's id. A night also gets a correction and a payment."""
+    """Store a game, and return its import's id. A night also has a correction, a payment and tea."""
     when = {"season": game.season, "date": game.day}
     named = when | {"tournament": game.tournament}
     if game.kind == "cup":
@@ -126,6 +126,8 @@ def enter(db, game, file):
         made = db.record(*game.players, **named, **prices)
         db.correct("edit", game.winner, tournament=game.tournament, knockouts=1)
         db.pay(game.loser, game.winner, 3, tournament=game.tournament)
+        shared = {"among": game.players, "tournament": game.tournament}
+        db.expense(2, by=game.winner, why="Tea", unit=game.unit, **shared)
         return made.id
     if game.kind == "deal":
         file.write_text("AS AH AD 9C 9D 2C 3D 5H 7S JC\n")
@@ -257,11 +259,24 @@ def corrections(rows, asked):
     return cells(rows, "tournament", "player"), sorted(corrected)
 
 
+def charges(rows, asked):
+    """Each night's two players share the tea that its winner bought."""
+    due = [
+        (game.tournament, player)
+        for game in asked.games("night")
+        for player in game.players
+        if asked.name != "player" or asked.value in (player, game.winner)
+    ]
+    return cells(rows, "tournament", "from"), sorted(due)
+
+
 def payments(rows, asked):
-    """The plan squares each player's winnings, less the 3 that was paid on each night."""
-    due = asked.winnings()
+    """The plan squares what was won outside rooms, less each night's 3 paid and 1 for tea."""
+    due = Counter()
+    for game, player in asked.seats("deal", "night"):
+        due[player, game.unit] += game.net(player)
     for game, player in asked.seats("night"):
-        due[player, game.unit] += -3 if player == game.winner else 3
+        due[player, game.unit] += -2 if player == game.winner else 2
     net = sums(rows, "amount", "to", "unit")
     net.subtract(sums(rows, "amount", "from", "unit"))
     if asked.name == "player":
@@ -289,6 +304,7 @@ QUERIES = [
     ("house --gaps house", lambda db, **f: db.house(gaps="house", **f), lists_games(*NIGHTS), ROOM),
     ("payments --gaps house", lambda db, **f: db.payments(gaps="house", **f), payments, ROOM),
     ("payments --made", Database.payments_made, lists_games("night"), ROOM),
+    ("charges", Database.charges, charges, ROOM),
     ("matches", Database.matches, lists_games("match"), {*ROOM, "unit"}),
     ("pairings", Database.pairings, lists_games("cup"), {*ROOM, "unit"}),
     ("corrections", Database.corrections, corrections, {*ROOM, "unit"}),

@@ -25,6 +25,7 @@ _FOR_MEMBERS = {
     "ratings": "Ratings",
     "payments": "Who pays whom",
     "house": "The house",
+    "charges": "Expenses and dues",
 }
 _FOR_THE_ORGANISER = {
     "rounds": "Hands",

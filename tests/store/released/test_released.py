@@ -81,6 +81,8 @@ MISNAMED = {
 }
 # In this night the release left two results for one player, though it added up all others such.
 NOT_ADDED_UP = ("tracker_0011/sheets", "Picnic")
+# Here all that is in dollars was played in online rooms, and the release had players pay for it.
+ONLINE = ("ggpoker", "tracker_0011/histories", "tracker_0011/rooms")
 
 
 def comparable(lines, columns, name, state, query):
@@ -124,6 +126,8 @@ def assert_answers(cli, name, state, only=None):
         assert query in found, f"{query} is refused, after: {state}"
         columns = next(csv.reader(expected[query]))
         now, then = (comparable(a[query], columns, name, state, query) for a in (found, expected))
+        if query == "payments" and name in ONLINE:
+            then = [row for row in then if row["unit"] != "USD"]
         assert now == then, f"{query}, after: {state}"
 
 
