@@ -103,6 +103,9 @@ FORMATS = {
         Format("duels", "deals.duels", ("players", "rules", "stake", "unit"), "duel"),
         Format("ladder", "deals.ladders", ("players", "rules", "unit", "decimal"), "ladder"),
         Format("pokernow", "pokernow", ("unit", "cents", "decimal", "timezone"), "night"),
+        Format(
+            "clock", "clock", ("unit", "cents", "decimal", "dates", "year", "timezone"), "night"
+        ),
         Format("matches", "matches", ("dates", "year", "columns", "timezone"), "match"),
         Format("sheet", "sheets", _SHEET_OPTIONS, "night"),
     )

@@ -99,7 +99,7 @@ def name_undated_night(sheet: Sheet) -> None:
     is_insisted = (options.date or options.tournament) and not sheet.document.among_others
     if not is_insisted and (sign := _sign_of_summary(sheet, bool(nameless))):
         raise _summary_error(sheet, sign)
-    name = _night_name(sheet.document)
+    name = night_name(sheet.document)
     title = dates.title_of_file(name)
     for entry in nameless:
         entry.cells.update(event=title.event, date="" if options.date else title.date)
@@ -113,7 +113,7 @@ def _sign_of_summary(sheet: Sheet, has_nameless: bool) -> str | None:
     table, sign = sheet.table, None
     # A date over a single table may be the day that standings were drawn up.
     if has_nameless or len({_night_of(entry) for entry in table.entries}) == 1:
-        captions = [_night_name(sheet.document), *grid.captions(sheet.rows[: sheet.layout.start])]
+        captions = [night_name(sheet.document), *grid.captions(sheet.rows[: sheet.layout.start])]
         sign = columns.summary_sign([*table.headers.values(), *table.ignored], captions)
     if has_nameless and table.headers.keys() & columns.MEASURES <= {"place", "points"}:
         sign = sign or _points_sign(table, sheet.document)
@@ -141,7 +141,7 @@ def _summary_error(sheet: Sheet, sign: str) -> NotResults:
     return NotResults(cause, first)
 
 
-def _night_name(document: Document) -> str:
+def night_name(document: Document) -> str:
     tab, stem = document.worksheet or "", document.stem
     if tab.strip() and not _DEFAULT_TAB.fullmatch(tab.strip()):
         return tab
@@ -158,7 +158,7 @@ def _points_sign(table: SheetTable, document: Document) -> str | None:
         return "it has points but no places"
     # A night's tab or file has its number or date in its name.
     ranks = document.among_others and "rank" in cells.plain(table.headers["place"])
-    return "it ranks by points" if ranks and not dates.title(_night_name(document)) else None
+    return "it ranks by points" if ranks and not dates.title(night_name(document)) else None
 
 
 def drop_called_off_nights(sheet: Sheet) -> None:

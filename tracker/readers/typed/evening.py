@@ -160,6 +160,8 @@ class Evening:
         for winner in winners:
             winner.knockouts += 1
             winner.bounties += Fraction(1, len(winners))
+        # Those who tie are listed in the order that they were told.
+        self.entrants[names.fold(entrant.name)] = self.entrants.pop(names.fold(entrant.name))
         self.hands += not step.tie
         entrant.out_in = self.hands
 
