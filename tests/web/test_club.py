@@ -4,6 +4,9 @@ import html
 
 import pytest
 
+from tests.conftest import Cli
+from tracker.web.access import Role
+
 
 @pytest.fixture(autouse=True)
 def night(club):
@@ -119,3 +122,22 @@ def test_a_season_is_made_current(club, organiser):
 def test_a_report_is_the_organisers_to_pass_on(organiser, member):
     assert "Opener" in organiser.client.get("/report.txt?output=/etc/passwd").text
     member.get("/report.txt", status=403)
+
+
+def test_the_members_link_is_the_organisers_to_hand_out(organiser, member, keys):
+    page = organiser.get("/invite")
+    assert keys[Role.MEMBER] in page.html
+    assert keys[Role.ORGANISER] not in page.html
+    member.get("/invite", status=403)
+
+
+def test_a_backup_is_downloaded_whole(organiser, member, write):
+    copy = Cli(write("copy.db", organiser.client.get("/backup").data))
+    assert copy.by_player("winnings", "standings") == {"Ada": "40", "Bo": "-20", "Cy": "-20"}
+    member.get("/backup", status=403)
+
+
+def test_a_calculator_asks_for_its_figures_and_then_answers(organiser):
+    assert "missing" not in organiser.get("/deal").words
+    found = organiser.client.get("/deal.json?stacks=Ada=50&stacks=Bo=50&prizes=70,30").json
+    assert [row["icm"] for row in found] == [50, 50]

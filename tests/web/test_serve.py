@@ -82,17 +82,22 @@ def webkit():
 
 def test_the_main_path_works_in_webkit(webkit):
     from selenium.common import WebDriverException
+    from selenium.webdriver import Keys
     from selenium.webdriver.support.wait import WebDriverWait
 
     def find(path):
         # A search fails if its page is left meanwhile.
         wait = WebDriverWait(webkit, 30, 0.05, ignored_exceptions=[WebDriverException])
-        return wait.until(lambda driver: driver.find_element("xpath", path))
+        return wait.until(lambda driver: driver.find_element("xpath", path), path)
 
     with serving() as (_, links):
         webkit.get(links["Organiser"])
         find("//nav/a[contains(., 'Tonight')]").click()
-        for name, typed in {"players": "Ada\nBo", "buy_in": "20", "split": "100"}.items():
+        for name, typed in {
+            "players": f"Ada{Keys.ENTER}Bo",
+            "buy_in": "20",
+            "split": "100",
+        }.items():
             find(f"//*[@name='{name}']").send_keys(typed)
         find("//button[.='Start the night']").click()
         find("//button[@aria-label='Rebuy: Bo']").click()

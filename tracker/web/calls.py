@@ -13,7 +13,7 @@ from werkzeug.datastructures import MultiDict
 
 from tracker.answer import Answer
 from tracker.errors import UsageError, quoted
-from tracker.operation import Operation, Parameter
+from tracker.operation import Access, Operation, Parameter
 from tracker.store.database.opening import Store
 from tracker.store.settings import saved_settings
 from tracker.transaction import Transaction, running
@@ -86,6 +86,10 @@ def asking(
     query: Operation[..., R], given: Mapping[str, Any], *, for_people: bool = True
 ) -> Iterator[R]:
     """Run a query as the one who made the request. Its rows last as long as the block."""
+    if query.access is Access.NONE:
+        arguments, options = query.prepared(given)
+        yield query.as_answer(query(*arguments, **options))  # type: ignore[misc]
+        return
     public = g.role < Role.ORGANISER
     with running(site().store, query, given, for_people=for_people, public=public) as answer:
         yield answer

@@ -20,7 +20,7 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, UsageError
 from tracker.operation import Access
 from tracker.render.formats import render
 from tracker.web import calls, wording
@@ -52,7 +52,7 @@ def page(*commands: str) -> Callable[[Page], Page]:
 def _serve(command: str, format: str | None = None) -> ResponseReturnValue:
     require(ROLES[command])
     asked = served(command, is_sent=request.method == "POST")
-    is_query = asked.operation.access is Access.READ
+    is_query = asked.operation.access in (Access.READ, Access.NONE)
     if format and not asked.operation.gives_rows:
         abort(404)
     if request.method == "POST":
@@ -78,7 +78,7 @@ def _download(asked: Served, format: str) -> Response:
         given = calls.values_of(asked.parameters, request.args)
         with calls.asking(asked.operation, given, for_people=False) as answer:
             text = io.TextIOWrapper(file, "utf-8", newline="")
-            render(asked.operation.as_answer(answer).table(), format, text)
+            render(answer.table(), format, text)
             text.detach()
     except TrackerError as error:
         return Response(f"{wording.plain(error.message)}\n", 400, mimetype="text/plain")
@@ -97,8 +97,9 @@ def plain_list(asked: Served, template: str = "list.html", **more: Any) -> Respo
             table = answer.table(for_people=True)
             rows = list(islice(table.rows, given.get("limit")))
     except TrackerError as error:
-        g.error = error
-        return render_template(template, asked=asked, **more), 400
+        # With nothing given yet, what is missing is simply asked for.
+        g.error = error if request.args or not isinstance(error, UsageError) else None
+        return render_template(template, asked=asked, **more), 400 if g.error else 200
     has_more = is_paged and len(rows) > ROWS_A_PAGE
     return render_template(
         template,

@@ -43,6 +43,8 @@ _FOR_THE_ORGANISER = {
     "expense": "Add an expense",
     "dues": "Charge dues",
     "settings": "Settings",
+    "payouts": "Work out prizes",
+    "deal": "Work out a deal",
     "record": "Type a past night",
     "settle": "Settle again",
     "adjust": "Bonus or penalty",

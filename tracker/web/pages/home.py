@@ -1,11 +1,13 @@
-"""The first page, and the list of all pages."""
+"""The first page, the list of all pages, and the invitation to them."""
 
+import segno
 from flask import g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from tracker.store.schema import LISTED_CHANGES, changes
 from tracker.web import calls
+from tracker.web.access import Role, link, require, stored_keys
 from tracker.web.operations import blueprint
 from tracker.web.served import ROLES
 from tracker.web.wording import address
@@ -13,7 +15,7 @@ from tracker.web.wording import address
 # By heading, the commands that "More" leads to. The others are reached from these pages.
 _MENU = {
     "The league": ("results", "players", "versus", "ratings", "tournaments", "seasons"),
-    "Money": ("payments", "house", "winnings", "pay", "expense", "dues"),
+    "Money": ("payments", "house", "winnings", "pay", "expense", "dues", "payouts", "deal"),
     "Matches": ("pairings", "matches", "match", "tournaments start"),
     "Hands": ("rounds", "hands", "stats", "wins"),
     "Enter and correct": (
@@ -40,3 +42,13 @@ def more() -> ResponseReturnValue:
         for heading, commands in _MENU.items()
     }
     return render_template("more.html", menu=menu)
+
+
+@blueprint.get("/invite")
+def invite() -> ResponseReturnValue:
+    require(Role.ORGANISER)
+    site = calls.site()
+    members = link(site.reach.url or request.host_url, stored_keys(site.store)[Role.MEMBER])
+    code = segno.make(members).svg_data_uri(light="white", omitsize=True)
+    is_local = not (site.reach.lan or site.reach.url)
+    return render_template("invite.html", link=members, code=code, is_local=is_local)
