@@ -51,10 +51,19 @@ T = TypeVar("T", bound=ScanTally)
 
 # Playing style is shown for the players with the most hands.
 STYLED = 50
+# The most hands that a quick report reads, for the players' form.
+_QUICK_HANDS = 5000
+
+
+class NothingToReport(TrackerError):
+    """Nobody has played in the selection."""
 
 
 class Report:
-    """What is told of a selection, whatever its units. It needs the scope's transaction open."""
+    """What is told of a selection, whatever its units. It needs the scope's transaction open.
+
+    Where someone is waiting, `is_quick` spares the table of standings a pass over many rounds.
+    """
 
     def __init__(
         self,
@@ -65,12 +74,14 @@ class Report:
         by: str | None = None,
         house: str | None = None,
         gaps: bool = False,
+        min_nights: int = 0,
+        is_quick: bool = False,
     ) -> None:
-        self.scope, self.house, self.gaps = scope, house, gaps
+        self.scope, self.house, self.gaps, self.is_quick = scope, house, gaps, is_quick
         self._scoring, self._title, self._by = scoring, title, by
-        found = rank_players(scope, by, scoring)
+        found = rank_players(scope, by, scoring, min_nights=min_nights)
         if not found.rows:
-            raise TrackerError(joined(" ", [scope.why_nothing(), *scope.cautions()]))
+            raise NothingToReport(joined(" ", [scope.why_nothing(), *scope.cautions()]))
         # The part in the unit that `standings` shows.
         self.main = UnitReport(self, scope, found)
         self._parts = {self.main.unit: self.main}
@@ -226,10 +237,25 @@ class UnitReport:
         return sum(self._rounds_by_kind.values(), Counter())
 
     @cached_property
+    def has_rounds(self) -> bool:
+        """Whether any rounds were played or dealt. A match is none."""
+        return any(total.rounds > total.matches for total in self.standings.totals.values())
+
+    @cached_property
+    def _is_too_long(self) -> bool:
+        totals = self.standings.totals.values()
+        hands = sum(total.rounds - total.matches for total in totals)
+        return self.report.is_quick and hands > _QUICK_HANDS
+
+    @cached_property
     def round_word(self) -> str:
         """What people call one of its rounds: a hand, if all are from hand histories."""
         has_matches = any(total.matches for total in self.standings.totals.values())
-        return "hand" if list(self._rounds_by_kind) == ["recorded"] and not has_matches else "round"
+        if has_matches or not self.subject.has_played_hands:
+            return "round"
+        return (
+            "hand" if self._is_too_long or list(self._rounds_by_kind) == ["recorded"] else "round"
+        )
 
     @cached_property
     def events(self) -> list[ReportedTournament]:
@@ -253,11 +279,11 @@ class UnitReport:
         elif self._is_of_matches():
             marks = tallies.matches_form(matches.played(self._scope))
         else:
-            marks = self._tally(Form).marks()
+            marks = {} if self._is_too_long else self._tally(Form).marks()
         return {row.player: marks.get(row.player, []) for row in found.rows}
 
     def _is_of_matches(self) -> bool:
-        if self.unit != self._scope.match_unit or self.rounds:
+        if self.unit != self._scope.match_unit or self.has_rounds:
             return False
         return self.standings.by == "wins" or not self._tally(Form).scan.steps
 

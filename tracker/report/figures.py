@@ -24,10 +24,11 @@ _DROPPED = 8
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _HEADINGS = {"tournaments": "Played", "ties": "Tied", "wins": "Won", "losses": "Lost"}
 _HEADINGS |= {"place": "#", "sonneborn_berger": "Sonneborn-Berger", "draws": "Drawn"}
+_HEADINGS |= {"roi": "ROI %", "itm": "In the money %"}
 
 
 def heading(column: str) -> str:
-    return _HEADINGS.get(column, column.capitalize())
+    return _HEADINGS.get(column, column.replace("_", " ").capitalize())
 
 
 def standings_heading(part: UnitReport, column: str) -> str:
@@ -35,7 +36,7 @@ def standings_heading(part: UnitReport, column: str) -> str:
     if column == "tournaments" and any(row.rounds for row in part.standings.rows):
         return "Tournaments"
     if column == "rounds":
-        return f"{part.round_word}s".capitalize() if part.rounds else "Matches"
+        return f"{part.round_word}s".capitalize() if part.has_rounds else "Matches"
     return heading(column)
 
 
@@ -47,7 +48,8 @@ def mood(number: object) -> str:
 
 def columns(part: UnitReport) -> list[ShownColumn]:
     """Choose the standings' figures. What they are ordered by is first, where a phone shows it."""
-    rows, by, styles = part.standings.rows, part.standings.by, columns_of(Standing)
+    rows, styles = part.standings.rows, columns_of(Standing)
+    by = part.standings.by.replace("-", "_")
     nights, rounds = ["tournaments", "titles"], ["rounds", "wins", "ties", "losses"]
     names = ["points", "winnings", *(nights + rounds if by == "points" else rounds + nights)]
     found = []
@@ -61,7 +63,8 @@ def _is_telling(part: UnitReport, column: str) -> bool:
     """Whether a column of the standings says anything of this selection."""
     rows = part.standings.rows
     if column == "tournaments":
-        return len({event.name for event in part.events}) > 1
+        # The tournaments are slow to list, and most often a player has been in several.
+        return any(row.tournaments > 1 for row in rows) or len({e.name for e in part.events}) > 1
     if column in ("points", "winnings"):
         is_known = any(getattr(row, column) is not None for row in rows)
         return is_known and (part.has_points or column != "points")
@@ -69,12 +72,16 @@ def _is_telling(part: UnitReport, column: str) -> bool:
 
 
 def headline(part: UnitReport, row: Standing) -> tuple[str, str]:
-    """Give a player's main figure, and what it counts."""
-    if part.standings.by == "points":
+    return main_figure(part.standings.by, row)
+
+
+def main_figure(by: str, row: Standing) -> tuple[str, str]:
+    """Give a player's figure in a table of this order, and what it counts."""
+    if by == "points":
         return "–" if row.points is None else f"{row.points:,}", "points"
-    if part.standings.by == "wins":
+    if by == "wins":
         return f"{row.wins:,}", "win" if row.wins == 1 else "wins"
-    return sentences.signed(row.winnings) or "–", "" if part.unit == money.MONEY else part.unit
+    return sentences.signed(row.winnings) or "–", "" if row.unit == money.MONEY else row.unit
 
 
 def counts(report: Report, part: UnitReport) -> str:

@@ -47,6 +47,11 @@ class PlayerLinks:
     def has_section(self, player: str, part: UnitReport) -> bool:
         return player in self._featured(part)
 
+    def worded(self, note: str) -> Markup:
+        """Mark up a note, which may name a command."""
+        escaped = str(_in_order(note))
+        return Markup(re.sub(r"`(tracker [a-z ]+)`", r"<code>\1</code>", escaped))
+
     def suffix(self, part: UnitReport) -> str:
         return "" if part.is_main else f"-{part.unit}"
 
@@ -76,7 +81,7 @@ class PlayerLinks:
 
 
 def write(report: Report, file: Path) -> None:
-    links, script = PlayerLinks(report), asset("page.js")
+    links, script = PlayerLinks(report), asset("sort.js") + asset("page.js")
     page = (
         _environment()
         .get_template("page.html")
@@ -114,7 +119,7 @@ def render_sections(
 
 
 def asset(name: str) -> str:
-    """Read the style sheet, `page.css`, or the script, `page.js`."""
+    """Read the style sheet, `page.css`, or a script: `sort.js`, or `page.js` which needs it."""
     return _unindented((Path(__file__).parent / "templates" / name).read_text("utf-8"))
 
 
@@ -135,7 +140,6 @@ def _environment() -> Environment:
     }
     environment.filters |= {
         "day": day_words,
-        "code": _code,
         "in_order": _in_order,
         "grouped": "{:,}".format,
     }
@@ -152,8 +156,3 @@ def _printable(value: Any) -> Any:
 
 def _in_order(words: str) -> Markup:
     return Markup.escape(text.in_order(text.printable(words)))
-
-
-def _code(note: str) -> Markup:
-    escaped = str(_in_order(note))
-    return Markup(re.sub(r"`(tracker [a-z ]+)`", r"<code>\1</code>", escaped))

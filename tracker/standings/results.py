@@ -46,7 +46,7 @@ def results(
     """
     scoring, scope = chosen_scoring(options), tx.scope(options)
     league = points(scope, scoring)
-    rows = list(_rows(league, scope.player, scope.unit))[offset:][:limit]
+    rows = list(result_rows(league, scope.player, scope.unit))[offset:][:limit]
     hidden = unused(Result._fields, rows, "dropped", "incomplete")
     if all(row.winnings is None for row in rows):
         hidden.append("unit")
@@ -56,7 +56,7 @@ def results(
     return Answer(Result, rows, notes, None if rows else scope.why_nothing(), hidden=hidden)
 
 
-def _rows(league: Points, player: str | None, unit: str | None) -> Iterator[Result]:
+def result_rows(league: Points, player: str | None, unit: str | None) -> Iterator[Result]:
     """List the finishes. A player's points for a night stand beside their best finish in it."""
     scores = {scored.night.id: scored.scores for scored in league.scored}
     left_out = dropped(league.scored)

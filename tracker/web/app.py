@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from importlib import import_module
+from mimetypes import guess_type
 
 from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -35,7 +36,8 @@ def create_app(store: Store, reach: Reach) -> Flask:
     app.add_url_rule(
         "/version", "version", lambda: Response(calls.version(), mimetype="text/plain")
     )
-    app.add_url_rule("/static/page.css", "style", _style_of_reports)
+    for name in ("page.css", "sort.js"):
+        app.add_url_rule(f"/static/{name}", name, _asset_of_reports, defaults={"name": name})
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(TrackerError, _failed)
     return app
@@ -77,9 +79,9 @@ def _figure(amount: Decimal, unit: str = MONEY) -> str:
     return f"{amount:,}" + ("" if unit == MONEY else f" {unit}")
 
 
-def _style_of_reports() -> ResponseReturnValue:
+def _asset_of_reports(name: str) -> ResponseReturnValue:
     response = Response(
-        asset("page.css"), mimetype="text/css", headers={"Cache-Control": "no-cache"}
+        asset(name), mimetype=guess_type(name)[0], headers={"Cache-Control": "no-cache"}
     )
     response.add_etag()
     return response.make_conditional(request)

@@ -1,0 +1,101 @@
+"""The queries behind pages that someone is waiting for: the table, and one player's page."""
+
+from typing import Annotated, NamedTuple, Unpack
+
+from sqlalchemy import select
+
+from tracker import names
+from tracker.club.payments import Treasury, Unpayable
+from tracker.club.transfers import Transfer
+from tracker.matches import matches
+from tracker.matches.cups import pairings
+from tracker.matches.matches import Match, Pairing
+from tracker.messages import Message, Topic, topic_of
+from tracker.operation import Option, query
+from tracker.report.content import Report
+from tracker.selection.scope import Scope
+from tracker.standings.results import Result, result_rows
+from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
+from tracker.standings.standings import BY_HELP, ORDERS, MinNights, Standings, rank_players
+from tracker.store.schema import entries, tournaments
+from tracker.transaction import Transaction
+
+Player = Annotated[str, Option("Whose page.", "PLAYER")]
+
+
+@query
+def quick_report(
+    tx: Transaction,
+    *,
+    by: Annotated[str | None, Option(BY_HELP, choices=tuple(ORDERS))] = None,
+    min_nights: MinNights = 0,
+    **options: Unpack[ScoredHandFilters],
+) -> Report:
+    """Begin a report, which works out each of its parts when that is asked for."""
+    scoring = chosen_scoring(options)
+    return Report(tx.scope(options), scoring, by=by, min_nights=min_nights, is_quick=True)
+
+
+@query
+def played_seasons(
+    tx: Transaction, player: Annotated[str | None, Option("Only theirs.", "PLAYER")] = None
+) -> list[str]:
+    """List the seasons from the one that was played last."""
+    scope, own = tx.scope(player=player), tournaments.c
+    played = select(entries.c.tournament_id).where(scope.of_player(entries.c.player_id))
+    latest_first = own.date.desc().nulls_last(), own.position.desc(), own.id.desc()
+    found: dict[str, str] = {}
+    for season in tx.connection.scalars(
+        select(own.season).where(own.id.in_(played), own.season != "").order_by(*latest_first)
+    ):
+        found.setdefault(names.fold(season), season)
+    return list(found.values())
+
+
+class PlayerPage(NamedTuple):
+    """How a player has done in a season, and what is ahead of them in any."""
+
+    player: str
+    # It has the player's row alone.
+    standings: Standings
+    # The latest first.
+    results: list[Result]
+    matches: list[Match]
+    pairings: list[Pairing]
+    # What they owe or are owed, in every season and unit.
+    debts: list[Transfer]
+    debt_notes: list[str]
+
+
+@query
+def player_page(
+    tx: Transaction,
+    player: Player,
+    season: Annotated[str | None, Option("Only this season's results.", "NAME")] = None,
+) -> PlayerPage:
+    """Gather a player's results, their next matches and their debts."""
+    scope = tx.scope(player=player, season=season)
+    found = rank_players(scope)
+    return PlayerPage(
+        str(scope.player),
+        found,
+        list(result_rows(found.points, scope.player, None))[::-1],
+        list(matches.played(scope))[::-1],
+        list(pairings(tx, player=player)),
+        *_debts(tx.scope(player=player)),
+    )
+
+
+def _debts(scope: Scope) -> tuple[list[Transfer], list[str]]:
+    """List a player's debts as `payments` does. A unit that it refuses holds up no other."""
+    treasury = Treasury(scope)
+    try:
+        plan = treasury.plans()
+    except Unpayable as refusal:
+        if scope.unit:
+            return [], [Message("What is owed cannot be worked out yet. ", refusal.why)]
+        apart = [_debts(scope.narrowed(unit=unit)) for unit in treasury.units()]
+        notes = dict.fromkeys(note for _, said in apart for note in said)
+        return [debt for debts, _ in apart for debt in debts], list(notes)
+    idle = (Topic.PLAN_MAY_BE_SHORTER, Topic.NOTHING_TO_PAY, Topic.CAPTION)
+    return treasury.transfers(plan), [note for note in plan.notes if topic_of(note) not in idle]
