@@ -31,7 +31,7 @@ def test_the_table_is_of_the_season_played_last_unless_another_is_chosen(league,
 def test_a_filter_of_the_table_is_not_held_to_the_current_season(league, member):
     assert players_linked(member.get("/standings?unit=USD")) == ["Ada", "Bo"]
     assert players_linked(member.get("/standings?min_nights=2&by=average-finish")) == ["Bo"]
-    assert "Did you mean Spring?" in member.get("/standings?season=Sprng", 400).words
+    assert "Did you mean 'Spring'?" in member.get("/standings?season=Sprng", 400).words
 
 
 def test_only_the_organiser_is_offered_the_report(league, member, organiser):
@@ -41,11 +41,11 @@ def test_only_the_organiser_is_offered_the_report(league, member, organiser):
 
 def test_a_player_sees_their_debts_of_every_season_and_currency(league, member):
     words = member.get("/player?player=bo").words
-    assert "Owes Ada 20.00 USD" in words
-    assert "Owes Cy 5.00 EUR" in words
+    assert "Owes Ada 20 USD" in words
+    assert "Owes Cy 5 EUR" in words
     league("pay", "Bo", "Ada", "20", "--unit", "USD")
     assert "Owes Ada" not in member.get("/player?player=Bo").words
-    assert "Is owed by Bo 5.00 EUR" in member.get("/player?player=Cy").words
+    assert "Is owed by Bo 5 EUR" in member.get("/player?player=Cy").words
     assert "All square" in member.get("/player?player=Ada").words
 
 
@@ -53,14 +53,14 @@ def test_a_currency_that_does_not_add_up_hides_no_debt_in_another(league, member
     sheet = "Date,Player,Winnings\n2026-11-01,Bo,-10\n2026-11-01,Cy,15\n"
     league("import", write("cash.csv", sheet), "--unit", "EUR")
     words = member.get("/player?player=Bo").words
-    assert "Owes Ada 20.00 USD" in words
+    assert "Owes Ada 20 USD" in words
     assert "cannot be worked out yet" in words
     assert "Owes Cy" not in words
 
 
 def test_a_player_sees_their_next_match_and_its_bracket(league, member):
     league("tournaments", "start", "Cup", "Ada", "Bo", "Cy", "Di", "--system", "knockout")
-    league("match", "Ada", "Di", "3-1", "--tournament", "Cup")
+    league("match", "Ada", "Di", "--score", "3-1", "--tournament", "Cup")
     assert "Against Cy Cup, stage 1" in member.get("/player?player=Bo").words
     assert "Lost to Ada" in (words := member.get("/player?player=Di").words)
     assert "1-3" in words
@@ -74,7 +74,7 @@ def test_points_ratings_charts_and_pairs_have_pages(league, member):
     assert "Cy 1 – 0 Bo" in member.get("/versus").words
     assert "Spring opener" in member.get("/versus?player=Ada&opponent=Bo").words
     assert "Cumulative points" in member.get("/progress?season=").words
-    assert "Did you mean Ada?" in member.get("/player?player=Adda", 404).words
+    assert "Did you mean 'Ada'?" in member.get("/player?player=Adda", 404).words
 
 
 def test_the_table_sorts_and_follows_the_database(league, phone):
