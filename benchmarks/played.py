@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import combinations
 
 HANDS = ("Ah As", "Kd Kc")
+_COPIED = ("tournaments", "rounds", "hands", "plays", "seats", "entries", "styles", "stints")
 
 
 def _timed(work: Callable[[], float]) -> None:
@@ -59,7 +60,7 @@ def multiply(path: str, count: str) -> None:
         run("CREATE TEMP TABLE copies (n INTEGER PRIMARY KEY)")
         copies = range(1, -(-int(count) // last["rounds"]))
         database.executemany("INSERT INTO copies VALUES (?)", zip(copies))
-        for table in ("tournaments", "rounds", "hands", "plays", "seats", "entries", "styles"):
+        for table in _COPIED:
             changed = {
                 "id": f"id + n * {last.get(table)}",
                 "round_id": f"round_id + n * {last['rounds']}",

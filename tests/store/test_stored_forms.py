@@ -18,7 +18,7 @@ from tracker.store.schema import records as stored
 
 # Add to the end of a line, and never change what is there.
 FIELDS = {
-    hand.Event: "key name date season",
+    hand.Event: "key name date season title",
     hand.RecordedRound: "line event key reference rules unit hands boards time big_blind rake"
     " house play former_keys",
     hand.RecordedHand: "player cards stake collected folded cashed_out",
@@ -28,7 +28,7 @@ FIELDS = {
     hand.PlayedAction: "street seat kind amount all_in cards",
     records.Night: "line event key results entrants buy_in scored house former_keys until fee",
     records.Result: "line player unit place paid prize winnings knockouts points incomplete bonus"
-    " awarded account beside",
+    " awarded account beside bounties",
     records.MatchResult: (
         "line event key first second outcome score date meeting time round former_keys"
     ),

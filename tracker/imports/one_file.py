@@ -322,7 +322,7 @@ def _placed(records: Iterable[Any], given: Options, joined: Event | None) -> Ite
     """Put records in the tournament, date and season that the user gave."""
     for record in records:
         own, home = record.event, joined or record.event
-        event = Event(home.key, home.name, own.date or given.date, given.season or own.season)
+        event = home._replace(date=own.date or given.date, season=given.season or own.season)
         # With no date, only its tournament tells one night from the next.
         if joined and isinstance(record, Night) and own.date is None:
             record = record._replace(key=f"{joined.key} {record.key}")

@@ -114,6 +114,8 @@ class Event(NamedTuple):
     name: str
     date: dt.date | None = None
     season: str | None = None
+    # What a room calls its tournament, such as `Sunday Storm`.
+    title: str | None = None
 
 
 class RecordedHand(NamedTuple):

@@ -78,6 +78,8 @@ class Result(NamedTuple):
     # PokerNow's id for the person, and the ids that were seated at the same time.
     account: str | None = None
     beside: tuple[str, ...] = ()
+    # The part of `prize` that was won by knocking players out, where a room adds the two up.
+    bounties: int | None = None
 
 
 class Night(NamedTuple):

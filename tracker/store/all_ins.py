@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, literal_column, select, update
 
 from tracker.errors import TrackerError
 from tracker.play.hand import RecordedRound
@@ -14,7 +14,7 @@ from tracker.store.paging import among
 from tracker.store.schema import hands, rounds, seats, tournaments
 
 # Only such a seat's expected winnings can differ from its winnings.
-AT_STAKE = seats.c.style.bitwise_and(ALL_IN_SHOWDOWN) != 0
+AT_STAKE = seats.c.style.bitwise_and(literal_column(str(ALL_IN_SHOWDOWN))) != literal_column("0")
 
 _PAGE = 500
 

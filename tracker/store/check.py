@@ -284,7 +284,7 @@ def _keyed(table: Table, columns: Sequence[Any], page: Sequence[Any], taken: Any
 
 def _where(connection: Connection, table: Table, row: dict[str, Any]) -> str:
     """Name a row as a user would know it."""
-    if table is rounds or ("round_id" in row and table is not schema.styles):
+    if table is rounds or ("round_id" in row and table not in schema.SUMS):
         place = settling.cite(connection, row.get("round_id") or row["id"])
         return f"{place}: seat {row['seat']}" if "seat" in row else place
     named = [

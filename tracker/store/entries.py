@@ -30,7 +30,7 @@ from sqlalchemy import (
 
 from tracker import limits, money
 from tracker.errors import TrackerError
-from tracker.store import styles
+from tracker.store import stints, styles
 from tracker.store.bulk import Bulk
 from tracker.store.paging import batches, plain_rows
 from tracker.store.schema import (
@@ -206,7 +206,7 @@ def _refill() -> tuple[Executable, Insert, Insert]:
 
 
 def refresh(connection: Connection, tournament_ids: Collection[int]) -> None:
-    """Work these tournaments' entries out again, and their sums of playing style."""
+    """Work these tournaments' entries out again, and their other sums."""
     for ids in batches(tournament_ids):
         has_more_than_rounds, from_all, from_rounds = _refill()
         connection.execute(delete(entries).where(entries.c.tournament_id.in_(ids)))
@@ -214,6 +214,7 @@ def refresh(connection: Connection, tournament_ids: Collection[int]) -> None:
         is_mixed = connection.scalar(has_more_than_rounds, {"ids": ids})
         connection.execute(from_all if is_mixed else from_rounds, {"ids": ids})
         styles.refresh(connection, ids)
+        stints.refresh(connection, ids)
 
 
 def add(bulk: Bulk, tallies: Tallies) -> None:

@@ -364,5 +364,5 @@ def _links(kind: Kind[Any], built: Iterable[Built]) -> Iterator[Link]:
         if each.tournament_id:
             name = each.record.event.name if kind.is_play else None
             for claim in each.claims:
-                _, _, date, season = claim.record.event
-                yield Link(claim.source.id, each.tournament_id, name, date, season, claim.id)
+                _, _, *said = claim.record.event
+                yield Link._make((claim.source.id, each.tournament_id, name, *said, claim.id))

@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 18))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 19))
 
 metadata = MetaData(
     naming_convention={
@@ -175,6 +175,7 @@ source_tournaments = Table(
     Column("season", Text),
     Column("first_id", Id, nullable=False),
     Column("last_id", Id, nullable=False),
+    Column("title", Text),
     sqlite_with_rowid=False,
 )
 
@@ -242,6 +243,8 @@ tournaments = Table(
     Column("position", Id, nullable=False, server_default="0", default=_next_position),
     # How many times its points count, as exact text. Null is once.
     Column("weight", Text),
+    # What its room calls it. Unlike `name`, many may have the same.
+    Column("title", Text),
 )
 
 entries = Table(
@@ -285,6 +288,18 @@ styles = Table(
     ),
     sqlite_with_rowid=False,
 )
+
+stints = Table(
+    "stints",
+    metadata,
+    refers("tournament_id", "tournaments", primary_key=True),
+    Column("player_id", Id, primary_key=True),
+    Column("round_id", Id, primary_key=True),
+    *(Column(name, Time) for name in ("first_time", "last_time")),
+    *(Column(name, BigInteger, nullable=False) for name in ("hands", "winnings", "best", "worst")),
+    sqlite_with_rowid=False,
+)
+SUMS = (entries, styles, stints)
 
 # Rounds of cards: their hands, and how they were played.
 
@@ -383,6 +398,9 @@ plays = Table(
     Index("ix_plays_ledger_id", "ledger_id", sqlite_where=text("ledger_id IS NOT NULL")),
 )
 
+# Whether a seat has `style.ALL_IN_SHOWDOWN`. Its index serves only a query that spells it so.
+_ALL_IN = text("(style & 16384) <> 0")
+
 # Apart from `hands`, where even an empty column would cost each of a million deals a byte.
 seats = Table(
     "seats",
@@ -399,6 +417,7 @@ seats = Table(
     Column("expected", BigInteger),
     Column("bounty", BigInteger),
     ForeignKeyConstraint(["round_id", "seat"], ["hands.round_id", "hands.seat"]),
+    Index("ix_seats_all_in", "round_id", sqlite_where=_ALL_IN, postgresql_where=_ALL_IN),
     sqlite_with_rowid=False,
 )
 
@@ -442,6 +461,7 @@ results = Table(
     Column("bonus", Text),
     Column("awarded", Text),
     Column("account", Text),
+    Column("bounties", BigInteger),
 )
 
 

@@ -15,17 +15,19 @@ from tracker.readers.records import Event
 from tracker.store import lookup
 from tracker.store.journal import Journal
 from tracker.store.paging import AnyRow, batches
-from tracker.store.schema import entries, rounds, source_tournaments, styles, tournaments
+from tracker.store.schema import SUMS, rounds, source_tournaments, tournaments
 
 _links = source_tournaments.c
 # A later record of the same source widens its link. A payment's link has no name.
-_LINK = """INSERT INTO source_tournaments AS link VALUES (?, ?, ?, ?, ?, ?, ?)
+_LINK = """INSERT INTO source_tournaments AS link VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (source_id, tournament_id) DO UPDATE SET
     name = CASE WHEN excluded.first_id < link.first_id THEN coalesce(excluded.name, link.name)
         ELSE coalesce(link.name, excluded.name) END,
     date = CASE WHEN excluded.date < link.date THEN excluded.date
         ELSE coalesce(link.date, excluded.date) END,
     season = coalesce(link.season, excluded.season),
+    title = CASE WHEN excluded.first_id < link.first_id THEN coalesce(excluded.title, link.title)
+        ELSE coalesce(link.title, excluded.title) END,
     first_id = CASE WHEN excluded.first_id < link.first_id THEN excluded.first_id
         ELSE link.first_id END,
     last_id = CASE WHEN excluded.last_id > link.last_id THEN excluded.last_id
@@ -48,6 +50,7 @@ class Link(NamedTuple):
     name: str | None
     date: dt.date | None
     season: str | None
+    title: str | None
     record_id: int
 
 
@@ -121,9 +124,10 @@ class Tournaments:
         """Store what records say of their tournaments. Those that say the same make one row."""
         spans: dict[tuple[Any, ...], list[int]] = {}
         for link in new:
-            spans.setdefault(link[:5], []).append(link.record_id)
+            spans.setdefault(link[:6], []).append(link.record_id)
         rows = [
-            (*said[:3], iso(said[3]), said[4], min(ids), max(ids)) for said, ids in spans.items()
+            (*said, iso(date), season, min(ids), max(ids), title)
+            for (*said, date, season, title), ids in spans.items()
         ]
         self.bulk.run_for_each(_LINK, rows)
         self.touched.update(said[1] for said in spans)
@@ -154,7 +158,7 @@ class Tournaments:
             exists().where(key.parent == tournaments.c.id)
             for table in tournaments.metadata.tables.values()
             for key in table.foreign_keys
-            if key.column is tournaments.c.id and table not in (source_tournaments, entries, styles)
+            if key.column is tournaments.c.id and table not in (source_tournaments, *SUMS)
         ]
         empty = select(tournaments).where(tournaments.c.id.in_(ids), ~or_(*holding))
         if gone := {row.id: row.folded for row in self.connection.execute(empty)}:
@@ -166,7 +170,7 @@ class Tournaments:
 
     def _said(self, chosen: ColumnElement[bool]) -> list[tuple[AnyRow, list[AnyRow]]]:
         """List tournaments in their order, each with what its links say, the first one first."""
-        said = [_links[name].label(f"said_{name}") for name in ("name", "date", "season")]
+        said = [_links[name].label(f"said_{name}") for name in ("name", "date", "season", "title")]
         # A folder's thousands of files all say the same.
         query = (
             select(tournaments, *said, func.max(_links.source_id).label("last_source"))
@@ -188,6 +192,7 @@ class Tournaments:
             seasons = ((link.last_source, link.said_season) for link in said if link.said_season)
             due["date"] = min((link.said_date for link in said if link.said_date), default=None)
             due["season"] = max(seasons, default=(0, None))[1]
+        due["title"] = min((link.said_title for link in said if link.said_title), default=None)
         due |= edits
         wanted = edits.get("name") or (naming[0].said_name if naming else row.name)
         date = naming[0].said_date if naming else None

@@ -210,7 +210,7 @@ class Nights(Kind[Night]):
             merged = same_night.merged(new, old, partial=True)
         except Conflict:
             return False
-        is_placed_alike = old.event[2:] == new.event[2:]
+        is_placed_alike = (old.event.date, old.event.season) == (new.event.date, new.event.season)
         return is_placed_alike and (merged.results, merged.house) == (new.results, new.house)
 
     def remark(self, first: Night, later: Night, merged: Night, there: str) -> str | None:
@@ -322,6 +322,7 @@ class Nights(Kind[Night]):
                     player_id(r.player),
                 ),
                 *(r.line, r.unit, r.place, r.paid, r.prize, r.winnings, r.knockouts, r.account),
+                r.bounties,
                 *map(as_stored, (r.points, r.bonus, r.awarded, r.incomplete)),
             )
             for lead, night, _, tournament_id in built
@@ -396,7 +397,7 @@ class Nights(Kind[Night]):
 
 _RESULT_COLUMNS = (
     *("id", "night_id", "tournament_id", "source_id", "player_id"),
-    *("line", "unit", "place", "paid", "prize", "winnings", "knockouts", "account"),
+    *("line", "unit", "place", "paid", "prize", "winnings", "knockouts", "account", "bounties"),
     *("points", "bonus", "awarded", "incomplete"),
 )
 
