@@ -153,7 +153,7 @@ TARGETS = ("deals", "history", "appended", "files", "typed", "growth", "scale", 
 SECTIONS = (
     *TARGETS,
     *("upkeep", "queries", "startup", "ranking", "pokerkit", "rooms"),
-    *("sheets", "matches", "report", "equity", "played"),
+    *("sheets", "evening", "matches", "report", "equity", "played"),
 )
 
 

@@ -20,6 +20,14 @@ _TYPED = (
     "players merge Cy Ada --yes",
     "tournaments edit One --name Opening --date 2026-03-05",
 )
+_EVENING = (
+    "standings",
+    "night",
+    "night join Dev",
+    "night rebuy Bo",
+    "night out Cy --by Ada",
+    "night finish Ada Bo Cy",
+)
 
 
 class Targets(Bench):
@@ -89,6 +97,16 @@ class Targets(Bench):
                 times = [taken[key].seconds for title in clubs if (key := start + title) in taken]
                 cells = (f"{each:.2f} ({each / times[0]:.2f})" for each in times)
                 print(f"| {row} | {' | '.join(cells)} |", flush=True)
+
+    def evening(self) -> None:
+        """Time the steps of a night in progress beside `standings`, in a club of 500 nights."""
+        club = self.database(self.input("sheet", 500 * 20))
+        started = club.with_suffix(".evening")
+        shutil.copy(club, started)
+        start = "night start --buy-in 20 --split 70,30 Ada Bo Cy"
+        run(Job("start", self.tracker(started, *start.split())))
+        jobs = [self._on_a_copy(step, started, step.split(), NOW) for step in _EVENING]
+        compare("A night in progress", jobs, self.runs)
 
     def _with_nights(self, database: Path, name: str) -> Path:
         path = database.with_suffix(".club")

@@ -140,7 +140,7 @@ def detect(document: Document, options: Options) -> Format:
         return FORMATS["matches"]
     found = _first_to_know(document)
     # Deals and sheets have no sure sign, and a short hand history can look like either.
-    guessed = found is None or found.name in ("duels", "ladder", "sheet")
+    guessed = found is None or found.name in ("duels", "ladder", "clock", "sheet")
     if guessed and (foreign := _module("foreign").recognise(document)):
         raise UnknownFormat(f"this is {foreign}, which tracker does not read")
     if found:

@@ -10,7 +10,7 @@ from datetime import date
 from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.readers.clock import wording
-from tracker.readers.clock.wording import Logged
+from tracker.readers.clock.wording import AND, Logged
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Note
 from tracker.readers.sheets import amounts, cells, dates, grid, night_event
@@ -22,7 +22,6 @@ from tracker.readers.typed.values import TypedNight
 
 _GOES_OUT = re.compile(r"(?i)elimin|bust|knock|\bout\b|\bko|finish")
 _EACH = re.compile(r"(?i)\s*(?:each|ea\.?|per player)$")
-_AND = re.compile(r"\s*(?:[,;&/+]|\band\b)\s*")
 _PURCHASES: dict[str, Move] = {"join": "join", "rebuy": "rebuy", "add-on": "add-on"}
 
 
@@ -35,8 +34,9 @@ def detect(document: Document) -> bool:
         outs = [e for e in log if e.move == "out" and (e.by or e.place or not e.amount)]
         if any(e.move == "cash" for e in log) or all(e.place or e.prize for e in joins):
             return False
-        joined, out = ({n for e in own for n in _AND.split(e.player)} for own in (joins, outs))
-        return bool(joined & out)
+        joined, out = ({n for e in own for n in AND.split(e.player)} for own in (joins, outs))
+        # Prose and hand histories may have such a sentence here and there.
+        return bool(joined & out) and len(log) * 8 >= len(re.findall(r"\w.*", document.head))
     return False
 
 
@@ -88,12 +88,12 @@ def _games(log: Sequence[Logged]) -> Iterator[list[Logged]]:
     for lines in by_name.values():
         start, left, is_under_way = 0, set[str](), False
         for at, each in enumerate(lines):
-            entering = [_AND.split(e.player) for e in lines[at : at + 2] if e.move == "join"]
+            entering = [AND.split(e.player) for e in lines[at : at + 2] if e.move == "join"]
             if each.move == "join" and is_under_way and len(left) < 2 < 1 + sum(map(len, entering)):
                 yield lines[start:at]
                 start, left, is_under_way = at, set(), False
             players = set(
-                map(names.fold, _AND.split(each.player) if each.is_list else [each.player])
+                map(names.fold, AND.split(each.player) if each.is_list else [each.player])
             )
             if each.move == "out":
                 left, is_under_way = left - players, True
@@ -132,7 +132,7 @@ class _Game:
 
     def _names(self, text: str, *, is_list: bool = True) -> list[str]:
         is_one = not is_list or any(names.fold(text) == names.fold(s.player) for s in self.steps)
-        return [cells.name(name) for name in ([text] if is_one else _AND.split(text)) if name]
+        return [cells.name(name) for name in ([text] if is_one else AND.split(text)) if name]
 
     def _add(self, logged: Logged) -> None:
         players = self._names(logged.player, is_list=logged.is_list)

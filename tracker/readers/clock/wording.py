@@ -34,6 +34,7 @@ _HEADERS = {
     "time": "time(?: ?stamp)?|date ?time|when",
     "night": "tournament(?: name)?|game",
 }
+AND = re.compile(r"\s*(?:[,;&/+]|\band\b)\s*")
 _TIME = re.compile(
     r"(?i)\W*(?P<when>(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]*)?"
     r"(?:\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?)?)[\s\]):,;|–-]*"
@@ -119,7 +120,8 @@ def in_sentences(text: str) -> Iterator[Logged]:
         start = _TIME.match(plain)
         assert start
         date = start["when"] if re.match(r"\d+[-/.]", start["when"]) else ""
-        if logged := _sentence(line, " ".join(plain[start.end() :].split()).rstrip(".!,;")):
+        logged = _sentence(line, " ".join(plain[start.end() :].split()).rstrip(".!,;"))
+        if logged and not any(len(name.split()) > 4 for name in AND.split(logged.player)):
             yield logged._replace(date=date.strip(" ,"))
 
 
