@@ -31,15 +31,15 @@ from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
 from tracker.operation import Access, Imported, Option, change, operation, query
 from tracker.readers.records import Result
-from tracker.readers.typed.evening import Entrant, Evening, Move, Step, prizes_by_player
-from tracker.readers.typed.results import build_night, night_prices, paid_in
+from tracker.readers.typed.evening import Entrant, Evening, Move, NightStep, prizes_by_player
+from tracker.readers.typed.results import NightPrices, build_night, night_prices, paid_in
 from tracker.readers.typed.values import Counts, Finisher, TypedNight, with_counts
 from tracker.readers.typed_amounts import AmountParser, named
 from tracker.render.table import amount
 from tracker.selection.scope import NIGHT_DATE
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup, schema
-from tracker.store.kinds.evenings import STEP, Opened, OpenNight, Steps
+from tracker.store.kinds.evenings import STEP, NightSteps, Opened, OpenNight
 from tracker.store.kinds.typed import new_key
 from tracker.store.players import names_of
 from tracker.store.rebuild import Rebuild
@@ -151,8 +151,8 @@ def regulars(tx: Transaction) -> list[str]:
     return list(tx.connection.scalars(most))
 
 
-def _steps(tx: Transaction) -> Steps:
-    return Rebuild(tx.connection).kind(Steps)
+def _steps(tx: Transaction) -> NightSteps:
+    return Rebuild(tx.connection).kind(NightSteps)
 
 
 def _chosen(nights: list[OpenNight], name: str | None) -> OpenNight:
@@ -210,12 +210,18 @@ def _standing(evening: Evening) -> Tonight:
         unfinished=evening.unfinished(),
         steps=[],
     )
-    if terms.cash:
-        bought = sum((result.paid or 0) - prices.fee for result in results)
-        out = sum(result.prize or 0 for result in results)
-        gap = bought - out - prices.house
-        return tonight._replace(money_in=amount(bought), money_out=amount(out), gap=amount(gap))
-    if not (results and (taken := paid_in(typed, parser))):
+    return _with_cash(tonight, results, prices) if terms.cash else _with_pool(tonight, typed)
+
+
+def _with_cash(tonight: Tonight, results: Sequence[Result], prices: NightPrices) -> Tonight:
+    bought = sum((result.paid or 0) - prices.fee for result in results)
+    out = sum(result.prize or 0 for result in results)
+    gap = bought - out - prices.house
+    return tonight._replace(money_in=amount(bought), money_out=amount(out), gap=amount(gap))
+
+
+def _with_pool(tonight: Tonight, typed: TypedNight) -> Tonight:
+    if not (typed.finishers and (taken := paid_in(typed, AmountParser()))):
         return tonight
     prizes = [money.decimal(prize) for prize in prizes_by_player(typed).values() if prize]
     return tonight._replace(pool=amount(taken.pool), prizes=prizes)
@@ -292,7 +298,7 @@ def _check_terms(tx: Transaction, terms: TypedNight) -> None:
             *(Flag("tournament"), "."),
             field="tournament",
         )
-    trial = Evening(terms, [Step(1, "", None, "join", "anyone", "1" if terms.cash else None)])
+    trial = Evening(terms, [NightStep(1, "", None, "join", "anyone", "1" if terms.cash else None)])
     _standing(trial)
 
 
@@ -381,14 +387,14 @@ def _listed(tx: Transaction, lists: Sequence[str]) -> list[str]:
     ]
 
 
-def _step(tx: Transaction, key: str, move: Move, player: str, paid: Amount | None) -> Step:
+def _step(tx: Transaction, key: str, move: Move, player: str, paid: Amount | None) -> NightStep:
     with about("amount"):
         if paid is not None:
             AmountParser().amount(f"the amount of {player}", paid)
-    return Step(1, key, None, move, _present_name(tx, player), money.as_typed(paid))
+    return NightStep(1, key, None, move, _present_name(tx, player), money.as_typed(paid))
 
 
-def _take(tx: Transaction, opened: OpenNight, steps: list[Step]) -> Imported:
+def _take(tx: Transaction, opened: OpenNight, steps: list[NightStep]) -> Imported:
     evening = _evening(tx, opened)
     for step in steps:
         evening.take(step)

@@ -16,7 +16,7 @@ from tracker.readers.records import Bad, Event, Item, Note
 from tracker.readers.sheets import amounts, cells, dates, grid, night_event
 from tracker.readers.sheets.checks import night_name
 from tracker.readers.text import Document
-from tracker.readers.typed.evening import Evening, Move, Step
+from tracker.readers.typed.evening import Evening, Move, NightStep
 from tracker.readers.typed.results import build_night
 from tracker.readers.typed.values import TypedNight
 
@@ -108,7 +108,7 @@ class _Game:
     def __init__(self, numbers: amounts.Amounts, unit: str | None, line: int) -> None:
         # `line` is the one being read, at which an error is reported.
         self.numbers, self.unit, self.line = numbers, unit, line
-        self.steps: list[Step] = []
+        self.steps: list[NightStep] = []
         # By folded name, as the log gives them.
         self.places: dict[str, int] = {}
         self.prizes: Counter[str] = Counter()
@@ -142,7 +142,7 @@ class _Game:
             if logged.move in _PURCHASES:
                 amount = None if paid is None else str(money.decimal(paid))
                 self.steps.append(
-                    Step(self.line, "", None, _PURCHASES[logged.move], player, amount)
+                    NightStep(self.line, "", None, _PURCHASES[logged.move], player, amount)
                 )
             elif logged.move == "undo":
                 self._undo(key, wording.move_in(logged.step, but="undo"))
@@ -157,7 +157,7 @@ class _Game:
                 )
             if logged.move == "out":
                 by, tie = tuple(self._names(logged.by)), players[0] if at else None
-                self.steps.append(Step(self.line, "", None, "out", player, None, by, tie))
+                self.steps.append(NightStep(self.line, "", None, "out", player, None, by, tie))
 
     def _amount(self, logged: Logged, players: int) -> int | None:
         """Read what each player of a line paid or won. It may be given for all of them at once."""

@@ -15,7 +15,7 @@ from tracker.readers.typed_amounts import AmountParser
 Move = Literal["join", "rebuy", "add-on", "out"]
 
 
-class Step(NamedTuple):
+class NightStep(NamedTuple):
     """One thing that happened in an evening."""
 
     line: int
@@ -51,7 +51,7 @@ class Entrant:
 
     name: str
     # The steps in which they paid, and what they cashed out for each time.
-    purchases: list[Step] = field(default_factory=list)
+    purchases: list[NightStep] = field(default_factory=list)
     cash_outs: list[str] = field(default_factory=list)
     knockouts: int = 0
     bounties: Fraction = Fraction()
@@ -65,7 +65,7 @@ class Entrant:
 class Evening:
     """A night's terms, which list no finishers, and the steps that have been taken so far."""
 
-    def __init__(self, terms: TypedNight, steps: Iterable[Step] = ()) -> None:
+    def __init__(self, terms: TypedNight, steps: Iterable[NightStep] = ()) -> None:
         self.terms = terms
         self.entrants: dict[str, Entrant] = {}
         self.hands = 0
@@ -84,7 +84,7 @@ class Evening:
         text = error.message.replace(f"{quoted(name)}.", f"{quoted(name)} in this night.", 1)
         raise TrackerError(Message(text, **error.message.facts), field=field)
 
-    def take(self, step: Step) -> None:
+    def take(self, step: NightStep) -> None:
         """Take one more step, or raise an error that says why it makes no sense."""
         if step.move == "join":
             self._join(step)
@@ -95,7 +95,7 @@ class Evening:
         else:
             self._buy(self.entrant(step.player), step)
 
-    def _join(self, step: Step) -> None:
+    def _join(self, step: NightStep) -> None:
         known = self.entrants.get(names.fold(step.player))
         if known and not (self.terms.cash and known.out_in):
             state = "has been in and is out" if known.out_in else "is in already"
@@ -105,7 +105,7 @@ class Evening:
         self._buy(entrant, step)
         self.entrants[names.fold(step.player)] = entrant
 
-    def _buy(self, entrant: Entrant, step: Step) -> None:
+    def _buy(self, entrant: Entrant, step: NightStep) -> None:
         name, is_priced = entrant.name, self.terms.buy_in is not None
         if self.terms.cash and step.amount is None and not is_priced:
             raise TrackerError(f"Say how much {name} buys in for.", field="amount")
@@ -119,7 +119,7 @@ class Evening:
         entrant.purchases.append(step)
         entrant.out_in = None
 
-    def _leaving(self, step: Step) -> Entrant:
+    def _leaving(self, step: NightStep) -> Entrant:
         entrant = self.entrant(step.player)
         if entrant.out_in:
             raise TrackerError(
@@ -129,7 +129,7 @@ class Evening:
             )
         return entrant
 
-    def _cash_out(self, step: Step) -> None:
+    def _cash_out(self, step: NightStep) -> None:
         entrant = self._leaving(step)
         if step.by or step.tie:
             raise TrackerError("A cash game has no knockouts and no places.", field="by")
@@ -140,7 +140,7 @@ class Evening:
         entrant.cash_outs.append(step.amount)
         entrant.out_in = self.hands
 
-    def _knock_out(self, step: Step) -> None:
+    def _knock_out(self, step: NightStep) -> None:
         entrant = self._leaving(step)
         if step.amount is not None:
             finish = Command("night finish")
@@ -201,7 +201,7 @@ class Evening:
             surplus=sum(map(self._surplus, entrant.purchases)),
         )
 
-    def _surplus(self, step: Step) -> int:
+    def _surplus(self, step: NightStep) -> int:
         """Work out what a step paid over the price, which may be typed with its fee and bounty."""
         if step.amount is None:
             return 0
@@ -234,7 +234,9 @@ class Evening:
             advice = f" List them all, {how}, as in {example}." if left else ""
             raise TrackerError(why, advice, field="prizes")
         if self.terms.cash:
-            steps = (Step(1, "", None, "out", name, _stack(each)) for name, each in given.items())
+            steps = (
+                NightStep(1, "", None, "out", name, _stack(each)) for name, each in given.items()
+            )
             for step in steps:
                 self.take(step)
             return self.so_far()

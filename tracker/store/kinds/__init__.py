@@ -5,7 +5,7 @@ from typing import Any
 from tracker.store.kinds.base import Kind
 from tracker.store.kinds.deals import DuelPages, LadderPages, Settlings
 from tracker.store.kinds.edits import RenameRecords, TournamentEdits
-from tracker.store.kinds.evenings import Openings, Steps
+from tracker.store.kinds.evenings import NightSteps, Openings
 from tracker.store.kinds.games import Games
 from tracker.store.kinds.hands import Hands
 from tracker.store.kinds.matches import Matches
@@ -44,7 +44,7 @@ KINDS: tuple[type[Kind[Any]], ...] = (
     Memberships,
     SavedSettings,
     Openings,
-    Steps,
+    NightSteps,
 )
 
 BY_SHAPE = {kind.shape: kind for kind in KINDS}

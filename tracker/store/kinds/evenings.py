@@ -12,7 +12,7 @@ from sqlalchemy import select
 from tracker import names
 from tracker.errors import TrackerError
 from tracker.league.payouts import checked_split
-from tracker.readers.typed.evening import Evening, Step
+from tracker.readers.typed.evening import Evening, NightStep
 from tracker.readers.typed.values import TypedNight
 from tracker.store.identity import Mention
 from tracker.store.journal import IN_FORCE, Claim, Filing, no_longer_fits
@@ -55,19 +55,19 @@ class Openings(Kind[Opened]):
     shape = Opened
 
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
-        self.rebuild.kind(Steps).rebuild_page(marked)
+        self.rebuild.kind(NightSteps).rebuild_page(marked)
 
 
-class Steps(Kind[Step]):
+class NightSteps(Kind[NightStep]):
     name = noun = "step"
-    shape = Step
+    shape = NightStep
     # The keys of the evenings whose steps have come, gone or changed hands.
     _touched: frozenset[str] = frozenset()
 
-    def mentions(self, record: Step) -> Sequence[Mention]:
+    def mentions(self, record: NightStep) -> Sequence[Mention]:
         return [(name, None, False) for name in (record.player, record.tie, *record.by) if name]
 
-    def renamed(self, record: Step, names: Iterator[str]) -> Step:
+    def renamed(self, record: NightStep, names: Iterator[str]) -> NightStep:
         return record._replace(player=next(names), tie=record.tie and next(names), by=tuple(names))
 
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
