@@ -46,6 +46,7 @@ JOBS = {
         "players": "club.lists.players",
         "players rename": "club.editing.rename_player",
         "players merge": "club.editing.merge_players",
+        "players guest": "club.guests.mark_guest",
         "adjust": "club.seasons.adjust",
         "corrections": "club.corrections.corrections",
     },

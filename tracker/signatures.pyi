@@ -12,6 +12,7 @@ from tracker.club import correcting as _correcting
 from tracker.club import corrections as _corrections
 from tracker.club import editing as _editing
 from tracker.club import explain as _explain
+from tracker.club import guests as _guests
 from tracker.club import house as _house
 from tracker.club import lists as _lists
 from tracker.club import paying as _paying
@@ -101,6 +102,7 @@ class Signatures:
     edit_tournament = _call(_editing.edit_tournament)
     rename_player = _call(_editing.rename_player)
     merge_players = _call(_editing.merge_players)
+    mark_guest = _call(_guests.mark_guest)
     correct = _call(_correcting.correct)
     edit_result = _call(_correcting.edit_result)
     add_result = _call(_correcting.add_result)

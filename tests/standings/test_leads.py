@@ -86,3 +86,20 @@ def test_a_lead_over_cash_games_is_judged_by_money_and_not_by_nights_won(cli, wr
     rows = "".join(f"2026-04-0{day},Bo,{net}\n2026-04-0{day},Cy,{-net}\n" for day, net in nets)
     cli("import", write("cash.csv", "Date,Player,Net\n" + rows))
     assert "Cy's lead over Bo is within chance" in cli("versus", "Bo", "Cy").out
+
+
+def test_a_league_s_table_casts_no_doubt_on_its_champion(cli):
+    cli("record", "Ada", "Bo", "--date", "2026-03-05", "--season", "Nights")
+    for _ in range(2):
+        cli("match", "Ada", "Bo", "--season", "Matches")
+    for season in ("Nights", "Matches"):
+        shown = cli("standings", "--season", season)
+        assert "chance" not in shown.err
+        assert "(" not in shown.out
+        assert "within chance" in cli("standings", "--season", season, "--format", "csv").err
+
+
+def test_only_a_table_by_points_gives_their_tie_breaks(cli):
+    cli("record", "Ada", "Bo")
+    assert "Ties go by titles" in cli("standings").err
+    assert "Ties go by" not in cli("standings", "--by", "wins").err

@@ -62,5 +62,6 @@ def test_a_ladder_is_one_round_however_long(sqlite_cli, write):
 
 def test_a_lead_in_points_is_judged_night_by_night(sqlite_cli, write):
     sqlite_cli("import", write("a.csv", sheet(*[["Ada", "Bo"]] * 7)))
-    assert "chance" not in sqlite_cli("standings").err
-    assert "only 4 nights" in sqlite_cli("standings", "--until", "2026-03-04").err
+    assert "chance" not in sqlite_cli("standings", "--format", "csv").err
+    early = sqlite_cli("standings", "--format", "csv", "--until", "2026-03-04")
+    assert "only 4 nights" in early.err

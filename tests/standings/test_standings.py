@@ -60,8 +60,8 @@ def test_a_figure_is_of_the_results_that_give_it(club, write):
     club("record", "--buy-in", "$10", "Ada", "Bo")
     rows = {row["player"]: row for row in club.rows("standings")}
     figures = ("nights", "knockouts", "roi", "itm", "average_finish")
-    assert [rows["Ada"][name] for name in figures] == ["5", "2", "0", "33.33", "2"]
-    assert [rows["Eve"][name] for name in figures] == ["1", "", "", "", ""]
+    assert [rows["Ada"][name] for name in figures] == ["4", "2", "0", "33.33", "2"]
+    assert [rows["Eve"][name] for name in figures] == ["0", "", "", "", ""]
     assert table(club, "--by", "roi", column="roi").endswith("4 Di -100, 5 Eve")
 
 

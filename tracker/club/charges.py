@@ -156,7 +156,8 @@ def _members(scope: Scope, season: str | None) -> list[str]:
     found: list[str] = []
     with suppress(TrackerError):
         played = totals(OwedScope(scope.narrowed(season=season)))
-        found = list(dict.fromkeys(total.player for total in played))
+        guests = lookup.guests(scope.connection)
+        found = list(dict.fromkeys(total.player for total in played if total.player not in guests))
     if not found:
         raise TrackerError(f"No member has played{_in(season)} yet, so name those who owe dues.")
     return found

@@ -1,6 +1,7 @@
-"""Renaming and merging players, and correcting a tournament's name, date or season."""
+"""Renaming and merging players, and correcting a tournament's name, date, season or weight."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Annotated, Any
 
 from sqlalchemy import Connection, Row, Select, func, intersect, select
@@ -8,11 +9,15 @@ from sqlalchemy import Connection, Row, Select, func, intersect, select
 from tracker import money, names
 from tracker.errors import TrackerError, UsageError, about
 from tracker.league.pool import UNPRICED
+from tracker.league.scoring import checked_weight
 from tracker.messages import Command, Flag, Message
+from tracker.money import Amount
 from tracker.operation import Access, Day, Done, Option, change, operation, query
 from tracker.selection.filters import day_option
 from tracker.standings.known_seasons import refuse_mistyped_season
+from tracker.standings.points import points, weight_words
 from tracker.store import lookup
+from tracker.store.change import Change
 from tracker.store.editing import accounts_of
 from tracker.store.identity import Renamed
 from tracker.store.paging import AnyRow
@@ -35,6 +40,7 @@ from tracker.transaction import Transaction
 
 Merged = Annotated[str, Option("The name that becomes an alias.", "FROM")]
 Kept = Annotated[str, Option("The player who stays.", "INTO")]
+Weight = Annotated[Amount | None, Option("How many times its points count.", "N", checked_weight)]
 
 
 @change
@@ -45,8 +51,9 @@ def edit_tournament(
     name: Annotated[str | None, Option("Its new name.", "NAME", names.checked)] = None,
     date: Annotated[Day | None, day_option("Its date.")] = None,
     season: Annotated[str | None, Option('Its season; "" for none.', "NAME")] = None,
+    weight: Weight = None,
 ) -> Done:
-    """Correct a tournament's name, date or season.
+    """Correct a tournament's name, date or season, or weight its points.
 
     Later imports of its files still join it, and leave the correction alone.
 
@@ -57,8 +64,9 @@ def edit_tournament(
     if season is not None:
         with about("season"):
             edits["season"] = names.checked(season) if season else None
-    if not edits:
-        raise UsageError("give ", Flag("name"), ", ", Flag("date"), " or ", Flag("season"))
+    if not edits and weight is None:
+        choices = Flag("name"), ", ", Flag("date"), ", ", Flag("season"), " or ", Flag("weight")
+        raise UsageError("give ", *choices)
     connection = tx.connection
     refuse_mistyped_season(connection, season, moving=tournament)
     with about("tournament"):
@@ -71,12 +79,24 @@ def edit_tournament(
     holding = holding.where(links.first_id == connection.scalar(first))
     entry = tx.change(f"tournaments edit {found.name}")
     event = entry.tournaments.named(found.name)._replace(**edits)
-    notes = tx.commit(entry, "edit", [Edited(1, "", event, tuple(edits))]).notes
+    records = [Edited(1, "", event, tuple(edits))] if edits else []
+    if weight is not None:
+        records.append(weighting(entry, found.name, checked_weight(weight)))
+    notes = tx.commit(entry, "edit", records).notes
     # On its new date, it may have turned out to be a night that another tournament holds.
     now = connection.execute(select(tournaments).filter_by(id=found.id)).first()
     now = now or connection.execute(holding).first() or found
     said = f"{now.name}: date {now.date or 'unknown'}, season {now.season or 'none'}."
+    if now.weight:
+        said += f" Its points count {weight_words(Decimal(now.weight))}."
+    if weight and not points(tx.scope(tournament=now.name)).scored:
+        notes.append(f"{now.name} earns no points, so its weight changes nothing.")
     return Done([said], notes + (_missing_buy_ins(connection, now) if season else []))
+
+
+def weighting(change: Change, tournament: str, weight: Decimal) -> Edited:
+    """Make the record that gives a tournament its weight."""
+    return Edited(1, "", change.tournaments.named(tournament), (), str(weight))
 
 
 def _missing_buy_ins(connection: Connection, tournament: AnyRow) -> list[str]:

@@ -10,15 +10,24 @@ from tracker import money
 from tracker.answer import Answer
 from tracker.club.corrections import Amendment, amendments
 from tracker.deals.totals import by_name
+from tracker.league.nights import Night, Score, members_field
 from tracker.league.table import dropped
 from tracker.league.tiebreaks import Decision
 from tracker.names import counted, ordinal, some
 from tracker.operation import Option, query
 from tracker.render.table import unused
-from tracker.selection.filters import SharedFilters
-from tracker.standings.points import Points
+from tracker.selection.filters import AllSeasons, SharedFilters
+from tracker.standings.current_season import season_caption, season_scope
+from tracker.standings.points import Points, weight_words
 from tracker.standings.scoring_options import ScoringOptions, chosen_scoring
-from tracker.standings.standings import MinNights, Standing, Standings, from_the_top, rank_players
+from tracker.standings.standings import (
+    MinNights,
+    Standing,
+    Standings,
+    from_the_top,
+    guest_words,
+    rank_players,
+)
 from tracker.transaction import Transaction
 
 
@@ -49,7 +58,7 @@ class Explanation(NamedTuple):
         return Answer(EarnedPoints, self.rows, self.notes, hidden=hidden)
 
 
-class ExplainOptions(SharedFilters, ScoringOptions):
+class ExplainOptions(SharedFilters, AllSeasons, ScoringOptions):
     """The options of the standings, but for the player."""
 
 
@@ -62,16 +71,20 @@ def explain(
     **options: Unpack[ExplainOptions],
 ) -> Explanation:
     """Show how one player came by their points and their place."""
-    scoring, scope = chosen_scoring(options), tx.scope(options, player=player)
+    scoring, scope = chosen_scoring(options), season_scope(tx, options, player=player)
     found = rank_players(scope, "points", scoring, min_nights=min_nights)
     row = next((each for each in found.rows if each.points is not None), None)
     changes = [
-        each for each in amendments(tx.scope(options)) if each.player in (None, scope.player)
+        each
+        for each in amendments(scope.narrowed(player=None))
+        if each.player in (None, scope.player)
     ]
     told = list(map(_amended, changes))
+    league, notes = found.points, [*season_caption(scope), *found.notes]
+    if scope.player in league.guests:
+        return Explanation([], [guest_words(scope.player)], notes)
     if row is None:
-        return Explanation([], ["This player has no points here.", *told], found.notes)
-    league = found.points
+        return Explanation([], ["This player has no points here.", *told], notes)
     corrected = {change.tournament for change in changes if change.player}
     nights = list(_nights(league, row.player, corrected))
     adjusted = [
@@ -80,7 +93,7 @@ def explain(
         if each.player == row.player
     ]
     sentences = [_total(row, nights), *told, *_ties(found, row), league.description]
-    return Explanation(nights + adjusted, sentences, found.notes)
+    return Explanation(nights + adjusted, sentences, notes)
 
 
 def _nights(league: Points, player: str, corrected: set[str | None]) -> Iterator[EarnedPoints]:
@@ -96,8 +109,20 @@ def _nights(league: Points, player: str, corrected: set[str | None]) -> Iterator
                 bonus=league.shown(score.bonus),
                 points=league.shown(score.points),
                 dropped=(night.id, player) in left_out,
-                note="corrected" if night.tournament in corrected else None,
+                note=", ".join(_remarks(league, night, score, corrected)) or None,
             )
+
+
+def _remarks(
+    league: Points, night: Night, score: Score, corrected: set[str | None]
+) -> Iterator[str]:
+    """Say why a night's points are not simply what its place is worth."""
+    if score.place and (members := members_field(night, league.guests)) != night.field:
+        yield f"{ordinal(score.place)} of {counted(members, 'member')}"
+    if night.weight != 1:
+        yield f"counts {weight_words(night.weight)}"
+    if night.tournament in corrected:
+        yield "corrected"
 
 
 def _total(row: Standing, nights: list[EarnedPoints]) -> str:

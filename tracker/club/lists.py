@@ -12,7 +12,7 @@ from tracker.deals.totals import by_name
 from tracker.operation import query
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import NIGHT_DATE, Scope
-from tracker.store import schema
+from tracker.store import lookup, schema
 from tracker.store.schema import (
     aliases,
     matches,
@@ -42,6 +42,7 @@ class ListedPlayer(NamedTuple):
     rounds: int
     results: int
     aliases: str | None
+    guest: bool = False
 
 
 @query
@@ -110,9 +111,15 @@ def players(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[ListedPla
         .where(scope.of_player(table.c.id))
         .group_by(*line.key)
     )
+    guests = lookup.guests(scope.connection)
     rows = [
         ListedPlayer(
-            name, count, int(played), int(finished), ", ".join(sorted(known_as[player_id])) or None
+            name,
+            count,
+            int(played),
+            int(finished),
+            ", ".join(sorted(known_as[player_id])) or None,
+            name in guests,
         )
         for player_id, name, count, played, finished in sorted(
             run(totals), key=lambda row: (row[0] in line.names, by_name(row[1]))

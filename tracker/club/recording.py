@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select
 
 from tracker import limits, money, names
 from tracker.club.corrections import corrections_of
+from tracker.club.editing import Weight, weighting
 from tracker.club.house import house_balances
 from tracker.club.paying import pay_for_night
 from tracker.club.seasons import Bounty, BuyIn, Fee, PrizeSplit, Unit
@@ -19,6 +20,7 @@ from tracker.errors import BadInput, Problem, TrackerError, UsageError, about
 from tracker.imports.headline import headlines
 from tracker.imports.lookalikes import merge_hints
 from tracker.league.pool import UNPRICED
+from tracker.league.scoring import checked_weight
 from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
 from tracker.operation import Access, Day, Imported, Option, operation
@@ -39,6 +41,7 @@ from tracker.readers.typed.values import (
 from tracker.selection.filters import day_option
 from tracker.selection.scope import NIGHT_DATE, Scope, Selection
 from tracker.standings.known_seasons import refuse_mistyped_season
+from tracker.standings.points import weight_words
 from tracker.store import lookup
 from tracker.store.change import Change
 from tracker.store.journal import IN_FORCE, Claim, Source
@@ -94,7 +97,9 @@ class Terms(TypedDict, total=False):
 
     tournament: Annotated[str | None, Option("Its name; else its date.", "NAME")]
     date: Annotated[Day | None, day_option("Its date; else today.")]
-    season: Annotated[str | None, Option("The season that it belongs to.", "NAME", names.checked)]
+    season: Annotated[
+        str | None, Option("Its season; else the current one.", "NAME", names.checked)
+    ]
     unit: Unit
     buy_in: BuyIn
     fee: Fee
@@ -103,10 +108,13 @@ class Terms(TypedDict, total=False):
     split: PrizeSplit
     rebuy_price: Annotated[Amount | None, Option("A rebuy's price, if not the buy-in.", "AMOUNT")]
     add_on_price: Annotated[Amount | None, Option("An add-on's, if not the buy-in.", "AMOUNT")]
+    weight: Weight
 
 
 def typed_night(finishers: Sequence[Finisher], terms: Terms, **more: Any) -> TypedNight:
     """Gather a command's options, which have been parsed."""
+    if more.get("cash") and terms.get("weight") is not None:
+        raise UsageError("a cash game earns no points", field="weight")
     date = checked_day(terms.get("date") or dt.date.today())
     return TypedNight(finishers, **{**terms, **more, "date": date})
 
@@ -154,7 +162,15 @@ def record(
         listed = with_counts(cast(Sequence[Finisher], finishers), **lists)
     typed = typed_night(listed, terms, cash=cash, entrants=entrants)
     any_date = replace and not terms.get("date")
-    return store_night(tx, typed, replace=replace, as_new=as_new, any_date=any_date, paid=paid)
+    return store_night(
+        tx,
+        typed,
+        replace=replace,
+        as_new=as_new,
+        any_date=any_date,
+        paid=paid,
+        current=tx.settings.season,
+    )
 
 
 def store_night(
@@ -165,15 +181,18 @@ def store_night(
     as_new: bool = False,
     any_date: bool = False,
     paid: bool = False,
+    current: str | None = None,
 ) -> Imported:
     """Store a typed night, at its season's prices, unless the very same is stored.
 
     With `any_date`, the one night of its name is meant if none has its date. With `paid`, its
-    payments are noted in the same change.
+    payments are noted in the same change. A new night that names no season goes into `current`.
     """
     connection = tx.connection
     refuse_mistyped_season(connection, typed.season)
     typed, notes = _name_side_game(connection, typed, replace=replace, any_date=any_date)
+    if current and not typed.season:
+        typed = _in_current_season(connection, typed, current, any_date=any_date)
     if meant := _night_meant(connection, typed.event, any_date=any_date):
         # A night is known by the name, date and season that it was first given.
         name = typed.tournament if meant.key == typed.event.key else meant.name
@@ -187,7 +206,8 @@ def store_night(
     if not renewal and (same := earlier.repeated_by(night)):
         note = f"{night.event.name}: skipped; already recorded as change {same.change_id}"
         done = Imported(None, 0, 0, _headlines(connection, same.change_id), [note])
-        return _with_payments(tx, done, same.change_id, None) if paid else done
+        done, weighted = _with_weight(tx, done, typed, same.change_id, None)
+        return _with_payments(tx, done, same.change_id, weighted) if paid else done
     replaced = earlier.replaced_by(night, is_renewed=bool(renewal))
     if replaced:
         remarks.append(f"replaces change {replaced.change_id}")
@@ -200,18 +220,40 @@ def store_night(
         headlines=[*done.headlines, *_prizes(typed, night), *_house(connection, night)],
         notes=[*told, *done.notes, *notes, *_slips(connection, night)],
     )
+    done, _ = _with_weight(tx, done, typed, change.id, change)
     return _with_payments(tx, done, change.id, change) if paid else done
+
+
+def _tournament_of(connection: Connection, change_id: int) -> AnyRow | None:
+    """Find the tournament of the night that a change has stored."""
+    linked = select(tournaments).select_from(source_tournaments.join(tournaments).join(sources))
+    return connection.execute(linked.where(sources.c.change_id == change_id)).first()
+
+
+def _with_weight(
+    tx: Transaction, done: Imported, typed: TypedNight, stored_by: int, change: Change | None
+) -> tuple[Imported, Change | None]:
+    """Give a stored night its weight, in a source that stays in force if the night is replaced."""
+    if not (home := _tournament_of(tx.connection, stored_by)):
+        return done, change
+    before = checked_weight(home.weight or 1)
+    weight = before if typed.weight is None else checked_weight(typed.weight)
+    if weight != before:
+        change = change or tx.change(f"record {home.name}")
+        done = done._replace(
+            id=tx.commit(change, "edit", [weighting(change, home.name, weight)]).id
+        )
+    if weight != 1 or before != 1:
+        done.headlines.append(f"Its points count {weight_words(weight)}.")
+    return done, change
 
 
 def _with_payments(
     tx: Transaction, done: Imported, stored_by: int, change: Change | None
 ) -> Imported:
     """Note that all is paid for the night that a change has stored."""
-    linked = select(tournaments.c.name).select_from(
-        source_tournaments.join(tournaments).join(sources)
-    )
-    name = tx.connection.scalars(linked.where(sources.c.change_id == stored_by)).first()
-    payments = pay_for_night(tx, str(name), change)
+    home = _tournament_of(tx.connection, stored_by)
+    payments = pay_for_night(tx, str(home and home.name), change)
     return done._replace(id=payments.id, headlines=done.headlines + payments.headlines)
 
 
@@ -269,6 +311,18 @@ def _night_meant(connection: Connection, given: Event, *, any_date: bool) -> Eve
     spellings = row.first_name, row.first_name.rpartition(" (")[0], given.name
     name = next((spelling for spelling in spellings if names.fold(spelling) == plain), plain)
     return Event(row.key, name, row.first_date, given.season or row.first_season)
+
+
+def _in_current_season(
+    connection: Connection, typed: TypedNight, current: str, *, any_date: bool
+) -> TypedNight:
+    """Put a night in the current season, unless it is stored already and is not there."""
+    placed = dataclasses.replace(typed, season=current)
+    meant = _night_meant(connection, placed.event, any_date=any_date)
+    if not (meant := meant or _night_meant(connection, typed.event, any_date=any_date)):
+        return placed
+    stored = connection.scalar(select(tournaments.c.season).filter_by(key=meant.key))
+    return placed if names.fold(stored or "") == names.fold(current) else typed
 
 
 def _goes_by(night: AnyRow, given: Event) -> bool:

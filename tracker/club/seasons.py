@@ -14,7 +14,7 @@ from tracker.errors import TrackerError, UsageError, about
 from tracker.league.payouts import Split, checked_split, split_text
 from tracker.league.pool import UNPRICED, Prices
 from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
-from tracker.messages import Command, Flag, Message
+from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
 from tracker.operation import Access, Imported, Option, change, operation, query
 from tracker.readers.typed_amounts import AmountParser
@@ -76,13 +76,19 @@ def seasons(tx: Transaction) -> Answer[ListedSeason]:
     for season in connection.scalars(select(schema.prices.c.season).order_by(schema.prices.c.id)):
         spellings.setdefault(names.fold(season), season)
     scorings, prices = saved(connection), saved_prices(connection)
+    notes = []
+    if current := tx.settings.season:
+        spellings.setdefault(names.fold(current), current)
+        notes.append(Message(f"The current season is {current}.", topic=Topic.CAPTION))
     rows = [
         _listed(spellings[key], dates[key], scorings.get(key, UNCHOSEN), prices.get(key, UNPRICED))
         for key in sorted(spellings, key=names.natural)
-        if dates[key] or key in scorings or key in prices
+        if dates[key] or key in scorings or key in prices or key == names.fold(current or "")
     ]
     start = Command("import", "FILE", season="NAME")
-    return Answer(ListedSeason, rows, (), Message("There are no seasons. ", start, " starts one."))
+    return Answer(
+        ListedSeason, rows, notes, Message("There are no seasons. ", start, " starts one.")
+    )
 
 
 def _listed(
@@ -180,7 +186,7 @@ def adjust(
     player: Annotated[str, Option("Whose it is.", "PLAYER")],
     points: Annotated[Amount, Option("Negative for a penalty.", "POINTS")],
     *,
-    season: Annotated[str, Option("The season.", "NAME")],
+    season: Annotated[str | None, Option("The season; else the current one.", "NAME")] = None,
     why: Annotated[str, Option("The reason, which is shown with the points.", "TEXT", names.tidy)],
 ) -> Imported:
     """Give a player a bonus or a penalty in a season's points.
@@ -194,7 +200,13 @@ def adjust(
     if not why:
         explain = Command("standings", explain="PLAYER")
         raise TrackerError(Flag("why"), ": give the reason, which ", explain, " will show.")
+    if not (season := season or tx.settings.season):
+        raise UsageError("it is missing, and there is no current season", field="season")
     scope = tx.scope(season=season, player=player)
+    if scope.player in lookup.guests(tx.connection):
+        member = Command("players guest", scope.player, no=True)
+        why_not = f"{scope.player} is a guest, and has no points. "
+        raise TrackerError(why_not, member, " makes them a member.", field="player")
     name, spelling = str(scope.player), lookup.season_spellings(tx.connection, season)[0]
     notes = []
     if not (scored := points_of(scope).scored):

@@ -264,6 +264,7 @@ def start_night(
     """
     typed = typed_night((), terms, cash=cash)
     refuse_mistyped_season(tx.connection, typed.season)
+    typed = dataclasses.replace(typed, season=typed.season or tx.settings.season)
     typed = with_defaults(tx.connection, typed)
     _check_terms(tx, typed)
     given = {

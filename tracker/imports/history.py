@@ -21,6 +21,7 @@ from tracker.store.change import Change
 from tracker.store.journal import IN_FORCE, Source
 from tracker.store.kinds.deals import Settlings, with_defaults
 from tracker.store.schema import changes, nights, plays, records, source_tournaments, sources
+from tracker.store.settings import saved_settings
 
 _LINEAGES = (
     "SELECT lineage FROM sources WHERE path = ?"
@@ -73,6 +74,9 @@ class History:
     def __init__(self, change: Change, request: Request, joined: Event | None) -> None:
         self.change, self.journal = change, change.journal
         self.request, self.joined = request, joined
+        saved = saved_settings(change.connection)
+        # What the settings say, for a file that is new or is being replaced.
+        self.defaults = Options(timezone=saved.timezone, encoding=saved.encoding)
         # A guess at whether the next files are to be read whole, so that they can be read ahead.
         self.expects_new = request.replace
 

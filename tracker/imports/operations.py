@@ -22,6 +22,7 @@ from tracker.readers.files import File, TabChoice, opened
 from tracker.readers.paths import Paths
 from tracker.readers.prefetch import prefetched
 from tracker.readers.workers import Workers
+from tracker.standings.current_season import outside_note
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store.database.opening import Store
 from tracker.store.kinds.hands import Hands
@@ -99,7 +100,7 @@ def _imported(run: ImportRun) -> Imported:
         rounds=added["round"],
         nights=max(added["night"], 0),
         headlines=headlines(run.connection, run.tournament_ids()),
-        notes=_notes(run),
+        notes=_notes(run) + outside_note(run.connection, run.tournament_ids()),
     )
 
 

@@ -62,9 +62,10 @@ class ImportRun:
 
     def prepared(self, document: Document) -> tuple[Document, Options | None]:
         """Set how a document is decoded, and give the options to read it ahead with, if any."""
-        document.code_page = document.code_page or self.history.encodings.get(document.path)
+        defaults, earlier = self.history.defaults, self.history.encodings.get(document.path)
+        document.code_page = document.code_page or earlier or defaults.encoding
         is_wanted = document.in_memory and self.history.expects_new
-        return document, self.request.options if is_wanted else None
+        return document, self.request.options.over(defaults) if is_wanted else None
 
     def add(self, document: Document) -> None:
         self._meter.begin(document)
@@ -169,7 +170,10 @@ class ImportRun:
             self._read(document, download)
             return
         is_other_kind = last and last.reader.kind != reader.kind
-        options = self._taken(self.request.options if is_other_kind else options, reader, last)
+        options = self.request.options if is_other_kind else options
+        if not last or self.request.replace:
+            options = options.over(replace(self.history.defaults, encoding=document.code_page))
+        options = self._taken(options, reader, last)
         if cause := self.history.obstacle(read, reader, options):
             self.remarks.refuse(document.name, None, cause)
             return

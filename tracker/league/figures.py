@@ -14,6 +14,7 @@ from tracker.league.nights import Finish, Night
 class Figures(NamedTuple):
     """Each is of the results that give it, and None where none does."""
 
+    # Cash games and awards are not counted.
     nights: int = 0
     knockouts: int | None = None
     # Winnings in percent of what was paid.
@@ -52,7 +53,6 @@ class _Tally:
                 prize = prize or each.prize
             if each.place and (best is None or each.place < best):
                 best = each.place
-        self.nights += 1
         if has_places and prize is not None:
             self.prizes_known += 1
             self.prizes += prize > 0
@@ -72,7 +72,9 @@ def figures(
             if finish.player in players and only in (None, finish.unit):
                 entries[finish.player].append(finish)
         has_places = bool(entries) and night.has_places
+        is_ranked = has_places or night.has_recorded
         for player, own in entries.items():
+            tallies[player].nights += is_ranked
             tallies[player].add(own, has_places, unit)
     return {
         player: Figures(

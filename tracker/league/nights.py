@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -49,6 +49,8 @@ class Night(NamedTuple):
     house: int | None = None
     # The part of `buy_in` that a room keeps.
     fee: int | None = None
+    # How many times its points count.
+    weight: Decimal = Decimal(1)
 
     @property
     def label(self) -> str:
@@ -74,6 +76,11 @@ class Night(NamedTuple):
     def has_recorded(self) -> bool:
         return any(each.recorded is not None for each in self.finishes)
 
+    @property
+    def is_ranked(self) -> bool:
+        """Whether it has places or points, which no cash game or award has."""
+        return self.has_places or self.has_recorded
+
 
 @dataclass(slots=True)
 class Score:
@@ -81,6 +88,8 @@ class Score:
 
     # The player's best, if they entered more than once.
     finish: Finish
+    # The place that is scored: the player's among the members.
+    place: int | None
     knockouts: int | None
     for_place: Decimal
     bonus: Decimal
@@ -92,7 +101,7 @@ class Score:
 
 def scoring_of(night: Night, chosen: Scoring) -> Scoring | None:
     """Fill in the night's default scoring, or give None if the night earns no points."""
-    if not (night.scored or chosen.scoring):
+    if not (night.weight and (night.scored or chosen.scoring)):
         return None
     name = chosen.scoring or (RECORDED if night.has_recorded else LINEAR)
     earns = night.has_recorded if name == RECORDED else night.has_places
@@ -102,27 +111,29 @@ def scoring_of(night: Night, chosen: Scoring) -> Scoring | None:
 def _has_bonus(night: Night, chosen: Scoring) -> bool:
     return bool(
         (chosen.knockout and any(finish.knockouts for finish in night.finishes))
-        or (chosen.attendance and (night.has_places or night.has_recorded))
+        or (chosen.attendance and night.is_ranked)
         or any(finish.bonus or finish.awarded for finish in night.finishes)
     )
 
 
-def scores(night: Night, scoring: Scoring) -> dict[str, Score]:
-    """Score each player. With re-entries, the best finish counts, and all that was paid."""
-    field, price, fee = night.field, night.price, night.fee or 0
+def scores(night: Night, scoring: Scoring, guests: Container[str] = ()) -> dict[str, Score]:
+    """Score each member. With re-entries, the best finish counts, and all that was paid."""
+    members = [finish for finish in night.finishes if finish.player not in guests]
+    field, places = members_field(night, guests), _members_places(night, guests)
+    price, fee = night.price, night.fee or 0
     method = None if scoring.scoring == RECORDED else methods.method(scoring.scoring or LINEAR)
-    sharing = Counter([finish.place for finish in night.finishes])
+    sharing = Counter([finish.place for finish in members])
     found = {}
-    for best, total in _by_player(night.finishes):
-        for_place = _NOTHING
+    for best, total in _by_player(members):
+        for_place, place = _NOTHING, places.get(best.place, best.place)
         try:
             if total.awarded is not None:
                 for_place = total.awarded
             elif method is None:
                 for_place = maths.kept(total.recorded) if total.recorded else _NOTHING
-            elif best.place:
+            elif place:
                 facts = (field, price, total.paid, total.knockouts or 0, total.prize, fee)
-                for_place = method.worth(facts, *_covered(best.place, sharing[best.place], field))
+                for_place = method.worth(facts, *_covered(place, sharing[best.place], field))
         except maths.Undefined as why:
             raise TrackerError(
                 f"The scoring {scoring.scoring!r} is undefined for {best.player} in {night.label}:"
@@ -130,7 +141,27 @@ def scores(night: Night, scoring: Scoring) -> dict[str, Score]:
                 Flag("scoring"),
                 ".",
             ) from None
-        found[best.player] = Score(best, total.knockouts, for_place, _bonus(total, scoring))
+        earned = for_place * night.weight, _bonus(total, scoring) * night.weight
+        found[best.player] = Score(best, place, total.knockouts, *earned)
+    return found
+
+
+def members_field(night: Night, guests: Container[str]) -> int:
+    """Count the entrants who are not guests."""
+    return night.field - sum(finish.player in guests for finish in night.finishes)
+
+
+def _members_places(night: Night, guests: Container[str]) -> dict[int | None, int]:
+    """Map each place that is behind a guest to what it is among the members."""
+    theirs = [each.place for each in night.finishes if each.place and each.player in guests]
+    if not theirs:
+        return {}
+    ours = [each.place for each in night.finishes if each.place and each.player not in guests]
+    found: dict[int | None, int] = {}
+    for place in ours:
+        passed = sum(other < place for other in theirs)
+        # Where a tie skips no place, as in 1, 2, 2, 3, moving up must not pass a member.
+        found[place] = min(place, max(place - passed, 1 + sum(other < place for other in ours)))
     return found
 
 

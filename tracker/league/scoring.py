@@ -13,6 +13,7 @@ from tracker.names import counted
 
 # As `best`: every night counts, whatever the season has saved.
 ALL = 0
+_HEAVIEST = 100
 
 
 class Scoring(NamedTuple):
@@ -79,6 +80,18 @@ def checked(
 def checked_points(flag: Part, given: Decimal | int | str) -> Decimal:
     points: Decimal = _option(flag, _bonus, given)
     return points
+
+
+def checked_weight(given: Decimal | int | str) -> Decimal:
+    text = str(given).strip()
+    if (
+        not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,2})?|\.[0-9]{1,2}", text)
+        or Decimal(text) > _HEAVIEST
+    ):
+        raise TrackerError(
+            Flag("weight"), f": {quoted(text)} is not a number from 0 to {_HEAVIEST}, such as 1.25"
+        )
+    return Decimal(f"{Decimal(text).normalize():f}")
 
 
 def _option(flag: Part, check: Callable[[Any], Any], given: object) -> Any:

@@ -84,7 +84,7 @@ def placings(
         for finish in night.finishes:
             if own := contenders.get(finish.player):
                 if score := scores.get(finish.player):
-                    own.places[night.id] = score.finish.place
+                    own.places[night.id] = score.place
                 if finish.winnings and finish.unit == unit:
                     own.winnings += finish.winnings
     levels = defaultdict(list)

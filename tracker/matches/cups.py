@@ -81,6 +81,7 @@ def start_tournament(
     """
     _check_start(players, system, stages)
     refuse_mistyped_season(tx.connection, season)
+    season = season or tx.settings.season
     parser = AmountParser()
     with about("buy_in"):
         given = Prices(

@@ -34,7 +34,8 @@ from tracker.transaction import Transaction
 
 Date = Annotated[Day | None, day_option("Its date; else today.")]
 Season = Annotated[
-    str | None, Option("The season that it belongs to.", "NAME", flagged("season", names.checked))
+    str | None,
+    Option("Its season; else the current one.", "NAME", flagged("season", names.checked)),
 ]
 
 
@@ -81,6 +82,9 @@ def match(
     day = checked_day(date or dt.date.today())
     event = event_for(change, tournament, day)._replace(season=season)
     tournament_id = change.tournaments.find(event.key)
+    if tournament_id is None:
+        # A tournament that is there already stays in its season.
+        event = event._replace(season=season or tx.settings.season)
     earlier = _meetings(tx.connection, tournament_id, first, second)
     if replace:
         old = _to_correct(change, [row for row in earlier if date in (None, row.day)])

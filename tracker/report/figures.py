@@ -78,7 +78,8 @@ def headline(part: UnitReport, row: Standing) -> tuple[str, str]:
 def main_figure(by: str, row: Standing) -> tuple[str, str]:
     """Give a player's figure in a table of this order, and what it counts."""
     if by == "points":
-        return "–" if row.points is None else f"{row.points:,}", "points"
+        noun = "point" if row.points == 1 else "points"
+        return "–" if row.points is None else f"{row.points:,}", noun
     if by == "wins":
         return f"{row.wins:,}", "win" if row.wins == 1 else "wins"
     return sentences.signed(row.winnings) or "–", "" if row.unit == money.MONEY else row.unit

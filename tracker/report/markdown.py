@@ -52,12 +52,13 @@ def _table(table: Table) -> Iterator[str]:
 
 def _standings(part: UnitReport) -> Iterator[str]:
     table = standings_answer(part.standings).table(for_people=True)
+    has_intervals = "win_rate" in table.columns and part.standings.has_cards
     forms = [" ".join(mark.text for mark in marks) for marks in part.form.values()]
     yield from _table(
         table._replace(
             columns=(*table.columns, "form"),
             rows=[(*row, form or None) for row, form in zip(table.rows, forms, strict=True)],
-            notes=["Rates come with their 95% intervals."] if "win_rate" in table.columns else [],
+            notes=["Rates come with their 95% intervals."] if has_intervals else [],
             details=[
                 *table.details,
                 *["points"] * (not part.has_points),

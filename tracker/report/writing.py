@@ -10,6 +10,7 @@ from tracker.club.transfers import HouseName
 from tracker.errors import UsageError
 from tracker.operation import File, Option, query
 from tracker.report.content import Report
+from tracker.standings.current_season import season_caption, season_scope
 from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
 from tracker.standings.standings import BY_HELP, SUBJECTS
 from tracker.store.database.backup import checked_output
@@ -55,10 +56,10 @@ def report(
         raise UsageError(f"{file} must end in {_KINDS}", field="output")
     # A workbook keeps a row for every anonymous seat, as CSV does.
     tx.for_people = format != "workbook"
-    scope = tx.scope(options)
+    scope = season_scope(tx, options)
     found = Report(scope, scoring, title=title, by=by, house=house, gaps=bool(gaps))
     with scope.watch("Reporting"), replacing(file) as draft:
         shortfall = import_module(f"{__package__}.{format}").write(found, draft)
-        notes = [*found.every_note, shortfall]
+        notes = [*season_caption(scope), *found.every_note, shortfall]
     for note in filter(None, notes):
         tx.tell(note)

@@ -50,6 +50,12 @@ class HandFilters(Filters, SharedFilters):
     """The usual filters, and those that only what was played in a room can meet."""
 
 
+class AllSeasons(TypedDict, total=False):
+    """The way out of the current season, for the operations that keep to it."""
+
+    all_seasons: Annotated[bool, Option("Do not keep to the current season.")]
+
+
 @dataclass(frozen=True)
 class Selection:
     """Filters as a user gives them. Both `since` and `until` include their day."""

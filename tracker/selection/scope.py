@@ -84,6 +84,8 @@ class Scope:
         self.watch = watch
         self.all_ins = AllIns(connection)
         self.selection = selection
+        # Whether its season is the current one, which no filter asked for.
+        self.is_season_implied = False
         self.since, self.until = selection.since, selection.until
         if self.since and self.until and self.since > self.until:
             raise TrackerError(
@@ -267,6 +269,12 @@ class Scope:
         """Say why a query has no rows."""
         if self.connection.scalar(select(tournaments.c.id).limit(1)) is None:
             return Message("The database is empty. Start with ", Command("import", "FILE"), ".")
+        if self.is_season_implied:
+            season = self.selection.season
+            is_whole = self.selection == Selection(season=season)
+            what = "Nothing has been played yet" if is_whole else "Nothing matches these filters"
+            rest = Flag("all_seasons"), " shows what is in other seasons, or in none."
+            return Message(f"{what} in {season}, the current season. ", *rest)
         is_filtered = self.selection != Selection()
         why = (
             "Nothing matches these filters. " if is_filtered else "There is nothing of this kind. "

@@ -9,6 +9,7 @@ from tracker.errors import TrackerError, quoted
 from tracker.league.season_names import is_slip
 from tracker.messages import Command
 from tracker.store import schema
+from tracker.store.settings import saved_settings
 
 
 def seasons_by_key(connection: Connection, *, without: str | None = None) -> dict[str, str]:
@@ -19,7 +20,8 @@ def seasons_by_key(connection: Connection, *, without: str | None = None) -> dic
     )
     saved = [select(table.c.season) for table in (schema.prices, schema.scorings)]
     spellings = connection.scalars(union(played, select(schema.seasons.c.name), *saved)).all()
-    return {names.fold(season): season for season in sorted(filter(None, spellings))}
+    every = [saved_settings(connection).season, *sorted(filter(None, spellings))]
+    return {names.fold(season): season for season in every if season}
 
 
 def refuse_mistyped_season(

@@ -70,12 +70,14 @@ def money_rate(every: list[Rates]) -> str:
     return "bb_100" if paid and all(each.bb_100 for each in paid) else "per_round"
 
 
-def compact(every: list[Rates]) -> dict[str, list[Cell]]:
-    """Build two columns for people, each with its intervals beside its figures."""
+def compact(every: list[Rates], *, intervals: bool = True) -> dict[str, list[Cell]]:
+    """Build two columns for people, with any `intervals` beside their figures."""
     name = money_rate(every)
     shares = [share_words(each.win_rate) for each in every]
     return {
-        "win_rate": _lined_up([(share, span and f"({span})") for share, span in shares]),
+        "win_rate": _lined_up(
+            [(share, f"({span})" if span and intervals else "") for share, span in shares]
+        ),
         name: _lined_up([mean_words(getattr(each, name)) for each in every]),
     }
 
@@ -130,6 +132,8 @@ class Lead(NamedTuple):
     words: str
     # Whether the table alone would mislead: the lead may be luck, or its order counts pots.
     is_news: bool
+    # Whether it is judged over rounds of cards, and not over nights or matches.
+    is_of_cards: bool = True
 
 
 def lead(race: Race, *, is_level: bool) -> Lead | None:
@@ -152,7 +156,7 @@ def _lead_by_money(race: Race) -> Lead | None:
         return None
     ahead = _judged(race._replace(by="winnings"), *best)
     by_money = "Wins count pots, not money. By money, "
-    return ahead and Lead(ahead.verdict, by_money + ahead.words, is_news=True)
+    return ahead and ahead._replace(words=by_money + ahead.words, is_news=True)
 
 
 def _judged(race: Race, one: Total, other: Total) -> Lead | None:
@@ -169,7 +173,8 @@ def _judged(race: Race, one: Total, other: Total) -> Lead | None:
         first, second = (getattr(race.rates[each.player], name) for each in (one, other))
         verdict = luck.field_verdict(first, second, count)
     words = lead_words(one.player, other.player, verdict, counted(count, noun))
-    return Lead(verdict, words, is_news=verdict != "beyond chance")
+    is_of_cards = noun != "night" and any(each.rounds > each.matches for each in (one, other))
+    return Lead(verdict, words, verdict != "beyond chance", is_of_cards)
 
 
 def lead_words(leader: str, second: str, verdict: Verdict, played: str) -> str:

@@ -1,11 +1,11 @@
 """League points, worked out from the results each time that they are asked for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tracker import names
 from tracker.league import maths
@@ -16,7 +16,7 @@ from tracker.league.table import Adjustment, ScoredNight, totals
 from tracker.messages import Command, Flag, Message
 from tracker.names import counted, some
 from tracker.selection.scope import NIGHT_DATE, Scope
-from tracker.store import schema, seasons
+from tracker.store import lookup, schema, seasons
 from tracker.store.schema import players, results, sources, tournaments
 
 
@@ -28,10 +28,18 @@ class Points(NamedTuple):
     scored: list[ScoredNight]
     tie_breaks: tuple[str, ...]
     decimals: int
-    # The scoring in words; empty where no night earns points.
-    description: str
+    # How points are earned, in words; empty where no night earns any.
+    earning: str
     notes: list[str]
     adjustments: Sequence[Adjustment] = ()
+    # The club's guests, who have no scores and no adjustments.
+    guests: Collection[str] = ()
+    # How ties are broken, in words; empty beside a table that is not ordered by points.
+    ties: str = ""
+
+    @property
+    def description(self) -> str:
+        return f"{self.earning} {self.ties}".strip()
 
     def shown(self, points: Decimal) -> Decimal:
         return maths.rounded(points, self.decimals)
@@ -47,13 +55,16 @@ def nights(scope: Scope) -> list[Night]:
     query = (
         select(table.c.id, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
         .add_columns(table.c.entrants, table.c.buy_in, table.c.scored)
-        .add_columns(table.c.house, table.c.fee)
+        .add_columns(table.c.house, table.c.fee, func.coalesce(tournaments.c.weight, "1"))
         .join_from(table, tournaments)
         .where(scope.nights)
         .order_by(NIGHT_DATE.nulls_last(), table.c.source_id, table.c.id)
     )
     finishes: dict[int, list[Finish]] = defaultdict(list)
-    found = [Night(row[0], row[1], finishes[row[0]], *row[2:]) for row in run(query)]
+    found = [
+        Night._make((night_id, name, finishes[night_id], *facts, Decimal(weight)))
+        for night_id, name, *facts, weight in run(query)
+    ]
     if not found:
         return []
     own = results.c
@@ -102,7 +113,8 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
     every = nights(scope)
     saved = seasons.saved(scope.connection)
     choices = {season: asked.over(saved.get(season, UNCHOSEN)) for season in map(_season, every)}
-    scored = _scored(every, choices, scope.unit, is_one_pool=bool(asked.best))
+    guests = lookup.guests(scope.connection)
+    scored = _scored(every, choices, guests, scope.unit, is_one_pool=bool(asked.best))
     passed_over = [
         night.label
         for night in every
@@ -129,10 +141,18 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
         notes.append("These seasons break ties differently, so the default order applies.")
     ties = Scoring(tie_breaks=orders.pop()) if len(orders) == 1 else UNCHOSEN
     recorded = (each.night for each in scored if each.scoring.scoring == RECORDED)
-    description = f"Points: {_ways(scored)}. {ties.tie_break_words()}"
-    adjusted = adjustments(scope)
-    decimals = decimals_of(recorded)
-    return Points(every, scored, ties.order, decimals, description, notes, adjusted)
+    present = guests and guests & {finish.player for night in every for finish in night.finishes}
+    return Points(
+        nights=every,
+        scored=scored,
+        tie_breaks=ties.order,
+        decimals=decimals_of(recorded),
+        earning=" ".join([f"Points: {_ways(scored)}.", *_weights(every), *_guests(present)]),
+        notes=notes,
+        adjustments=[each for each in adjustments(scope) if each.player not in guests],
+        guests=guests,
+        ties=ties.tie_break_words(),
+    )
 
 
 def _season(night: Night) -> str:
@@ -140,13 +160,18 @@ def _season(night: Night) -> str:
 
 
 def _scored(
-    every: list[Night], choices: dict[str, Scoring], unit: str | None, *, is_one_pool: bool
+    every: list[Night],
+    choices: dict[str, Scoring],
+    guests: set[str],
+    unit: str | None,
+    *,
+    is_one_pool: bool,
 ) -> list[ScoredNight]:
     """Score the nights that earn points. Best nights are chosen by season, or from one pool."""
     scored = []
     for night in every:
-        if scoring := scoring_of(night, choices[_season(night)]):
-            earned = scores(night, scoring)
+        scoring = scoring_of(night, choices[_season(night)])
+        if scoring and (earned := scores(night, scoring, guests)):
             earned = {name: own for name, own in earned.items() if unit in (None, own.finish.unit)}
             pool = None if is_one_pool else _season(night) or None
             scored.append(ScoredNight(night, scoring, earned, pool))
@@ -158,6 +183,8 @@ def why_no_points(every: Sequence[Night]) -> str:
         return Message(
             "These results earn points only under a ", Flag("scoring"), ", such as linear."
         )
+    if any(night.is_ranked for night in every):
+        return "The nights here have a weight of 0, or only guests."
     return "No night here has places or points to score."
 
 
@@ -168,6 +195,29 @@ def _ways(scored: list[ScoredNight]) -> str:
     if len(by_way) == 1:
         return next(iter(by_way))
     return "; but ".join(f"on {counted(len(own), 'night')} {way}" for way, own in by_way.items())
+
+
+def weight_words(weight: Decimal) -> str:
+    """Say how a night's points count: `twice`, `1.5 times`."""
+    return {"0": "for nothing", "1": "once", "2": "twice"}.get(str(weight), f"{weight} times")
+
+
+def _weights(every: list[Night]) -> list[str]:
+    weighted = defaultdict(list)
+    for night in every:
+        if night.weight != 1 and night.is_ranked:
+            weighted[night.weight].append(night.tournament)
+    return [
+        f"The points of {some(dict.fromkeys(own), 3)} count {weight_words(weight)}."
+        for weight, own in sorted(weighted.items())
+    ]
+
+
+def _guests(present: set[str]) -> list[str]:
+    if not present:
+        return []
+    who = some(sorted(present, key=names.natural), 5)
+    return [f"Guests earn none ({who}), and members are scored by their order among members."]
 
 
 def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[str]:

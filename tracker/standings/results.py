@@ -10,6 +10,7 @@ from tracker.league.table import dropped
 from tracker.messages import Message, Topic
 from tracker.operation import Limit, Offset, query
 from tracker.render.table import Column, amount, unused
+from tracker.standings.current_season import season_caption, season_scope
 from tracker.standings.points import Points, points
 from tracker.standings.scoring_options import ScoredFilters, chosen_scoring
 from tracker.transaction import Transaction
@@ -44,7 +45,7 @@ def results(
     Example:
       tracker results --tournament "Night 6"
     """
-    scoring, scope = chosen_scoring(options), tx.scope(options)
+    scoring, scope = chosen_scoring(options), season_scope(tx, options)
     league = points(scope, scoring)
     rows = list(result_rows(league, scope.player, scope.unit))[offset:][:limit]
     hidden = unused(Result._fields, rows, "dropped", "incomplete")
@@ -53,6 +54,8 @@ def results(
     notes = [*league.notes, *scope.cautions()]
     if rows and league.scored:
         notes.insert(0, Message(league.description, topic=Topic.CAPTION))
+    if rows:
+        notes = [*season_caption(scope), *notes]
     return Answer(Result, rows, notes, None if rows else scope.why_nothing(), hidden=hidden)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypedDict
 from tracker.league.scoring import Scoring, checked
 from tracker.money import Amount
 from tracker.operation import Option
-from tracker.selection.filters import Filters, HandFilters
+from tracker.selection.filters import AllSeasons, Filters, HandFilters
 
 _METHODS = "recorded, linear, pokerstars, dr-neau, a table such as 10,7,5,3,1, or a formula."
 _TIE_BREAKS = "Some of titles,countback,head-to-head,winnings in order, or none."
@@ -22,11 +22,11 @@ class ScoringOptions(TypedDict, total=False):
     tie_breaks: Annotated[Sequence[str] | None, Option(_TIE_BREAKS, "A,B")]
 
 
-class ScoredFilters(Filters, ScoringOptions):
+class ScoredFilters(Filters, AllSeasons, ScoringOptions):
     """The usual filters, and the scoring options."""
 
 
-class ScoredHandFilters(HandFilters, ScoringOptions):
+class ScoredHandFilters(HandFilters, AllSeasons, ScoringOptions):
     """The filters of played hands, and the scoring options."""
 
 

@@ -22,6 +22,7 @@ from tracker.operation import Limit, Option, query
 from tracker.render.table import Column, Table, amount, unused
 from tracker.selection.scope import Scope, incomplete_note
 from tracker.standings import luck
+from tracker.standings.current_season import season_caption, season_scope
 from tracker.standings.luck import RATE_COLUMNS, Lead, Race, Rates
 from tracker.standings.points import Points, points, why_no_points
 from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
@@ -111,9 +112,17 @@ def standings(
     Example:
       tracker standings --scoring 10,7,5,3,1 --best 8
     """
-    scoring, scope = chosen_scoring(options), tx.scope(options)
+    scoring, scope = chosen_scoring(options), season_scope(tx, options)
     found = rank_players(scope, by, scoring, min_nights=min_nights, limit=limit)
-    return replace(standings_answer(found), if_empty=None if found.rows else scope.why_nothing())
+    answer = standings_answer(found, for_people=tx.for_people)
+    if found.rows:
+        return replace(answer, notes=[*season_caption(scope), *answer.notes])
+    is_guest = scope.player in found.points.guests
+    return replace(answer, if_empty=guest_words(scope.player) if is_guest else scope.why_nothing())
+
+
+def guest_words(player: str | None) -> str:
+    return f"{player} is a guest, and so has no points and no row in the league's table."
 
 
 class Standings(NamedTuple):
@@ -131,6 +140,11 @@ class Standings(NamedTuple):
     anonymous: Sequence[str] = ()
     # Whether the first two rows are parted by more than luck, where that can be judged.
     lead: Lead | None = None
+
+    @property
+    def has_cards(self) -> bool:
+        """Whether any round is of cards. People are shown no intervals beside matches alone."""
+        return any(total.rounds > total.matches for total in self.totals.values())
 
 
 def rank_players(
@@ -152,8 +166,10 @@ def rank_players(
     _refuse_what_is_missing(scope.unit, every_unit, by, league)
     subject, unit = _subject_and_unit(scope, everything, league, by if by in SUBJECTS else None)
     everyone, own_figures = _competitors(scope, everything, league, subject, unit)
-    field = _with_enough_nights(everyone, own_figures, min_nights)
+    field = _with_enough_nights(everyone, own_figures, _side_games(league.nights, unit), min_nights)
     by = by or subject
+    if by != "points":
+        league = league._replace(ties="")
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
     earned, rates = league.totals(), luck.rates(field, league.nights)
     unplaced = {
@@ -206,23 +222,33 @@ def _refuse_what_is_missing(
 def _competitors(
     scope: Scope, everything: list[Total], league: Points, subject: str, unit: str
 ) -> tuple[dict[str, Total], dict[str, Figures]]:
-    """Gather each player's total and figures. A table of points has the nights of every unit."""
+    """Gather each player's total and figures. A table of points has every unit, and no guest."""
     field = {each.player: each for each in everything if each.unit == unit}
     if subject != "points":
         return field, figures(league.nights, field, unit, only=unit)
     field = _with_other_units(field, everything, league, unit)
+    field = {name: total for name, total in field.items() if name not in league.guests}
     return field, figures(league.nights, field, unit, only=scope.unit)
 
 
 def _with_enough_nights(
-    field: dict[str, Total], own_figures: dict[str, Figures], least: int
+    field: dict[str, Total], own_figures: dict[str, Figures], side_games: Counter[str], least: int
 ) -> dict[str, Total]:
     """Keep the players with `least` nights. A tournament of dealt or played hands counts as one."""
     return {
         name: each
         for name, each in field.items()
-        if max(each.tournaments, own_figures.get(name, NO_FIGURES).nights) >= least
+        if max(each.tournaments - side_games[name], own_figures.get(name, NO_FIGURES).nights)
+        >= least
     }
+
+
+def _side_games(nights: list[Night], unit: str) -> Counter[str]:
+    """Count each player's cash games and awards, unless nothing else was played."""
+    ranked = {night.tournament for night in nights if night.is_ranked}
+    others = (night for night in nights if ranked and night.tournament not in ranked)
+    played = {(n.tournament, f.player) for n in others for f in n.finishes if f.unit == unit}
+    return Counter(player for _, player in played)
 
 
 def _subject_and_unit(
@@ -235,7 +261,7 @@ def _subject_and_unit(
     every_unit = units(everything)
     own = [each for each in everything if each.player_id == scope.player_id]
     own_units = units(own) or every_unit
-    if league.scored and by in (None, "points"):
+    if league.scored and (by == "points" or not (by or scope.player in league.guests)):
         unit = scope.unit or min(_units_of(league.scored), key=every_unit.index)
         if by or unit in own_units or not own or _has_scored(own[0].player, league):
             return "points", unit
@@ -248,7 +274,7 @@ def _has_scored(player: str, league: Points) -> bool:
 
 
 def _unscored_subject(field: list[Total]) -> str:
-    """str by winnings, unless there are only matches, which pay nothing."""
+    """Order by winnings, unless there are only matches, which pay nothing."""
     has_money = any(each.winnings is not None for each in field)
     return "wins" if any(each.matches for each in field) and not has_money else "winnings"
 
@@ -260,14 +286,14 @@ def _units_of(scored: Iterable[ScoredNight]) -> set[str]:
 def _with_other_units(
     shown: dict[str, Total], everything: list[Total], league: Points, unit: str
 ) -> dict[str, Total]:
-    """Count the tournaments and titles behind points that were earned in another unit."""
+    """Count the tournaments and titles behind the points, in any unit and among the members."""
     played: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
     titles: Counter[str] = Counter()
     for each in league.scored:
         for name, score in each.scores.items():
             is_shown = score.finish.unit == unit
             played[name][is_shown].add(each.night.tournament)
-            titles[name] += not is_shown and score.finish.place == 1
+            titles[name] += (score.place == 1) - (is_shown and score.finish.place == 1)
     ids = {each.player: each.player_id for each in everything}
     for adjustment in league.adjustments:
         ids[adjustment.player] = adjustment.player_id
@@ -416,11 +442,13 @@ def _other_units(scope: Scope, every_unit: list[str], league: Points, unit: str)
     return [Message(f"{start} There is also {others}; see ", Flag("unit"), ".")]
 
 
-def standings_answer(found: Standings) -> Answer[Standing]:
+def standings_answer(found: Standings, *, for_people: bool = True) -> Answer[Standing]:
     """Give the rows with their notes, and choose the columns that people are shown."""
     hidden = _idle_fields(found)
     captions = [] if "points" in hidden else [found.points.description]
-    doubts = [found.lead.words] if found.lead and found.lead.is_news else []
+    lead = found.lead
+    # A league's champion is not told that the title may be luck.
+    doubts = [lead.words] if lead and lead.is_news and (lead.is_of_cards or not for_people) else []
     before, after = (
         [Message(words, topic=Topic.CAPTION) for words in own] for own in (captions, doubts)
     )
@@ -454,7 +482,7 @@ def _for_people(found: Standings, table: Table) -> Table:
     """Join each rate with its interval, and give the anonymous seats no place."""
     cells = {name: [getattr(row, name) for row in found.rows] for name in table.columns}
     cells["place"] = [None if row.player in found.anonymous else row.place for row in found.rows]
-    rates = luck.compact([found.rates[row.player] for row in found.rows])
+    rates = luck.compact([found.rates[row.player] for row in found.rows], intervals=found.has_cards)
     # One round, such as a ladder, has no rate worth the name.
     if all(row.rounds <= 1 for row in found.rows):
         rates = {}

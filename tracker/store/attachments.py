@@ -23,6 +23,7 @@ from tracker.store.kinds.base import Built, Kind
 from tracker.store.kinds.typed import Corrections
 from tracker.store.paging import batches
 from tracker.store.schema import corrections
+from tracker.store.tournaments import Edited
 
 if TYPE_CHECKING:
     from tracker.store.rebuild import Rebuild
@@ -111,6 +112,8 @@ class Attachments:
     def _new_key(self, filing: Filing, night: Night) -> str | None:
         if filing.kind == "correction":
             return night.key
+        if filing.kind == "edit" and self.journal.decoded(filing, Edited).weight is not None:
+            return night.event.key
         # An edit must not rename a tournament that the user named, or that was there already.
         tournaments = self.rebuild.tournaments
         is_own = night.event.key == night.key and tournaments.find(night.key) in {

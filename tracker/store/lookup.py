@@ -6,7 +6,16 @@ from sqlalchemy import Connection, Row, select
 
 from tracker import names
 from tracker.errors import unknown
-from tracker.store.schema import aliases, charges, entries, payments, players, tournaments
+from tracker.store.schema import (
+    aliases,
+    charges,
+    entries,
+    memberships,
+    payments,
+    players,
+    tournaments,
+)
+from tracker.store.settings import saved_settings
 
 
 def find_player(connection: Connection, name: str) -> Row[Any] | None:
@@ -22,6 +31,13 @@ def player(connection: Connection, name: str) -> Row[Any]:
         return found
     playing = select(players.c.name).where(players.c.id.in_(select(entries.c.player_id)))
     raise unknown("player", name, connection.scalars(playing))
+
+
+def guests(connection: Connection) -> set[str]:
+    """The names of the players who are guests. The last word on each counts."""
+    marks = select(players.c.name, memberships.c.guest).join_from(memberships, players)
+    last = {row.name: row.guest for row in connection.execute(marks.order_by(memberships.c.id))}
+    return {name for name, is_guest in last.items() if is_guest}
 
 
 def find_tournament(connection: Connection, name: str) -> Row[Any] | None:
@@ -44,4 +60,8 @@ def season_spellings(connection: Connection, name: str) -> list[str]:
         known += [each for each in connection.scalars(own) if each and each not in known]
     if found := [each for each in known if names.fold(each) == names.fold(name)]:
         return found
+    # The current season need have nothing in it yet.
+    current = saved_settings(connection).season
+    if current and names.fold(current) == names.fold(name):
+        return [current]
     raise unknown("season", name, known)

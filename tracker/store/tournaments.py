@@ -35,13 +35,21 @@ ON CONFLICT (source_id, tournament_id) DO UPDATE SET
 
 
 class Edited(NamedTuple):
-    """The user's correction of a tournament's name, date or season, which no import changes."""
+    """The user's correction of a tournament's name, date, season or weight. Imports leave it be."""
 
     line: int
     key: str
     event: Event
     # Which of the event's `name`, `date` and `season` were given. A season may be set to none.
     fields: tuple[str, ...]
+    # How many times its points count. A record that gives this gives nothing else.
+    weight: str | None = None
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The columns of the tournament that it sets."""
+        own = {field: getattr(self.event, field) for field in self.fields}
+        return own if self.weight is None else {"weight": self.weight}
 
 
 class Link(NamedTuple):
@@ -186,7 +194,7 @@ class Tournaments:
     def _update(self, row: AnyRow, said: Sequence[AnyRow], *, afresh: bool) -> None:
         """Write what follows for one tournament. Unless `afresh`, it keeps a name that fits."""
         edits = self.edits.get(row.key, {})
-        due: dict[str, Any] = {"edited": " ".join(sorted(edits))}
+        due: dict[str, Any] = {"edited": " ".join(sorted(edits)), "weight": None}
         naming = [link for link in said if link.said_name is not None]
         if row.first_id is not None:
             seasons = ((link.last_source, link.said_season) for link in said if link.said_season)

@@ -55,6 +55,7 @@ _FOR_THE_ORGANISER = {
     "results add": "Add a result",
     "results remove": "Remove a result",
     "players rename": "Rename a player",
+    "players guest": "Mark a guest",
     "players merge": "Merge two players",
     "tournaments start": "Start a cup",
     "tournaments withdraw": "Withdraw a player",

@@ -71,6 +71,7 @@ class TypedNight:
     rebuy_price: Amount | None = None
     add_on_price: Amount | None = None
     entrants: int | None = None
+    weight: Amount | None = None
 
     @property
     def event(self) -> Event:

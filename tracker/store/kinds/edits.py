@@ -70,8 +70,7 @@ class TournamentEdits(Kind[Edited]):
         """Gather, by a tournament's key, the columns that the user has set."""
         found: dict[str, dict[str, Any]] = {}
         for claim in self.in_force():
-            own = {field: getattr(claim.record.event, field) for field in claim.record.fields}
-            found.setdefault(claim.key, {}).update(own)
+            found.setdefault(claim.key, {}).update(claim.record.columns)
         return found
 
     def rebuild_page(self, marked: Sequence[Filing]) -> None:

@@ -1,0 +1,76 @@
+"""The current season, which standings, results and reports keep to unless they are told not to."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, exists, func, select
+
+from tracker import names
+from tracker.errors import UsageError
+from tracker.messages import Command, Flag, Message, Topic
+from tracker.names import counted
+from tracker.selection.scope import Scope
+from tracker.store.paging import batches
+from tracker.store.schema import entries, tournaments
+from tracker.store.settings import saved_settings
+from tracker.transaction import Transaction
+
+# With one of these, a season that has nothing of the kind cannot be what is meant.
+_NARROWING = ("since", "until", "unit", "game", "stakes", "room")
+
+
+def season_scope(tx: Transaction, options: Mapping[str, Any], **more: Any) -> Scope:
+    """Look up the filters, within the current season unless they mean something else."""
+    if options.get("all_seasons") and options.get("season"):
+        raise UsageError("it does not go with ", Flag("season"), field="all_seasons")
+    is_chosen = any(map(options.get, ("season", "tournament", "all_seasons")))
+    if not is_chosen and (current := tx.settings.season):
+        scope = tx.scope(options, **more, season=current)
+        scope.is_season_implied = True
+        if not any(map(options.get, _NARROWING)) or _has_play(scope):
+            return scope
+    return tx.scope(options, **more)
+
+
+def _has_play(scope: Scope) -> bool:
+    return scope.connection.execute(select(scope.entries_in_unit()).limit(1)).first() is not None
+
+
+def season_caption(scope: Scope) -> list[str]:
+    """Name the season if no filter did, and say how to see what is outside it."""
+    if not scope.is_season_implied:
+        return []
+    words = Message(f"This is {scope.selection.season}, the current season.", topic=Topic.CAPTION)
+    outside = tournaments.c.season.is_(None) | ~scope.tournaments
+    is_played = exists().where(entries.c.tournament_id == tournaments.c.id)
+    if count := scope.connection.scalar(select(func.count()).where(outside, is_played)):
+        words += Message(" ", Flag("all_seasons"), f" adds {counted(count, 'other tournament')}.")
+    return [words]
+
+
+def outside_note(connection: Connection, tournament_ids: Collection[int]) -> list[str]:
+    """Say where to find the tournaments of an import that are not in the current season."""
+    if not (current := saved_settings(connection).season):
+        return []
+    outside = [
+        row
+        for ids in batches(sorted(tournament_ids))
+        for row in connection.execute(select(tournaments).where(tournaments.c.id.in_(ids)))
+        if names.fold(row.season or "") != names.fold(current)
+    ]
+    if not outside:
+        return []
+    which = outside[0].name if len(outside) == 1 else counted(len(outside), "tournament")
+    words = Message(
+        f"Outside the current season, {current}: {which}. See ",
+        Command("standings", tournament=which)
+        if len(outside) == 1
+        else Command("standings", all_seasons=True),
+        ".",
+    )
+    if len(outside) == 1:
+        words += Message(" ", Command("tournaments edit", which, season=current), " moves it in.")
+    elif not any(row.season for row in outside):
+        again = Flag("season", current), " and ", Flag("replace")
+        words += Message(" To move them in, import them with ", *again, ".")
+    return [words]
