@@ -38,6 +38,7 @@ JOBS = {
         "serve": "cli.serving.serve",
         "seasons": "club.seasons.seasons",
         "seasons set": "club.seasons.set_season",
+        "seasons award": "club.awards.award_season",
         "tournaments": "club.lists.tournaments",
         "tournaments start": "matches.cups.start_tournament",
         "tournaments withdraw": "matches.cups.withdraw",

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from tracker.answer import Answer, OneValue, Row
+from tracker.club import awards as _awards
 from tracker.club import charges as _charges
 from tracker.club import correcting as _correcting
 from tracker.club import corrections as _corrections
@@ -85,6 +86,7 @@ class Signatures:
     charges = _rows(_charges.charges)
     house = _rows(_house.house)
     seasons = _rows(_seasons.seasons)
+    award_season = _call(_awards.award_season)
     set_season = _call(_seasons.set_season)
     settings = _rows(_settings.settings)
     save_settings = _call(_settings.save_settings)

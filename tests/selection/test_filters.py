@@ -114,7 +114,7 @@ def history(game, number):
 
 
 def enter(db, game, file):
-    """Store a game, and return its import's id. A night also has a correction, a payment and tea."""
+    """Store a game, and return its import's id. A night has a correction, a payment and tea."""
     when = {"season": game.season, "date": game.day}
     named = when | {"tournament": game.tournament}
     if game.kind == "cup":

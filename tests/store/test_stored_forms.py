@@ -26,7 +26,9 @@ FIELDS = {
     hand.Stakes: "small_blind big_blind ante bring_in small_bet big_bet",
     hand.Seat: "stack position cards number account anonymous",
     hand.PlayedAction: "street seat kind amount all_in cards",
-    records.Night: "line event key results entrants buy_in scored house former_keys until fee",
+    records.Night: "line event key results entrants buy_in scored house former_keys until fee"
+    " pool_rules",
+    records.PoolRules: "players split fee bounty house_percent step aside",
     records.Result: "line player unit place paid prize winnings knockouts points incomplete bonus"
     " awarded account beside bounties",
     records.MatchResult: (
@@ -44,7 +46,8 @@ FIELDS = {
     typed.Paid: "line key event payer payee amount unit season date accounts",
     typed.Charged: "line key event payer payee amount unit season date kind why accounts",
     typed.Adjusted: "line key event player season points why date accounts",
-    typed.PriceList: "line key event season clears buy_in fee bounty unit split",
+    typed.PriceList: "line key event season clears buy_in fee bounty unit split"
+    " rebuy_price add_on_price house round",
     typed.Rescoring: "line key event season clears scoring best knockout attendance tie_breaks",
     typed.SavedSetting: "line key event name value",
     typed.Membership: "line key event player guest accounts",

@@ -85,7 +85,7 @@ def expense(
         tournament, season, day = night.name, night.season, night.date or day
     else:
         raise UsageError("a night has its own season and date", field="tournament")
-    cost, unit = _amount_and_unit(scope, amount, unit, season)
+    cost, unit = amount_and_unit(scope, amount, unit, season)
     parts = shares(cost, [1] * len(sharing), money.smallest_coin(unit))
     debts = [Debt(payer, payee, part) for payer, part in zip(sharing, parts, strict=True) if part]
     bill = _Bill("expense", why, unit, season, day, tournament)
@@ -120,7 +120,7 @@ def dues(
     season = _season(scope, season or tx.settings.season, day)
     with about("players"):
         payers = _players(scope, players) or _members(scope, season)
-    each, unit = _amount_and_unit(scope, amount, unit, season)
+    each, unit = amount_and_unit(scope, amount, unit, season)
     before = {
         charge.debt.payer: charge.import_id
         for charge in selected(scope, schema.charges, House())
@@ -180,19 +180,19 @@ def _season(scope: Scope, given: str | None, day: dt.date) -> str | None:
     return known[names.fold(given)]
 
 
-def _amount_and_unit(
-    scope: Scope, given: Amount, unit: str | None, season: str | None
+def amount_and_unit(
+    scope: Scope, given: Amount, unit: str | None, season: str | None, field: str = "amount"
 ) -> tuple[int, str]:
     """Read an amount. Unless it says otherwise, it is in the unit that the club plays for."""
     parser = AmountParser()
-    with about("amount"):
+    with about(field):
         amount = parser.positive("The amount", given)
     if unit is None:
         with suppress(TrackerError):
             unit = parser.unit(_usual_unit(scope, season))
     unit = parser.unit(unit) or money.MONEY
     if amount % money.smallest_coin(unit):
-        raise TrackerError(f"The amount: {unit} has no coin under 1.", field="amount")
+        raise TrackerError(f"The amount: {unit} has no coin under 1.", field=field)
     return amount, unit
 
 

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, select
 
 from tracker import money, names
 from tracker.club.house import books
-from tracker.errors import TrackerError, about, quoted
+from tracker.club.inserting import insertion
+from tracker.errors import TrackerError, UsageError, about, quoted
 from tracker.imports.lookalikes import merge_hints
 from tracker.league.methods import RECORDED
 from tracker.league.scoring import checked_points
@@ -34,6 +35,7 @@ _MOST = 10**9
 
 Player = Annotated[str, Option("Whose it is.", "PLAYER")]
 NightName = Annotated[str, Option("The night.", "NAME")]
+Insert = Annotated[bool, Option("Move those from its place down by one, and share the pool again.")]
 Why = Annotated[str | None, Option("The reason.", "TEXT")]
 
 
@@ -49,7 +51,7 @@ class ResultOptions(TypedDict, total=False):
 class ResultFigures(ResultOptions, total=False):
     """A result's new figures. One that is not given stays as it is."""
 
-    place: Annotated[int | None, Option("The place. No other place moves.", "N")]
+    place: Annotated[int | None, Option("The place.", "N")]
     paid: Annotated[Amount | None, Option("All that was paid, with fees.", "AMOUNT")]
     prize: Annotated[Amount | None, Option("The prize, with bounties.", "AMOUNT")]
     winnings: Annotated[Amount | None, Option("The net, as in a cash game.", "AMOUNT")]
@@ -73,7 +75,12 @@ def edit_result(
 
 @change
 def add_result(
-    tx: Transaction, player: Player, *, tournament: NightName, **given: Unpack[ResultFigures]
+    tx: Transaction,
+    player: Player,
+    *,
+    tournament: NightName,
+    insert: Insert = False,
+    **given: Unpack[ResultFigures],
 ) -> Imported:
     """Add a result that was left out.
 
@@ -81,8 +88,9 @@ def add_result(
 
     Example:
       tracker results add Eli --tournament "Night 6" --place 9
+      tracker results add Eli --tournament "Night 6" --place 3 --insert
     """
-    return correct(tx, "add", player, tournament=tournament, **given)
+    return correct(tx, "add", player, tournament=tournament, insert=insert, **given)
 
 
 @change
@@ -104,6 +112,7 @@ def correct(
     player: Player,
     *,
     tournament: NightName,
+    insert: Insert = False,
     **given: Unpack[ResultFigures],
 ) -> Imported:
     """Edit, add or remove one result."""
@@ -122,17 +131,36 @@ def correct(
     if (value := given.get("points")) is not None:
         scope = tx.scope(tournament=tournament, since=date, until=date)
         correction = _with_points(scope, correction, checked_points(Flag("points"), value))
-    after = _checked_outcome(night, correction)
+    moves: list[Correction] = []
+    if insert:
+        correction, *moves = _insertion(connection, night, correction, given)
+    after = _checked_outcome(corrected(night, moves) or night, correction)
     notes = _remarks(night, after, correction)
     if lookup.find_player(connection, player) is None:
         notes.append(f"{correction.player} is a new player.")
     entry = tx.change(f"results {action} {player} in {tournament}")
-    done = tx.commit(entry, "results", [correction])
+    done = tx.commit(entry, "results", [correction, *moves])
     if action == "add":
         notes += merge_hints(connection, {lookup.player(connection, player).id})
     notes += _gap_notes(tx.scope(tournament=tournament, since=date, until=date))
     said = f"{found.name}, {correction.player}: {_what_changed(night, after, correction)}."
-    return done._replace(nights=0, headlines=[said], notes=notes + done.notes)
+    moved = [f"Now: {some((f'{move.player} ({move.words()})' for move in moves), 10)}."]
+    return done._replace(
+        nights=0, headlines=[said, *(moved if moves else ())], notes=notes + done.notes
+    )
+
+
+def _insertion(
+    connection: Connection, night: Night, added: Correction, given: ResultFigures
+) -> list[Correction]:
+    if added.action != "add" or not added.place:
+        raise UsageError(
+            "it goes with a result that is added, and its ", Flag("place"), field="insert"
+        )
+    if added.place > (last := max(night.entrants or 0, *(r.place or 0 for r in night.results)) + 1):
+        raise TrackerError(Flag("place"), f" is at most {last} here.", field="place")
+    has_money = any(given.get(name) is not None for name in ("prize", "winnings", "house"))
+    return insertion(connection, night, added, shares_again=not has_money)
 
 
 @change
@@ -377,12 +405,17 @@ def _what_changed(before: Night, after: Night, correction: Correction) -> str:
 
 
 def _remarks(before: Night, after: Night, correction: Correction) -> list[str]:
-    notes = []
+    notes: list[str] = []
     others = [each for each in after.results if each.player != correction.player]
     if level := [each.player for each in others if each.place and each.place == correction.place]:
+        also = f"Also {ordinal(correction.place or 0)}: {some(level)}. They tie unless that is"
+        again = Message(" To move them down, undo this and pass ", Flag("insert"), ".")
         notes.append(
-            f"Also {ordinal(correction.place or 0)}: {some(level)}. They tie unless that is"
-            " corrected too, as no other place moves."
+            Message(
+                also,
+                " corrected too, as no other place moves.",
+                again if correction.action == "add" else "",
+            )
         )
     at = position(before.results, correction)
     was = None if at is None else before.results[at]

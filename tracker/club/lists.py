@@ -13,6 +13,7 @@ from tracker.operation import query
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import lookup, schema
+from tracker.store.entries import is_award, tournaments_played
 from tracker.store.schema import (
     aliases,
     matches,
@@ -58,7 +59,7 @@ def tournaments(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[Liste
     playing: dict[int, set[int]] = defaultdict(set)
     units: dict[int, set[str]] = defaultdict(set)
     finishes: Counter[int] = Counter()
-    for entry in run(select(entries)):
+    for entry in run(select(entries).where(~is_award(entries))):
         playing[entry.tournament_id].add(entry.player_id)
         units[entry.tournament_id].add(entry.unit)
         finishes[entry.tournament_id] += entry.results
@@ -106,7 +107,7 @@ def players(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[ListedPla
         known_as[player_id].append(alias)
     counts = (func.sum(entries.c.rounds), func.sum(entries.c.results))
     totals = (
-        select(line.id, line.name, func.count(entries.c.tournament_id.distinct()), *counts)
+        select(line.id, line.name, tournaments_played(entries), *counts)
         .join_from(table, entries, entries.c.player_id == table.c.id)
         .where(scope.of_player(table.c.id))
         .group_by(*line.key)

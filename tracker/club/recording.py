@@ -14,7 +14,17 @@ from tracker.club.corrections import corrections_of
 from tracker.club.editing import Weight, weighting
 from tracker.club.house import house_balances
 from tracker.club.paying import pay_for_night
-from tracker.club.seasons import Bounty, BuyIn, Fee, PrizeSplit, Unit
+from tracker.club.seasons import (
+    AddOnPrice,
+    Bounty,
+    BuyIn,
+    Fee,
+    HouseCut,
+    PrizeSplit,
+    RebuyPrice,
+    Round,
+    Unit,
+)
 from tracker.days import checked_day
 from tracker.errors import BadInput, Problem, TrackerError, UsageError, about
 from tracker.imports.headline import headlines
@@ -22,7 +32,6 @@ from tracker.imports.lookalikes import merge_hints
 from tracker.league.pool import UNPRICED
 from tracker.league.scoring import checked_weight
 from tracker.messages import Command, Flag, Message
-from tracker.money import Amount
 from tracker.operation import Access, Day, Imported, Option, operation
 from tracker.readers import TYPED
 from tracker.readers.corrections import Correction
@@ -85,7 +94,6 @@ Finishers = Annotated[
     Option("The players, from first place down.", "NAME[=PRIZE]", _refusing()(parse_finisher)),
 ]
 Named = Sequence[str | Counts]
-House = Annotated[Amount | None, Option("Kept from the pool; added to it if negative.", "AMOUNT")]
 Ties = Annotated[Named, _players_option("Players who share a place.", "A,B", "--tie")]
 AllPaid = Annotated[bool, Option("Everyone has paid, and been paid, for this night.")]
 Replace = Annotated[bool, Option("Replace what was recorded for this night.")]
@@ -104,10 +112,11 @@ class Terms(TypedDict, total=False):
     buy_in: BuyIn
     fee: Fee
     bounty: Bounty
-    house: House
+    house: HouseCut
     split: PrizeSplit
-    rebuy_price: Annotated[Amount | None, Option("A rebuy's price, if not the buy-in.", "AMOUNT")]
-    add_on_price: Annotated[Amount | None, Option("An add-on's, if not the buy-in.", "AMOUNT")]
+    rebuy_price: RebuyPrice
+    add_on_price: AddOnPrice
+    round: Round
     weight: Weight
 
 

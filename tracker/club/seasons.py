@@ -12,17 +12,19 @@ from tracker.answer import Answer
 from tracker.club.corrections import points_words
 from tracker.errors import TrackerError, UsageError, about
 from tracker.league.payouts import Split, checked_split, split_text
-from tracker.league.pool import UNPRICED, Prices
+from tracker.league.pool import UNPRICED, Prices, prize_step
 from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
 from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
 from tracker.operation import Access, Imported, Option, change, operation, query
+from tracker.readers.typed.values import parse_house
 from tracker.readers.typed_amounts import AmountParser
 from tracker.render.table import amount
 from tracker.standings.known_seasons import seasons_by_key
 from tracker.standings.points import points as points_of
 from tracker.standings.scoring_options import ScoringOptions, chosen_scoring
 from tracker.store import lookup, schema
+from tracker.store.entries import is_award
 from tracker.store.kinds.typed import Adjusted, PriceList, Rescoring, new_key
 from tracker.store.seasons import as_row, saved, saved_prices
 from tracker.transaction import Transaction
@@ -34,6 +36,10 @@ Unit = Annotated[str | None, Option("The unit: USD, chips, ...", "CODE", parse=m
 PrizeSplit = Annotated[
     str | Split | None, Option("Prizes in percent, from first place down.", "A,B", checked_split)
 ]
+RebuyPrice = Annotated[Amount | None, Option("A rebuy's price, if not the buy-in.", "AMOUNT")]
+AddOnPrice = Annotated[Amount | None, Option("An add-on's, if not the buy-in.", "AMOUNT")]
+HouseCut = Annotated[Amount | None, Option("Kept from the pool, as 10 or 5%; or -10.", "AMOUNT")]
+Round = Annotated[Amount | None, Option("Make prizes multiples of this.", "AMOUNT")]
 
 
 class ListedSeason(NamedTuple):
@@ -53,6 +59,10 @@ class ListedSeason(NamedTuple):
     bounty: Decimal | None
     unit: str | None
     split: str | None
+    rebuy_price: Decimal | None = None
+    add_on_price: Decimal | None = None
+    house: str | None = None
+    round: Decimal | None = None
 
 
 @query
@@ -65,8 +75,9 @@ def seasons(tx: Transaction) -> Answer[ListedSeason]:
     connection, table = tx.connection, schema.tournaments
     spellings: dict[str, str] = {}
     dates: dict[str, list[dt.date | None]] = defaultdict(list)
+    entered = select(schema.entries.c.tournament_id).where(~is_award(schema.entries))
     played = select(table.c.season, table.c.date).where(
-        table.c.season.is_not(None), table.c.id.in_(select(schema.entries.c.tournament_id))
+        table.c.season.is_not(None), table.c.id.in_(entered)
     )
     for season, date in connection.execute(played.order_by(table.c.id)):
         spellings.setdefault(names.fold(season), season)
@@ -109,6 +120,10 @@ def _listed(
         bounty=amount(usual.bounty),
         unit=usual.unit,
         split=split_text(usual.split) if usual.split else None,
+        rebuy_price=amount(usual.rebuy_price),
+        add_on_price=amount(usual.add_on_price),
+        house=usual.house,
+        round=amount(usual.round),
     )
 
 
@@ -122,6 +137,10 @@ def set_season(
     bounty: Bounty = None,
     unit: Unit = None,
     split: PrizeSplit = None,
+    rebuy_price: RebuyPrice = None,
+    add_on_price: AddOnPrice = None,
+    house: HouseCut = None,
+    round: Round = None,
     clear: Annotated[bool, Option("Forget what was saved before.")] = False,
     **choices: Unpack[ScoringOptions],
 ) -> Imported:
@@ -135,10 +154,16 @@ def set_season(
       tracker seasons set 2026 --buy-in 20 --fee 2 --unit USD --split 50,30,20
     """
     scoring, parser = chosen_scoring(choices), AmountParser()
+    kept, percent = parse_house(house, parser)
+    cut = str(money.decimal(kept)) if percent is None else f"{percent}%"
     prices = Prices(
         buy_in=parser.optional(Flag("buy_in"), buy_in),
         fee=parser.optional(Flag("fee"), fee),
         bounty=parser.optional(Flag("bounty"), bounty),
+        rebuy_price=parser.optional(Flag("rebuy_price"), rebuy_price),
+        add_on_price=parser.optional(Flag("add_on_price"), add_on_price),
+        house=None if house is None else cut,
+        round=parser.optional(Flag("round"), round),
         unit=parser.unit(unit),
         split=None if split is None else checked_split(split),
     )
@@ -160,6 +185,7 @@ def set_season(
         records.append(Rescoring(key=new_key(), **common, **fields))
     before = saved_prices(tx.connection).get(key, UNPRICED)
     after = prices if clear else prices.over(before)
+    prize_step(after.round, after.unit)
     if prices != UNPRICED or after != before:
         headlines.append(f"A usual night in {season}: {after.words() or 'nothing is saved'}.")
     if prices != UNPRICED or clear:

@@ -15,7 +15,6 @@ from tracker.club.recording import (
     AllPaid,
     AsNew,
     Finishers,
-    House,
     Replace,
     Terms,
     Ties,
@@ -24,7 +23,7 @@ from tracker.club.recording import (
     typed_night,
     with_defaults,
 )
-from tracker.club.seasons import PrizeSplit
+from tracker.club.seasons import HouseCut, PrizeSplit
 from tracker.errors import TrackerError, about, unknown
 from tracker.league.payouts import Split, split_text
 from tracker.messages import Command, Flag, Message, Topic
@@ -427,7 +426,7 @@ def finish_night(
     *prizes: Finishers,
     ties: Ties = (),
     split: PrizeSplit = None,
-    house: House = None,
+    house: HouseCut = None,
     tournament: Which = None,
     paid: AllPaid = False,
     replace: Replace = False,

@@ -13,7 +13,7 @@ from tracker.operation import query
 from tracker.render.table import Column
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope, incomplete_note
-from tracker.store.entries import TOTALS
+from tracker.store.entries import TOTALS, tournaments_played
 from tracker.store.schema import players
 from tracker.transaction import Transaction
 
@@ -62,7 +62,7 @@ def unsorted_totals(scope: Scope, *, everyone: bool = False) -> list[Total]:
     # PostgreSQL would sum integers into a Decimal.
     sums = (cast(func.sum(own[name]), own[name].type) for name in TOTALS)
     summed = (
-        select(line.id, line.name, own.unit, func.count(own.tournament_id.distinct()), *sums)
+        select(line.id, line.name, own.unit, tournaments_played(entries), *sums)
         .join_from(players, entries, own.player_id == players.c.id)
         .group_by(*line.key, own.unit)
     )

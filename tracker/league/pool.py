@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tracker import money
 from tracker.errors import TrackerError
 from tracker.league.payouts import Split, shares, split_text
+from tracker.messages import Flag
 from tracker.names import counted
 
 
@@ -19,6 +20,12 @@ class Prices(NamedTuple):
     bounty: int | None = None
     unit: str | None = None
     split: Split | None = None
+    rebuy_price: int | None = None
+    add_on_price: int | None = None
+    # What is kept from the pool, as it is typed: `10` or `5%`.
+    house: str | None = None
+    # What the prizes are multiples of.
+    round: int | None = None
 
     def over(self, saved: "Prices") -> "Prices":
         """Fill in the `saved` prices where these give none."""
@@ -26,9 +33,12 @@ class Prices(NamedTuple):
 
     def words(self) -> str:
         amounts = {"buy-in": self.buy_in, "fee": self.fee, "bounty": self.bounty}
+        amounts |= {"rebuy": self.rebuy_price, "add-on": self.add_on_price}
         parts = [f"{name} {money.decimal(n):,}" for name, n in amounts.items() if n is not None]
         parts += [f"in {self.unit}"] if self.unit else []
         parts += [f"split {split_text(self.split)}"] if self.split else []
+        parts += [f"house {self.house}"] if self.house else []
+        parts += [f"prizes in steps of {money.decimal(self.round):,}"] if self.round else []
         return ", ".join(parts)
 
 
@@ -38,6 +48,19 @@ UNPRICED = Prices()
 def is_rounding(gap: int, players: int, coin: int) -> bool:
     """Tell whether money that is out by `gap` is out by no more than a coin a player."""
     return abs(gap) <= players * coin
+
+
+def house_cut(pool: int, percent: Decimal | None, coin: int) -> int:
+    """Work out the house's percentage of a pool, to the nearest coin."""
+    return shares(pool, [100 - percent, percent], coin)[1] if percent else 0
+
+
+def prize_step(asked: int | None, unit: str | None) -> int:
+    """Give what prizes are multiples of: what was asked for, or else the unit's smallest coin."""
+    coin = money.smallest_coin(unit)
+    if asked and asked % coin:
+        raise TrackerError(Flag("round"), f": {unit} has no coin under 1", field="round")
+    return asked or coin
 
 
 def by_percent(left: int, percents: Mapping[str, Decimal], coin: int) -> dict[str, int]:

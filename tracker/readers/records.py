@@ -82,6 +82,22 @@ class Result(NamedTuple):
     bounties: int | None = None
 
 
+class PoolRules(NamedTuple):
+    """How a typed night's pool was made and shared, so that a late entrant can be added to it."""
+
+    # How many were listed.
+    players: int
+    # Percentages such as `50,30,20`.
+    split: str | None = None
+    fee: int = 0
+    bounty: int = 0
+    house_percent: Decimal | None = None
+    # What the prizes are multiples of.
+    step: int | None = None
+    # The part of the prizes that the split did not share: bounties, and what was on top.
+    aside: int = 0
+
+
 class Night(NamedTuple):
     """All the results of one contest: a league night, a cash game, a tournament summary."""
 
@@ -104,6 +120,7 @@ class Night(NamedTuple):
     until: dt.datetime | None = None
     # The part of `buy_in` that the room keeps.
     fee: int | None = None
+    pool_rules: PoolRules | None = None
 
 
 Outcome = Literal["first", "second", "draw"]

@@ -11,6 +11,7 @@ from sqlalchemy import Select, func, select
 
 from tracker import money, names
 from tracker.club.corrections import Amendment, amendments
+from tracker.club.transfers import Transfer
 from tracker.deals.running import AS_THEY_FELL, has_histories, line_cautions
 from tracker.deals.scan import PAGE, in_playing_order
 from tracker.deals.totals import totals, units
@@ -24,7 +25,7 @@ from tracker.readers import FORMATS
 from tracker.render.lines import Chart, Line
 from tracker.render.table import Table
 from tracker.report import tallies
-from tracker.report.dues import Dues, dues
+from tracker.report.dues import Dues, dues, earlier_debts
 from tracker.report.events import Profile, ReportedTournament, events, profiles
 from tracker.report.matchplay import Matchplay, RatingHistory, matchplay, rating_history
 from tracker.report.tallies import (
@@ -113,6 +114,10 @@ class Report:
         if league or not found.points.scored:
             found = found._replace(points=found.points._replace(notes=[]))
         return UnitReport(self, scope, found, league)
+
+    @cached_property
+    def earlier_debts(self) -> dict[str, list[Transfer]]:
+        return earlier_debts(self.scope, self.house, gaps=self.gaps)
 
     @cached_property
     def title(self) -> str:

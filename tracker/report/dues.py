@@ -1,15 +1,19 @@
 """The money of one unit: what is still owed, what has been paid, and what the house has."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
-from tracker import money
+from sqlalchemy import select
+
+from tracker import money, names
 from tracker.club.charges import Charge, listed_charges
 from tracker.club.house import Taking, takings
 from tracker.club.payments import Treasury, Unpayable
 from tracker.club.transfers import Transfer, selected, whole_payments
 from tracker.messages import Topic, topic_of
-from tracker.selection.scope import Scope
+from tracker.selection.scope import Scope, Selection
 from tracker.standings.standings import Standings
 from tracker.store import schema
 
@@ -59,6 +63,32 @@ def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) 
         if each not in said and topic_of(each) is not Topic.PLAN_MAY_BE_SHORTER
     ]
     return known._replace(owed=owed, notes=notes if owed else [])
+
+
+def earlier_debts(scope: Scope, house_name: str | None, *, gaps: bool) -> dict[str, list[Transfer]]:
+    """List by season what is still owed from those that began before the selected one."""
+    if (season := scope.selection.season) is None or scope.selection.tournament is not None:
+        return {}
+    own = schema.tournaments.c
+    played = select(own.season).where(own.season.is_not(None))
+    seasons: dict[str, str] = {}
+    for name in scope.connection.scalars(played.order_by(own.date.nulls_last(), own.position)):
+        seasons.setdefault(names.fold(name), name)
+    found = {}
+    for key in takewhile(lambda key: key != names.fold(season), seasons):
+        selection = Selection(season=seasons[key], player=scope.player)
+        treasury = Treasury(
+            Scope(scope.connection, selection), house_name, gaps="house" if gaps else None
+        )
+        # A season that does not add up has no plan, which its own report says.
+        with suppress(Unpayable):
+            owed = treasury.transfers(treasury.plans())
+            found[seasons[key]] = [
+                each
+                for each in owed
+                if scope.unit in (None, each.unit) and _is_owed(treasury, each.unit)
+            ]
+    return {name: owed for name, owed in found.items() if owed}
 
 
 def _is_owed(treasury: Treasury, unit: str) -> bool:

@@ -123,7 +123,10 @@ def _payments(part: UnitReport) -> Iterator[str]:
     elif dues.owed:
         yield from _table(Table(PAYMENT, dues.owed, [*dues.notes, sentences.owed_words(dues)]))
     elif dues.apply:
-        yield "Nothing is owed."
+        yield f"Nothing is owed{' for this season' * bool(part.report.earlier_debts)}."
+    for season, owed in part.report.earlier_debts.items() if part.is_main else ():
+        yield f"{_level(part)}# Still owed from {markdown(season)}"
+        yield from _table(Table(PAYMENT, owed))
 
 
 def _house(part: UnitReport) -> Iterator[str]:

@@ -2,10 +2,12 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker import money
+from tracker.club.transfers import Transfer
 from tracker.days import day_words
 from tracker.matches.matches import Match
 from tracker.names import counted
@@ -47,6 +49,7 @@ def write(report: Report, file: Path) -> None:
     for part in dict.fromkeys([report.main, *owing[:_UNITS]]):
         for _, lists_of in sections.shown(part, _LISTS):
             lists += lists_of(part)
+    lists += _earlier_debts(report)
     notes = [line for note in _notes(report, owing) for line in _wrapped(f"! {note}", "  ")]
     fixed = sum(1 + len(each.heading) + len(each.footing) for each in lists)
     most = _most_rows(lists, LINES - len(top) - fixed - len(notes) - bool(notes))
@@ -184,17 +187,28 @@ def _winnings_words(part: UnitReport) -> str:
 
 def _debts(part: UnitReport) -> _List:
     dues, heading = part.dues, f"Still owed{_in(part.unit)}"
+    when = " for this season" if part.report.earlier_debts else ""
     if dues.obstacle:
         return _List([heading], [], 0, _wrapped("No plan yet. " + dues.obstacle))
     if not dues.owed:
-        return _List([f"Nothing is owed{_in(part.unit)}."], [], 0)
-    owed = dues.owed[:LINES]
+        return _List([f"Nothing is owed{_in(part.unit)}{when}."], [], 0)
+    return _transfers(heading, dues.owed)
+
+
+def _earlier_debts(report: Report) -> Iterator[_List]:
+    for season, debts in report.earlier_debts.items():
+        for unit, own in groupby(debts, lambda debt: debt.unit):
+            yield _transfers(f"Still owed from {season}{_in(unit)}", list(own))
+
+
+def _transfers(heading: str, debts: Sequence[Transfer]) -> _List:
+    owed = debts[:LINES]
     amounts = _figures("amount", [each.amount for each in owed])
     room = WIDTH - max(map(len, amounts)) - len(" pays  ")
     names = [name for each in owed for name in (each.payer, each.payee)]
     short = shortened(names, max(_LEAST_NAME, room // 2))
     pairs = [f"{payer} pays {payee}" for payer, payee in zip(short[::2], short[1::2], strict=True)]
-    return _List([heading], _joined([pairs, amounts], left=0), len(dues.owed), weight=2)
+    return _List(_wrapped(heading), _joined([pairs, amounts], left=0), len(debts), weight=2)
 
 
 _LISTS: dict[str, Callable[[UnitReport], Iterable[_List]]] = {

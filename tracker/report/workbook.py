@@ -124,6 +124,9 @@ def _corrections(part: UnitReport) -> Iterator[_Sheet]:
 
 def _payments(part: UnitReport) -> Iterator[_Sheet]:
     yield _Sheet("Payments", Table(PAYMENT, part.dues.owed), part.dues.notes)
+    earlier = part.report.earlier_debts.items() if part.is_main else ()
+    rows = [(season, *debt) for season, owed in earlier for debt in owed]
+    yield _Sheet("Owed from earlier", Table(("season", *PAYMENT), rows))
     yield _Sheet("Payments made", Table(PAYMENT, part.dues.paid))
     yield _Sheet("Expenses and dues", Answer(Charge, part.dues.charges).table())
 

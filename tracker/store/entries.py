@@ -12,6 +12,7 @@ from sqlalchemy import (
     Connection,
     Double,
     Executable,
+    FromClause,
     Insert,
     Select,
     and_,
@@ -34,6 +35,7 @@ from tracker.store import stints, styles
 from tracker.store.bulk import Bulk
 from tracker.store.paging import batches, plain_rows
 from tracker.store.schema import (
+    AWARD,
     entries,
     hands,
     matches,
@@ -96,6 +98,16 @@ class Tally:
 Tallies = dict[tuple[int, int, str], Tally]
 
 
+def is_award(own: FromClause) -> Condition:
+    """Test whether an entry is a season's prize money, which has winnings and nothing played."""
+    return and_(own.c.winnings.is_not(None), own.c.rounds == 0, own.c.results == 0)
+
+
+def tournaments_played(own: FromClause) -> ColumnElement[int]:
+    """Count the tournaments of some entries."""
+    return func.count(case((~is_award(own), own.c.tournament_id)).distinct())
+
+
 def fitting(total: int) -> int:
     """Return a total, or refuse one that is too large to be stored exactly."""
     if abs(total) > limits.TOTAL_HUNDREDTHS:
@@ -156,7 +168,7 @@ def _parts(in_ledgers: Select[int]) -> tuple[Select[Any], ...]:
     finishes = _part(
         (results.c.tournament_id, results.c.player_id, RESULT_UNIT.label("unit")),
         winnings=results.c.winnings,
-        results=literal(1),
+        results=_one_if(~nights.c.key.startswith(AWARD)),
         titles=_one_if(results.c.place == 1),
         incomplete=_one_if(results.c.incomplete == true()),
     ).select_from(

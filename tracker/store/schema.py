@@ -580,6 +580,10 @@ starts = of_records(
 # The night of a started tournament's final places has the id of its start.
 CUP_NIGHTS = select(starts.c.id)
 
+# The start of the key of a season's prize money, which is stored as a night with no places.
+AWARD = "award\t"
+AWARDS = select(nights.c.id).where(nights.c.key.startswith(AWARD))
+
 seeds = Table(
     "seeds",
     metadata,

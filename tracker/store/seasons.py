@@ -58,6 +58,6 @@ def saved_prices(connection: Connection) -> dict[str, Prices]:
     found: dict[str, Prices] = {}
     for row in connection.execute(select(prices).order_by(prices.c.id)):
         season, split = names.fold(row.season), row.split and checked_split(row.split)
-        own = Prices(row.buy_in, row.fee, row.bounty, row.unit, split)
+        own = Prices._make(getattr(row, name) for name in Prices._fields)._replace(split=split)
         found[season] = own.over(UNPRICED if row.clears else found.get(season, UNPRICED))
     return {season: own for season, own in found.items() if own != UNPRICED}

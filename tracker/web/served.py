@@ -50,6 +50,7 @@ _FOR_THE_ORGANISER = {
     "adjust": "Bonus or penalty",
     "match": "Enter a match",
     "pay": "Note a payment",
+    "seasons award": "Award a season's prizes",
     "seasons set": "Set up a season",
     "results edit": "Correct a result",
     "results add": "Add a result",

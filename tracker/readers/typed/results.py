@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import takewhile
 from typing import NamedTuple
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, about, quoted
 from tracker.league import payouts
-from tracker.league.pool import bounties, by_percent, is_rounding
+from tracker.league.pool import bounties, by_percent, house_cut, is_rounding, prize_step
 from tracker.messages import Flag, Message
 from tracker.names import counted
-from tracker.readers.records import Night, Result
+from tracker.readers.records import Night, PoolRules, Result
 from tracker.readers.sheets.nights import imbalances
-from tracker.readers.typed.values import Finisher, TypedNight
+from tracker.readers.typed.values import Finisher, TypedNight, parse_house
 from tracker.readers.typed_amounts import AmountParser
 
 _MOST_ENTRANTS = 10**9
@@ -71,6 +73,7 @@ def _given(typed: TypedNight) -> dict[str, bool]:
         "knockouts": any(each.knockouts is not None for each in typed.finishers),
         "ties": any(each.is_tied for each in typed.finishers),
         "entrants": typed.entrants is not None,
+        "round": typed.round is not None,
     }
 
 
@@ -130,6 +133,9 @@ class _PaidIn(NamedTuple):
     # What is left for prizes.
     pool: int
     house: int | None
+    coin: int
+    # The house's part of the pool, which is all that it takes but the fees.
+    kept: int
 
 
 def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
@@ -138,16 +144,18 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
     fixed = {each.player: _fixed_prize(each, parser) for each in typed.finishers if each.has_prize}
     taken = paid_in(typed, parser)
     if taken and taken.pool < 0:
-        whole = money.decimal(taken.pool + night_prices(typed, parser).house)
+        whole = money.decimal(taken.pool + taken.kept)
         raise TrackerError(Flag("house"), f" keeps more than the pool of {whole:,}")
     unit = parser.unit(typed.unit) or money.MONEY
+    step = parser.optional(Flag("round"), typed.round)
     remarks: list[str] = []
     won = Counter(fixed)
     # Beside other players' prizes none is nothing won; where there are none, it is not known.
     has_prizes = bool(fixed or typed.split) or (taken is not None and taken.pool == 0)
     if taken:
         coin = money.smallest_coin(unit)
-        won.update(_shares(typed, taken.pool, won.total(), place, coin, remarks))
+        shares = _shares(typed, taken, won.total(), place, prize_step(step, unit), remarks)
+        won.update(shares)
         is_whole = has_prizes and (typed.entrants or 0) <= len(place)
         won.update(_bounties(typed, taken, place, coin, remarks, is_whole=is_whole))
     paid, has_knockouts = taken.paid if taken else {}, _given(typed)["knockouts"]
@@ -166,7 +174,20 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
         for line, each in enumerate(typed.finishers, 1)
     )
     night = Night(1, typed.event, typed.event.key, results, typed.entrants)
-    return night._replace(buy_in=taken.buy_in, house=taken.house) if taken else night, remarks
+    if not taken:
+        return night, remarks
+    prices, aside = night_prices(typed, parser), won.total() - sum(shares.values())
+    rules = PoolRules(
+        len(place), _split_of(typed), prices.fee, prices.bounty, prices.house_percent, step, aside
+    )
+    return night._replace(buy_in=taken.buy_in, house=taken.house, pool_rules=rules), remarks
+
+
+def _split_of(typed: TypedNight) -> str | None:
+    """Spell the split, which percentages for the first places amount to if they share it all."""
+    percents = tuple(takewhile(bool, (each.percent or Decimal() for each in typed.finishers)))
+    split = typed.split or (percents if sum(percents) == 100 else None)
+    return payouts.split_text(split) if split else None
 
 
 def _places(typed: TypedNight) -> dict[str, int]:
@@ -206,6 +227,7 @@ class NightPrices(NamedTuple):
     rebuy: int
     add_on: int
     house: int
+    house_percent: Decimal | None
 
 
 def night_prices(typed: TypedNight, parser: AmountParser) -> NightPrices:
@@ -219,8 +241,7 @@ def night_prices(typed: TypedNight, parser: AmountParser) -> NightPrices:
             ("add_on_price", typed.add_on_price),
         )
     )
-    kept = parser.optional_signed(Flag("house"), typed.house) or 0
-    return NightPrices(buy_in, fee, bounty, rebuy, add_on, kept)
+    return NightPrices(buy_in, fee, bounty, rebuy, add_on, *parse_house(typed.house, parser))
 
 
 def paid_in(typed: TypedNight, parser: AmountParser) -> _PaidIn | None:
@@ -228,22 +249,32 @@ def paid_in(typed: TypedNight, parser: AmountParser) -> _PaidIn | None:
     if typed.buy_in is None:
         _refuse_what_needs_a_buy_in(typed)
         return None
-    buy_in, fee, bounty, rebuy, add_on, kept = night_prices(typed, parser)
+    buy_in, fee, bounty, rebuy, add_on, kept, percent = night_prices(typed, parser)
     entrants, paid = typed.entrants or len(typed.finishers), {}
     entries, pool = entrants, entrants * buy_in
     for finisher in typed.finishers:
         extras = finisher.rebuys * rebuy + finisher.add_ons * add_on + finisher.surplus
         paid[finisher.player] = buy_in + extras + (1 + finisher.rebuys) * (fee + bounty)
         entries, pool = entries + finisher.rebuys, pool + extras
+    coin = money.smallest_coin(parser.unit(typed.unit))
+    kept += house_cut(pool, percent, coin)
     house = money.hundredths(money.decimal(entries * fee + kept))
-    return _PaidIn(buy_in, bounty, entries, paid, pool - kept, house if fee or kept else None)
+    return _PaidIn(
+        buy_in, bounty, entries, paid, pool - kept, house if fee or kept else None, coin, kept
+    )
 
 
 def _shares(
-    typed: TypedNight, pool: int, fixed: int, place: dict[str, int], coin: int, remarks: list[str]
+    typed: TypedNight,
+    taken: _PaidIn,
+    fixed: int,
+    place: dict[str, int],
+    step: int,
+    remarks: list[str],
 ) -> dict[str, int]:
     """Share out by the split or the percentages what the `fixed` prizes leave of the pool."""
     percents = {each.player: each.percent for each in typed.finishers if each.percent is not None}
+    pool, coin = taken.pool, taken.coin
     left, has_unlisted = pool - fixed, (typed.entrants or 0) > len(place)
     is_shared = bool(percents or typed.split)
     if left < 0 and (is_shared or not is_rounding(left, len(place), coin)):
@@ -251,10 +282,11 @@ def _shares(
         cause = f"the prizes are {over:,} more than the pool of {money.decimal(pool):,}"
         # Those who are not listed may have bought in again.
         if is_shared or not has_unlisted:
-            raise TrackerError(cause, "; what the house adds is given like ", Flag("house", -over))
+            house = Flag("house", money.decimal(taken.kept + left))
+            raise TrackerError(cause, "; what the house adds is given like ", house)
         remarks.append(cause)
     if typed.split is None:
-        return by_percent(left, percents, coin) if percents else {}
+        return by_percent(left, percents, step) if percents else {}
     if percents or typed.has_own_prizes:
         raise TrackerError("the split gives the prizes; write one on top of it like Ada=+10")
     if len(typed.split) > len(place):
@@ -262,7 +294,7 @@ def _shares(
         if has_unlisted:
             raise TrackerError(f"{short} listed; list all who are paid")
         remarks.append(f"{short} played, so the pool is shared by the places that there are")
-    prizes = payouts.prizes(left, typed.split, list(place.values()), coin)
+    prizes = payouts.prizes(left, typed.split, list(place.values()), step)
     return dict(zip(place, prizes, strict=True))
 
 

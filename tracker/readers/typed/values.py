@@ -17,7 +17,7 @@ from tracker.messages import Flag
 from tracker.money import Amount
 from tracker.readers.records import Event
 from tracker.readers.sheets.events import night_event
-from tracker.readers.typed_amounts import named
+from tracker.readers.typed_amounts import AmountParser, named
 
 _PERCENT = re.compile(r"\s*([0-9]{1,3}(?:[.,][0-9]{1,4})?)\s*%\s*")
 # Before or after a currency sign: +$5 or $+5.
@@ -72,6 +72,8 @@ class TypedNight:
     add_on_price: Amount | None = None
     entrants: int | None = None
     weight: Amount | None = None
+    # What the prizes are multiples of.
+    round: Amount | None = None
 
     @property
     def event(self) -> Event:
@@ -85,7 +87,9 @@ class TypedNight:
     def with_prices(self, usual: Prices) -> "TypedNight":
         """Fill in a season's prices where none are given, unless the night is in another unit."""
         if usual.unit and self.unit not in (None, usual.unit):
-            usual = Prices(split=usual.split)
+            usual = Prices(
+                split=usual.split, house=usual.house if percent_in(usual.house) else None
+            )
         night = replace(self, unit=self.unit or usual.unit)
         if self.cash or (self.buy_in is None and usual.buy_in is None):
             return night
@@ -98,6 +102,10 @@ class TypedNight:
             buy_in=price(self.buy_in, usual.buy_in),
             fee=price(self.fee, usual.fee),
             bounty=price(self.bounty, usual.bounty),
+            rebuy_price=price(self.rebuy_price, usual.rebuy_price),
+            add_on_price=price(self.add_on_price, usual.add_on_price),
+            house=usual.house if self.house is None else self.house,
+            round=price(self.round, usual.round),
             split=self.split or (None if self.has_own_prizes else usual.split),
         )
 
@@ -110,6 +118,21 @@ class Count(NamedTuple):
 
 
 Counts = tuple[Count, ...]
+
+
+def percent_in(given: Amount | None) -> Decimal | None:
+    """Read text such as `7.5%`. Anything else is no percentage."""
+    match = _PERCENT.fullmatch(given) if isinstance(given, str) else None
+    return Decimal(match[1].replace(",", ".")) if match else None
+
+
+def parse_house(given: Amount | None, parser: AmountParser) -> tuple[int, Decimal | None]:
+    """Read what the house keeps of a pool, as an amount or else as a percentage."""
+    if (percent := percent_in(given)) is None:
+        return parser.optional_signed(Flag("house"), given) or 0, None
+    if percent > 100:
+        raise TrackerError(Flag("house"), f" keeps {percent}% of the pool", field="house")
+    return 0, percent
 
 
 def parse_finisher(given: str | Finisher) -> Finisher:

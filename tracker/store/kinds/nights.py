@@ -32,7 +32,7 @@ from tracker.store.kinds.base import APART, Built, Conflict, Kind
 from tracker.store.kinds.games import Games
 from tracker.store.kinds.typed import Corrections, as_stored
 from tracker.store.paging import batches
-from tracker.store.schema import nights, results, source_tournaments, starts
+from tracker.store.schema import AWARD, nights, results, source_tournaments, starts
 from tracker.store.tournaments import iso
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class Nights(Kind[Night]):
 
     def likeness(self, record: Night, source: Source) -> str | None:
         """Give the day, or with no day the sizes of the nets. A room numbers its tournaments."""
-        if source.reader.partial:
+        if source.reader.partial or record.key.startswith(AWARD):
             return None
         if record.event.date:
             return str(record.event.date)
@@ -181,7 +181,9 @@ class Nights(Kind[Night]):
 
     def _near_pairs(self, wholes: Sequence[Built]) -> Iterator[tuple[Built, Built, int]]:
         """Pair the nights of different files that are within a day, or undated and alike."""
-        wholes = [b for b in wholes if not b.lead.source.reader.partial and APART not in b.lead.key]
+        wholes = [
+            b for b in wholes if self.likeness(b.record, b.lead.source) and APART not in b.lead.key
+        ]
         if len({built.lead.source.id for built in wholes}) < 2:
             return
         near: dict[object, list[Built]] = defaultdict(list)

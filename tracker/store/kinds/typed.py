@@ -90,6 +90,10 @@ class PriceList(NamedTuple):
     bounty: int | None
     unit: str | None
     split: str | None
+    rebuy_price: int | None = None
+    add_on_price: int | None = None
+    house: str | None = None
+    round: int | None = None
 
 
 class Rescoring(NamedTuple):
