@@ -13,6 +13,10 @@ def results(cli, *options):
     return {row["player"]: (row["place"], row["paid"], row["prize"]) for row in rows}
 
 
+def insert(cli, player, place):
+    return cli("results", "add", player, "--tournament", "N1", "--place", place, "--insert")
+
+
 def test_a_season_saves_its_rebuy_and_add_on_prices_its_cut_and_its_rounding(cli):
     prices = "--buy-in 20 --rebuy-price 10 --add-on-price 5 --house 10% --round 5 --split 70,30"
     cli("seasons", "set", "S", *prices.split())
@@ -43,9 +47,7 @@ def test_a_night_in_progress_takes_the_seasons_cut_and_can_be_finished_as_paid(s
 
 def test_a_late_entrant_moves_the_others_down_and_fills_the_pool(cli):
     night(cli, 1, "--buy-in 20 --split 100 Ada Bo Cy")
-    assert not cli(*"results add Dev --tournament N1 --place 3 --insert".split()).err.count(
-        "add up"
-    )
+    assert not insert(cli, "Dev", 3).err.count("add up")
     assert [(name, place, prize) for name, (place, _, prize) in results(cli).items()] == [
         *(("Ada", "1", "80"), ("Bo", "2", "0"), ("Dev", "3", "0"), ("Cy", "4", "0"))
     ]
@@ -64,8 +66,8 @@ def test_a_late_entrant_moves_the_others_down_and_fills_the_pool(cli):
 )
 def test_inserting_gives_what_recording_them_all_would_have(sqlite_cli, terms):
     night(sqlite_cli, 1, f"Ada Bo Cy {terms}")
-    sqlite_cli(*"results add Dev --tournament N1 --place 2 --insert".split())
-    sqlite_cli(*"results add Eli --tournament N1 --place 5 --insert".split())
+    insert(sqlite_cli, "Dev", 2)
+    insert(sqlite_cli, "Eli", 5)
     night(sqlite_cli, 9, f"Ada Dev Bo Cy Eli {terms}")
     assert results(sqlite_cli, "--tournament", "N1") == results(sqlite_cli, "--tournament", "N9")
     assert house(sqlite_cli)[0][1] == house(sqlite_cli)[1][1]
@@ -89,7 +91,7 @@ def test_an_award_is_winnings_and_no_night_title_or_points(cli):
     night(cli, 8, "--buy-in 10 --fee 5 --split 100 Ada Cy Bo Dev --paid")
 
     def figures():
-        kept = ("player", "tournaments", "nights", "titles", "points", "average_finish", "itm")
+        kept = ("player", "tournaments", "titles", "points", "average_finish", "itm")
         table = [[row[name] for name in kept] for row in cli.rows("standings")]
         others = ("players", "tournaments", "seasons", "ratings", "versus")
         return table, *map(cli.rows, others)

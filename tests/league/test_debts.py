@@ -1,11 +1,13 @@
 """What is left of a plan as payments are made."""
 
+import random
 from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.league.test_payments import balanced, named
+from tracker.league import debts
 from tracker.league.debts import still_owed
 from tracker.league.payments import Debt, plan
 
@@ -53,3 +55,14 @@ def test_paying_the_wrong_winner_sends_nobody_round_in_a_circle():
     winnings = {"Ada": 20, "Bo": -20, "Cy": -20, "Dev": 20}
     assert plan(winnings).payments == [("Bo", "Ada", 20), ("Cy", "Dev", 20)]
     assert still_owed(winnings, [], [Debt("Bo", "Dev", 20)]).payments == [("Cy", "Ada", 20)]
+
+
+def test_a_long_run_of_payments_off_the_plan_takes_few_searches_and_still_clears(monkeypatch):
+    rng, searches = random.Random(1), []
+    winnings = named([*range(1, 14), -91])
+    since = [Debt(*rng.sample(sorted(winnings), 2), rng.randint(1, 9)) for _ in range(500)]
+    monkeypatch.setattr(debts, "plan", lambda balances: searches.append(1) or plan(balances))
+    owed = still_owed(winnings, [], since)
+    assert not any(left_after(winnings, [*since, *owed.payments]).values())
+    assert len(owed.payments) == len(plan(left_after(winnings, since)).payments)
+    assert len(searches) < 100

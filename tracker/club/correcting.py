@@ -157,7 +157,8 @@ def _insertion(
         raise UsageError(
             "it goes with a result that is added, and its ", Flag("place"), field="insert"
         )
-    if added.place > (last := max(night.entrants or 0, *(r.place or 0 for r in night.results)) + 1):
+    field = max(night.entrants or 0, len(night.results), *(r.place or 0 for r in night.results))
+    if added.place > (last := field + 1):
         raise TrackerError(Flag("place"), f" is at most {last} here.", field="place")
     has_money = any(given.get(name) is not None for name in ("prize", "winnings", "house"))
     return insertion(connection, night, added, shares_again=not has_money)

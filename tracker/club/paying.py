@@ -1,8 +1,10 @@
 """`tracker pay`: noting money that was handed over."""
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, NamedTuple
 
 from sqlalchemy import select
@@ -98,7 +100,7 @@ def _pay_one(
         records = [
             _paid(entry, place, debt._replace(amount=n), unit) for place, n in places.items()
         ]
-    done = tx.commit(entry, "pay", _numbered(records))
+    done = tx.commit(entry, "pay", _dated(tx, records))
     parts = [record for record in records if isinstance(record, Paid)]
     said = f"{giver or house.name} paid {taker or house.name} {money.shown(paid, unit)}"
     notes = _what_follows(treasury, debt, unit, before)
@@ -113,7 +115,7 @@ def _pay_all(tx: Transaction, treasury: Treasury) -> Imported:
     selection = treasury.scope.selection
     entry = tx.change(f"pay all {selection.tournament or selection.season or ''}")
     records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
-    done = tx.commit(entry, "pay", _numbered(records))
+    done = tx.commit(entry, "pay", _dated(tx, records))
     notes = [
         Message(f"What is owed in {unit} stays; ", Flag("unit", unit), " settles that.")
         for unit, plan in found.by_unit.items()
@@ -136,7 +138,7 @@ def pay_for_night(tx: Transaction, tournament: str, entry: Change | None) -> Imp
         return Imported(entry.id if entry else None, 0, 0, ["There is nothing to pay."], [])
     entry = entry or tx.change(f"pay all {tournament}")
     records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
-    tx.commit(entry, "pay", _numbered(records))
+    tx.commit(entry, "pay", _dated(tx, records))
     return Imported(entry.id, 0, 0, [_all_paid(plans, treasury.house)], [])
 
 
@@ -154,8 +156,19 @@ def _all_paid(plans: Plans, house: House) -> str:
     return f"All paid: {names.some(made, 10)}."
 
 
-def _numbered(records: Sequence[Paid | Charged]) -> list[Paid | Charged]:
-    return [record._replace(line=line) for line, record in enumerate(records, 1)]
+def _dated(tx: Transaction, records: Sequence[Paid | Charged]) -> list[Paid | Charged]:
+    """Number the records, and give each the day of the last night that it may be for."""
+
+    @cache
+    def last_day(tournament: str | None, season: str | None) -> dt.date | None:
+        return Scope(tx.connection, Selection(tournament, season)).last_day()
+
+    return [
+        record._replace(
+            line=line, date=last_day(record.event.name if record.event else None, record.season)
+        )
+        for line, record in enumerate(records, 1)
+    ]
 
 
 def _plans(treasury: Treasury, *, is_needed: bool) -> Plans | None:
@@ -254,7 +267,6 @@ def _paid(entry: Change, place: _Place, payment: Debt, unit: str) -> Paid:
         amount=payment.amount,
         unit=unit,
         season=season,
-        date=Scope(entry.connection, Selection(tournament, season)).last_day(),
     )
 
 

@@ -16,7 +16,7 @@ HOUSE = ""
 # Mending a plan takes a search for each payment off it. Where a club has ignored its plan so often
 # since its last night, the plan is instead drawn afresh after each batch with such a payment.
 _MOST_MENDED = 10
-_BATCH = 16
+_BATCH = 12
 
 # By payer and payee.
 Debts = dict[tuple[str, str], int]

@@ -6,7 +6,7 @@ it has players. So the fewest payments come from the most groups.
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ def plan(balances: Mapping[str, int]) -> Plan:
         raise ValueError("the balances do not add up to zero")
     pairs, rest = _opposites(sorted(each for each in balances.items() if each[1]))
     is_fewest = len(rest) <= SEARCHED
-    groups = [*pairs, *(_most_groups(rest) if is_fewest else [rest])]
+    groups = [*pairs, *(_most_groups(tuple(rest)) if is_fewest else [rest])]
     return Plan(sorted(payment for group in groups for payment in _settled(group)), is_fewest)
 
 
@@ -61,26 +61,32 @@ def _opposites(balances: list[Balance]) -> tuple[list[list[Balance]], list[Balan
     return pairs, sorted(each for queue in waiting.values() for each in queue)
 
 
-def _most_groups(balances: list[Balance]) -> Iterator[list[Balance]]:
+# A plan is replayed through its payments, so each new one asks for the same searches again.
+@lru_cache(maxsize=512)
+def _most_groups(balances: tuple[Balance, ...]) -> list[list[Balance]]:
     """Order the players so that their running total is zero as often as it can be.
 
     A subset of the players is a number with a bit for each.
     """
     balance_of = {1 << index: each for index, each in enumerate(balances)}
     level = _adding_to_zero([amount for _, amount in balances])
-    holding = _holding_groups(level, len(balances))
-    subset, group = (1 << len(balances)) - 1, []
+    # As bytes, since reading one bit of an integer copies all that is above it.
+    size = (1 << len(balances)) // 8 + 1
+    holding = [each.to_bytes(size, "little") for each in _holding_groups(level, len(balances))]
+
+    def most_in(subset: int) -> int:
+        at, bit = divmod(subset, 8)
+        return sum(subsets[at] >> bit & 1 for subsets in holding)
+
+    subset, group, groups = (1 << len(balances)) - 1, [], []
     while subset:
-        _, last = max(
-            (sum(subsets >> (subset ^ bit) & 1 for subsets in holding), bit)
-            for bit in balance_of
-            if subset & bit
-        )
+        _, last = max((most_in(subset ^ bit), bit) for bit in balance_of if subset & bit)
         group.append(balance_of[last])
         subset ^= last
         if level >> subset & 1:
-            yield group
+            groups.append(group)
             group = []
+    return groups
 
 
 def _adding_to_zero(amounts: list[int]) -> int:
