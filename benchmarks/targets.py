@@ -27,6 +27,7 @@ _EVENING = (
     "night rebuy Bo",
     "night out Cy --by Ada",
     "night finish Ada Bo Cy",
+    "night finish Ada Bo Cy --paid",
 )
 
 

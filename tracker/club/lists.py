@@ -148,6 +148,7 @@ def last_night(
     )
     nights = select(table.c.name, NIGHT_DATE, table.c.season).join_from(schema.nights, table)
     nights = nights.where(tx.scope(tournament=tournament).tournaments)
+    nights = nights.where(~schema.nights.c.key.startswith(schema.AWARD))
     order = table.c.id.not_in(own), NIGHT_DATE.desc().nulls_last(), schema.nights.c.id.desc()
     found = tx.connection.execute(nights.order_by(*order).limit(1)).first()
     return FinishedNight(*found) if found else None

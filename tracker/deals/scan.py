@@ -34,7 +34,7 @@ from tracker.store.actions import KINDS, STREETS
 from tracker.store.entries import Condition
 from tracker.store.paging import among_batches, batches
 from tracker.store.schema import (
-    CUP_NIGHTS,
+    UNMET_NIGHTS,
     hands,
     matches,
     nights,
@@ -91,8 +91,8 @@ class Page(NamedTuple):
     # The step of each round that is from a hand history, by its id.
     recorded: Mapping[int, int] = {}
     is_matches: bool = False
-    # The steps of the nights that are a cup's final places, where not everyone met.
-    cup_steps: Sequence[int] = ()
+    # The steps of the nights that are a cup's final places or an award, where not everyone met.
+    unmet_steps: Sequence[int] = ()
 
 
 NO_SEATS = Seats(*[np.zeros(0, np.int64)] * len(Seats._fields))
@@ -306,8 +306,8 @@ class Scan:
         # Of a player's re-entries the best place counts.
         seats = _once_each(Seats(*np.array(rows, np.int64).T), np.minimum)
         seats.finish[seats.finish == -ABSENT] = 0
-        cups = [step[each] for each in self.run(CUP_NIGHTS).scalars() if each in step]
-        return _page(True, seats, seats, ())._replace(cup_steps=cups)
+        unmet = [step[each] for each in self.run(UNMET_NIGHTS).scalars() if each in step]
+        return _page(True, seats, seats, ())._replace(unmet_steps=unmet)
 
 
 def _shown_down() -> Condition:

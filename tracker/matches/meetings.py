@@ -97,8 +97,8 @@ class Meetings:
         kind: MetIn = "night" if page.is_nights else "hand" if page.recorded else "deal"
         if page.is_matches:
             kind = "match"
-        if page.cup_steps:
-            seats = seats.only(~np.isin(seats.contest, page.cup_steps))
+        if page.unmet_steps:
+            seats = seats.only(~np.isin(seats.contest, page.unmet_steps))
         if not self._is_summed:
             self._kept[kind].append(seats)
         elif len(seats.player):

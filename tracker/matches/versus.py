@@ -28,7 +28,7 @@ from tracker.selection.scope import Scope
 from tracker.standings.luck import compact, lead_words
 from tracker.standings.points import nights
 from tracker.store import lookup
-from tracker.store.schema import AWARDS, CUP_NIGHTS, hands, rounds, tournaments
+from tracker.store.schema import UNMET_NIGHTS, hands, rounds, tournaments
 from tracker.transaction import Transaction
 
 # A crosstable has at most this many players, and unless a screen says otherwise, is this wide.
@@ -330,7 +330,7 @@ def _shared_matches(scope: Scope, pair: Sequence[Any]) -> Iterator[tuple[Cell, .
 
 def _shared_nights(scope: Scope, pair: Sequence[Any], limit: int | None) -> Answer[SharedNight]:
     rows: list[tuple[Cell, ...]] = []
-    unmet = set(scope.connection.scalars(CUP_NIGHTS.union(AWARDS)))
+    unmet = set(scope.connection.scalars(UNMET_NIGHTS))
     for night in (night for night in nights(scope) if night.id not in unmet):
         for unit in dict.fromkeys(each.unit for each in night.finishes):
             sides = [

@@ -582,7 +582,8 @@ CUP_NIGHTS = select(starts.c.id)
 
 # The start of the key of a season's prize money, which is stored as a night with no places.
 AWARD = "award\t"
-AWARDS = select(nights.c.id).where(nights.c.key.startswith(AWARD))
+# The nights on which not everyone met.
+UNMET_NIGHTS = CUP_NIGHTS.union(select(nights.c.id).where(nights.c.key.startswith(AWARD)))
 
 seeds = Table(
     "seeds",
