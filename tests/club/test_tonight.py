@@ -32,6 +32,7 @@ def test_finishing_gives_what_record_gives(empty_file, tmp_path_factory, data, f
     folder = tmp_path_factory.mktemp("evening")
     live, typed = (Database(shutil.copy(empty_file, folder / n), notify=len) for n in "ab")
     terms = PRICES | {"fee": fee, "bounty": bounty, "rebuy_price": 15, "add_on_price": "7.50"}
+    terms |= data.draw(st.sampled_from([{}, {"house": "10%", "round": 5, "weight": "1.5"}]))
     left, waiting, out = PLAYERS[:3], PLAYERS[3:], []
     rebuys, add_ons, knockouts = [], [], Counter()
     live.start_night(*left, **terms)
@@ -192,9 +193,10 @@ def test_steps_follow_a_rename_and_a_merge(club):
     club.check()
 
 
-def test_a_night_keeps_the_date_and_the_prices_that_it_started_with(database):
+def test_a_night_keeps_the_date_and_the_current_seasons_prices_that_it_started_with(database):
     database.set_season("Spring", buy_in=20, split="100")
-    database.start_night("Ada", "Bo", season="Spring", date="2026-03-05")
+    database.save_settings(season="Spring")
+    database.start_night("Ada", "Bo", date="2026-03-05")
     database.set_season("Spring", buy_in=50)
     database.finish_night("Bo", "Ada")
     winner = database.results()[0]

@@ -100,7 +100,7 @@ Replace = Annotated[bool, Option("Replace what was recorded for this night.")]
 AsNew = Annotated[bool, Option("Count it, though it is like a night that is stored.")]
 
 
-class Terms(TypedDict, total=False):
+class NightTerms(TypedDict, total=False):
     """What is known of a night before it is played. Each is a field of `TypedNight`."""
 
     tournament: Annotated[str | None, Option("Its name; else its date.", "NAME")]
@@ -120,7 +120,7 @@ class Terms(TypedDict, total=False):
     weight: Weight
 
 
-def typed_night(finishers: Sequence[Finisher], terms: Terms, **more: Any) -> TypedNight:
+def typed_night(finishers: Sequence[Finisher], terms: NightTerms, **more: Any) -> TypedNight:
     """Gather a command's options, which have been parsed."""
     if more.get("cash") and terms.get("weight") is not None:
         raise UsageError("a cash game earns no points", field="weight")
@@ -147,7 +147,7 @@ def record(
     paid: AllPaid = False,
     replace: Replace = False,
     as_new: AsNew = False,
-    **terms: Unpack[Terms],
+    **terms: Unpack[NightTerms],
 ) -> Imported:
     """Record a night's results with no file.
 

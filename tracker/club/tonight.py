@@ -15,8 +15,8 @@ from tracker.club.recording import (
     AllPaid,
     AsNew,
     Finishers,
+    NightTerms,
     Replace,
-    Terms,
     Ties,
     is_recorded,
     store_night,
@@ -26,7 +26,7 @@ from tracker.club.recording import (
 from tracker.club.seasons import HouseCut, PrizeSplit
 from tracker.errors import TrackerError, about, unknown
 from tracker.league.payouts import Split, split_text
-from tracker.messages import Command, Flag, Message, Topic
+from tracker.messages import Command, Flag, Message, Topic, parts_of
 from tracker.money import Amount
 from tracker.operation import Access, Imported, Option, change, operation, query
 from tracker.readers.records import Result
@@ -251,7 +251,7 @@ def start_night(
     tx: Transaction,
     *players: Annotated[str, Option("Who is there; in a cash game, with how much.", "NAME[=IN]")],
     cash: Annotated[bool, Option("A cash game.")] = False,
-    **terms: Unpack[Terms],
+    **terms: Unpack[NightTerms],
 ) -> Imported:
     """Open a night, to record it as it happens.
 
@@ -456,7 +456,11 @@ def finish_night(
     # The very same night may have been recorded meanwhile.
     change_id = done.id or _empty_change(tx, f"night finish {opened.name}")
     _steps(tx).close(opened, change_id)
-    return done._replace(id=change_id)
+    # Knockouts are told as they happen, so here there is no such option to advise.
+    notes = [
+        n.partition("; see ")[0] if Flag("knockouts") in parts_of(n) else n for n in done.notes
+    ]
+    return done._replace(id=change_id, notes=notes)
 
 
 @change
