@@ -12,6 +12,7 @@ from statistics import median
 from benchmarks.bench import HERE, NOW, PYTHON, NoCorpus, peer
 from benchmarks.measure import Job, compare, fresh
 from benchmarks.targets import Targets
+from benchmarks.web import Web
 
 ROOMS = (
     *("pokerstars", "pokernow-log", "pokernow-json", "coinpoker", "ohh", "acpc"),
@@ -19,7 +20,7 @@ ROOMS = (
 )
 
 
-class Sections(Targets):
+class Sections(Targets, Web):
     """Each method that is named in SECTIONS prints some tables."""
 
     def queries(self) -> None:
@@ -153,7 +154,7 @@ TARGETS = ("deals", "history", "appended", "files", "typed", "growth", "scale", 
 SECTIONS = (
     *TARGETS,
     *("upkeep", "queries", "startup", "ranking", "pokerkit", "rooms"),
-    *("sheets", "evening", "matches", "report", "equity", "played"),
+    *("sheets", "evening", "matches", "report", "equity", "played", "web"),
 )
 
 

@@ -57,7 +57,7 @@ class Transaction:
 
     @cached_property
     def _all_ins(self) -> AllIns:
-        return AllIns(self.connection)
+        return AllIns(self.connection, public=self.public)
 
     def _keep_equity(self) -> None:
         if "_all_ins" in vars(self):
@@ -67,7 +67,7 @@ class Transaction:
         """Look up the filters among an operation's keywords."""
         selection = selection_of({**(filters or {}), **more})
         scope = Scope(self.connection, selection, self._watch, folds=self.for_people)
-        scope.all_ins = self._all_ins
+        scope.all_ins, scope.public = self._all_ins, self.public
         return scope
 
     def watching(self, what: str) -> AbstractContextManager[Progress]:

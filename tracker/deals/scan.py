@@ -13,24 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import (
     Text,
-    and_,
     case,
     cast,
-    exists,
     func,
     literal,
     null,
-    or_,
     select,
     true,
     union_all,
 )
 
 from tracker.deals.streams import WHEN
-from tracker.play.hand import SHOW, SHOWDOWN
 from tracker.render.lines import starts
 from tracker.selection.scope import NIGHT_DATE, Scope
-from tracker.store.actions import KINDS, STREETS
 from tracker.store.entries import Condition
 from tracker.store.paging import among_batches, batches
 from tracker.store.schema import (
@@ -43,6 +38,7 @@ from tracker.store.schema import (
     rounds,
     tournaments,
 )
+from tracker.store.shown import shown_down
 
 Ints = NDArray[np.int64]
 
@@ -225,7 +221,7 @@ class Scan:
         columns += [func.coalesce(own.winnings, ABSENT)]
         texts = []
         if self.cards and rules:
-            seen = _shown_down() if played else true()
+            seen = shown_down() if played else true()
             columns += [func.coalesce(case((seen, own.rank_key)), ABSENT)]
             texts = [case((seen, own.category))]
         # SQLite turns a number into text by itself, and faster.
@@ -308,25 +304,6 @@ class Scan:
         seats.finish[seats.finish == -ABSENT] = 0
         unmet = [step[each] for each in self.run(UNMET_NIGHTS).scalars() if each in step]
         return _page(True, seats, seats, ())._replace(unmet_steps=unmet)
-
-
-def _shown_down() -> Condition:
-    """Select the played hands that the table saw. A history also has its owner's hidden cards.
-
-    A hand that won unopposed does not count, as its player may have shown only one card of it.
-    """
-    own, other = hands.c, hands.alias().c
-    rival = exists().where(other.round_id == own.round_id, other.seat != own.seat, ~other.folded)
-    actions = select(plays.c.actions).filter_by(round_id=own.round_id).correlate(hands)
-    told = func.coalesce(actions.scalar_subquery(), "")
-    showdown = f"[{STREETS.index(SHOWDOWN)},"
-    shows = told.contains(literal(showdown) + cast(own.seat, Text) + f",{KINDS.index(SHOW)}]")
-    # Where a file does not say who showed, the winner of a showdown must have.
-    had_to = and_(own.collected > 0, ~told.contains(showdown), rival)
-    # Rounds that a program stored through the ORM say nothing of folding, and hide nothing.
-    return and_(
-        own.rank_key.is_not(None), or_(own.folded.is_(None), ~own.folded & (shows | had_to))
-    )
 
 
 def match_page(scope: Scope, unit: str) -> Page:

@@ -1,5 +1,6 @@
 """Finding one round by its number, and listing its actions."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Any, NamedTuple, Unpack
@@ -13,7 +14,7 @@ from tracker.hands.search import EVERY
 from tracker.messages import Command, Message, joined
 from tracker.names import counted, tidy
 from tracker.operation import Option, query
-from tracker.play import hand
+from tracker.play import games, hand
 from tracker.play.hand import SHOW, Event, RecordedHand, RecordedRound
 from tracker.render.table import amount
 from tracker.rules.reasons import Shown, why
@@ -76,7 +77,8 @@ def actions(tx: Transaction, hand: HandNumber, **filters: Unpack[HandFilters]) -
 class WholeRound(NamedTuple):
     tournament: str
     number: int
-    file: str
+    # None for a member.
+    file: str | None
     # A duel has no play, and its cards are all that there is to it.
     is_duel: bool
     recorded: RecordedRound
@@ -100,7 +102,8 @@ def one_round(scope: Scope, wanted: int | str) -> WholeRound:
             " lists its hands.",
             field="hand",
         )
-    chosen = select(players.c.name.label("player"), hands).join_from(hands, players)
+    chosen = select(players.c.name.label("player"), *map(scope.visible, hands.c))
+    chosen = chosen.join_from(hands, players)
     held = scope.connection.execute(chosen.where(hands.c.round_id == row.id).order_by(hands.c.seat))
     dealt = held.all()
     shown = [Shown._make(getattr(each, name) for name in Shown._fields) for each in dealt]
@@ -112,8 +115,31 @@ def one_round(scope: Scope, wanted: int | str) -> WholeRound:
         recorded = RecordedRound(row.line, event, "", None, row.rules, row.unit, tuple(parts))
     else:
         ((_, recorded),) = played_hands(scope.connection, [row.id])
+        recorded = _as_the_table_saw(recorded, shown) if scope.public else recorded
     reason = why(row.rules, shown, boards(row.board)) if row.settled else "not settled"
-    return WholeRound(row.tournament, row.number, row.file, is_duel, recorded, shown, reason)
+    file = None if scope.public else row.file
+    return WholeRound(row.tournament, row.number, file, is_duel, recorded, shown, reason)
+
+
+def _as_the_table_saw(recorded: RecordedRound, shown: list[Shown]) -> RecordedRound:
+    """Hide all cards but those that were shown down or, in stud, dealt face up."""
+    play = recorded.play
+    is_stud = play is not None and games.game(play.game).stud
+    cards = [
+        seen.cards or (_face_up(own.cards) if is_stud else "")
+        for own, seen in zip(recorded.hands, shown, strict=True)
+    ]
+    if play:
+        play = play._replace(
+            seats=tuple(s._replace(cards=own) for s, own in zip(play.seats, cards, strict=True)),
+            actions=tuple(a._replace(cards=re.sub(r"[^ /]", "?", a.cards)) for a in play.actions),
+        )
+    held = tuple(h._replace(cards=own) for h, own in zip(recorded.hands, cards, strict=True))
+    return recorded._replace(hands=held, play=play)
+
+
+def _face_up(stud_cards: str) -> str:
+    return " ".join(card if 2 <= at < 6 else "??" for at, card in enumerate(stud_cards.split()))
 
 
 def _find(scope: Scope, wanted: str) -> Row[Any]:

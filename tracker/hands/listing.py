@@ -12,6 +12,7 @@ from sqlalchemy import BigInteger, case, cast, func, select, true
 from tracker.answer import Answer
 from tracker.hands.search import (
     EVERY,
+    Fields,
     NameCache,
     Search,
     SearchFilters,
@@ -126,14 +127,15 @@ def rounds(
       tracker rounds --player Ada --sort losses --limit 10
     """
     scope, search = tx.scope(filters), Search.among(filters)
-    names, pages = NameCache(scope), round_pages(scope, search, _ROUND_FIELDS, limit, offset)
+    names = NameCache(scope)
+    pages = round_pages(scope, search, _visible(scope, _ROUND_FIELDS), limit, offset)
     spare = ("winnings", "player_outcome", "why", "winner") if scope.player else ()
     return Answer(
         ListedRound,
         Paged(filter(None, (_round_columns(scope, names, *page) for page in pages))),
         scope.cautions() + search.notes(scope),
         scope.why_nothing(),
-        absent=() if scope.player else _OWN,
+        absent=[*(() if scope.player else _OWN), *_private(scope)],
         hidden=_not_asked_for(search),
         for_people=lambda table: table.sparing(*spare),
     )
@@ -153,17 +155,26 @@ def hands(
     if limit is None:
         scope.work_out_all_ins(search.of_round(scope))
     names, has_pots = NameCache(scope), search.sort == "pot"
-    pages = hand_pages(scope, search, _HANDS_ROUND_FIELDS, _HAND_FIELDS, limit, offset)
+    fields = _visible(scope, _HANDS_ROUND_FIELDS), _visible(scope, _HAND_FIELDS)
+    pages = hand_pages(scope, search, *fields, limit, offset)
     spare = ("player", "category", "outcome") if scope.player else ("category", "outcome")
     return Answer(
         ListedHand,
         Paged(_hand_columns(scope, names, *page, has_pots=has_pots) for page in pages),
         scope.cautions("There is no room, position, stack or expected for") + search.notes(scope),
         scope.why_nothing(),
-        absent=() if has_pots else ["pot"],
+        absent=[*(() if has_pots else ["pot"]), *_private(scope)],
         hidden=_not_asked_for(search),
         for_people=lambda table: table.sparing(*spare),
     )
+
+
+def _visible(scope: Scope, fields: Sequence[Any]) -> Fields:
+    return list(map(scope.visible, fields))
+
+
+def _private(scope: Scope) -> tuple[str, ...]:
+    return ("file", "line") if scope.public else ()
 
 
 def _not_asked_for(search: Search) -> list[str]:
@@ -177,7 +188,8 @@ def _round_columns(
     scope: Scope, names: NameCache, is_ladder: bool, its: Columns
 ) -> list[Sequence[Any]]:
     ids = its["id"]
-    hand = _strongest(scope, ids) if is_ladder else hands_of(scope, ids, _DEALT_FIELDS, true())
+    fields = _visible(scope, _DEALT_FIELDS)
+    hand = _strongest(scope, ids) if is_ladder else hands_of(scope, ids, fields, true())
     if not (counts := Counter(hand["round_id"])):
         return []
     hand["player"] = names(players, hand["player_id"])
@@ -258,7 +270,7 @@ def _size(scope: Scope, round_id: int) -> int:
 def _own_results(scope: Scope, round_ids: Sequence[int]) -> Columns:
     """Read what the selected player held and won in each round, adding up a ladder's hands."""
     own = schema.hands.c
-    cards = case((func.count() == 1, func.nullif(func.min(own.cards), "")))
+    cards = case((func.count() == 1, func.nullif(func.min(scope.visible(own.cards)), "")))
     # The best outcome happens to be the last in the alphabet.
     chosen = (
         select(own.round_id, players.c.name, cards, func.max(own.outcome))

@@ -14,7 +14,6 @@ from operator import itemgetter
 from typing import Annotated, Any, Literal
 
 from sqlalchemy import (
-    Column,
     ColumnElement,
     FromClause,
     Table,
@@ -24,6 +23,7 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    true,
 )
 
 from tracker.deals.running import at_showdown
@@ -48,9 +48,10 @@ from tracker.store.paging import (
     transposed,
 )
 from tracker.store.schema import entries, hands, rounds, tournaments
+from tracker.store.shown import shown_down
 
-Sort = Literal["winnings", "losses", "pot"]
-Fields = Sequence[Column[Any]]
+Sort = Literal["winnings", "losses", "pot", "imported"]
+Fields = Sequence[ColumnElement[Any]]
 
 # The most rows of a short list, and how many rounds are first searched for each of them.
 SHORT, RARE = 100, 500
@@ -61,7 +62,7 @@ _FEW = 50_000
 class SearchFilters(HandFilters, total=False):
     """The filters of played hands, with what to look for in them and how to order them."""
 
-    sort: Annotated[Sort | None, Option("The largest first, in place of playing order.")]
+    sort: Annotated[Sort | None, Option("The largest first, or in the order of importing.")]
     cards: Annotated[
         str | None, Option("Only hands that hold these: AKs, AKo, AK, QQ or AhKh.", "CARDS")
     ]
@@ -83,6 +84,7 @@ class Search:
         wanted = [scope.of_player(hand.c.player_id)]
         if self.cards is not None:
             wanted.append(holds(hand.c.cards, self.cards))
+            wanted.append(shown_down(hand) if scope.public else true())
         if self.showdown:
             wanted.append(at_showdown(hand))
         return and_(*wanted)
@@ -95,6 +97,10 @@ class Search:
         chosen = scope.rounds & scope.of_unit(rounds.c.unit)
         if not self.looks_at_hands(scope):
             return chosen
+        if scope.player_id is not None:
+            # This passes over other people's tournaments without a look at their hands.
+            theirs = select(entries.c.tournament_id).filter_by(player_id=scope.player_id)
+            chosen &= rounds.c.tournament_id.in_(theirs)
         own = hands.alias()
         return chosen & exists().where(own.c.round_id == rounds.c.id, self.of_hand(scope, own))
 
@@ -102,6 +108,8 @@ class Search:
         """A round's winnings or losses are its player's, else its winners' or its worst loser's."""
         if self.sort is None:
             return list(ORDER)
+        if self.sort == "imported":
+            return [rounds.c.id]
         own = hands.alias()
         its = [own.c.round_id == rounds.c.id]
         amount: ColumnElement[Any] = func.sum(own.c.winnings)
@@ -124,7 +132,7 @@ class Search:
         return [*by_unit, directed.nulls_last(), *ORDER]
 
     def notes(self, scope: Scope) -> list[str]:
-        if self.sort is None or len(order := self._units(scope)) < 2:
+        if self.sort in (None, "imported") or len(order := self._units(scope)) < 2:
             return []
         return [
             Message(

@@ -60,6 +60,8 @@ class Frame(NamedTuple):
     folded: tuple[bool, ...]
     # Each seat's cards so far, as far as they are known.
     cards: tuple[str, ...]
+    # How many cards a player who is still in holds. 0 where that is not known.
+    hand_size: int
 
 
 class Story(NamedTuple):
@@ -120,7 +122,10 @@ def _frames(narrator: "Narrator") -> Iterator[Frame]:
         chips = tuple(map(amount, stacks)), tuple(map(money.decimal, bets))
         cards = tuple(_held(narrator, at, street, to_come) for at in range(count))
         board = board_on(recorded, street)
-        return Frame(street, seat, words, board, money.decimal(pot), *chips, tuple(folded), cards)
+        size = games.game(play.game).hand_size if play else 0
+        size = hand.STUD_STREETS.index(street) + 3 if street in hand.STUD_STREETS else size
+        table = money.decimal(pot), *chips, tuple(folded), cards
+        return Frame(street, seat, words, board, *table, size)
 
     for street in narrator.streets(with_showdown=True):
         bets = [0] * count

@@ -285,19 +285,20 @@ def grid(name: str, found: Sequence[Meeting]) -> Table:
     return Table((f"({name})", *names), rows)
 
 
-def _side(player_id: int) -> Subquery:
+def _side(scope: Scope, player_id: int) -> Subquery:
     """Select a player's rounds, each once: a ladder may hold many of their hands."""
     own = hands.c
     # `win` is the last of the outcomes in the alphabet, and a ladder has no tie.
     outcome = func.max(own.outcome).label("outcome")
-    cards = case((func.count() == 1, func.nullif(func.max(own.cards), ""))).label("cards")
+    held = func.nullif(func.max(scope.visible(own.cards)), "")
+    cards = case((func.count() == 1, held)).label("cards")
     winnings = cast(func.sum(own.winnings), BigInteger).label("winnings")
     seats = select(own.round_id, cards, outcome, winnings).where(own.player_id == player_id)
     return seats.group_by(own.round_id).subquery()
 
 
 def _shared_rounds(scope: Scope, pair: Sequence[Any], limit: int | None) -> Answer[SharedRound]:
-    one, other = (_side(each.id) for each in pair)
+    one, other = (_side(scope, each.id) for each in pair)
     both = (
         select(tournaments.c.name, rounds.c.number, one.c.outcome, other.c.outcome)
         .add_columns(one.c.cards, other.c.cards, rounds.c.board, one.c.winnings, other.c.winnings)

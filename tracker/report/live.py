@@ -1,8 +1,8 @@
-"""The queries behind pages that someone is waiting for: the table, and one player's page."""
+"""The queries behind pages that someone is waiting for: the table, a player and hands."""
 
 from typing import Annotated, NamedTuple, Unpack
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tracker import names
 from tracker.club.payments import Treasury, Unpayable
@@ -13,6 +13,7 @@ from tracker.matches.matches import Match, Pairing
 from tracker.messages import Message, Topic, topic_of
 from tracker.operation import Option, query
 from tracker.report.content import Report
+from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
 from tracker.standings.results import Result, result_rows
 from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
@@ -99,3 +100,12 @@ def _debts(scope: Scope) -> tuple[list[Transfer], list[str]]:
         return [debt for debts, _ in apart for debt in debts], list(notes)
     idle = (Topic.PLAN_MAY_BE_SHORTER, Topic.NOTHING_TO_PAY, Topic.CAPTION)
     return treasury.transfers(plan), [note for note in plan.notes if topic_of(note) not in idle]
+
+
+@query
+def count_hands(tx: Transaction, **filters: Unpack[HandFilters]) -> int:
+    """Count the hands of the selected tournaments and player, whatever other filters leave out."""
+    scope = tx.scope(filters)
+    counted = select(func.sum(entries.c.rounds)).join_from(entries, tournaments)
+    chosen = scope.tournaments, scope.of_player(entries.c.player_id)
+    return int(tx.connection.scalar(counted.where(*chosen)) or 0)

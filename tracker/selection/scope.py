@@ -8,15 +8,18 @@ from functools import cached_property
 from typing import Any
 
 from sqlalchemy import (
+    Column,
     ColumnElement,
     Connection,
     FromClause,
     Select,
     and_,
+    case,
     cast,
     exists,
     false,
     func,
+    null,
     or_,
     select,
     true,
@@ -53,6 +56,7 @@ from tracker.store.schema import (
     starts,
     tournaments,
 )
+from tracker.store.shown import shown_down
 
 NIGHT_DATE = func.coalesce(nights.c.date, tournaments.c.date)
 LEFT_OUT = "Left out:"
@@ -83,6 +87,8 @@ class Scope:
         self.connection = connection
         self.watch = watch
         self.all_ins = AllIns(connection)
+        # Whether any member may read the answer. Cards and files are then read through `visible`.
+        self.public = False
         self.selection = selection
         # Whether its season is the current one, which no filter asked for.
         self.is_season_implied = False
@@ -116,8 +122,20 @@ class Scope:
         """Add filters. The new scope shares this one's equity, and its unit for matches."""
         selection = replace(self.selection, **filters)
         other = Scope(self.connection, selection, self.watch, folds=bool(self.anonymous))
-        other.all_ins, other.match_unit = self.all_ins, self.match_unit
+        other.all_ins, other.match_unit, other.public = self.all_ins, self.match_unit, self.public
         return other
+
+    def visible(self, column: Column[Any]) -> ColumnElement[Any]:
+        """Give a column of `hands` or `rounds` as the reader may see it.
+
+        A member is told nothing of cards that were not shown down, nor where a round was read.
+        """
+        if self.public and column.name in ("cards", "category", "rank_key"):
+            unseen = "" if column.name == "cards" else None
+            return case((shown_down(column.table), column), else_=unseen).label(column.name)
+        if self.public and column.name in ("source_id", "line"):
+            return null().label(column.name)
+        return column
 
     @property
     def is_dated(self) -> bool:

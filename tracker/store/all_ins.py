@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Connection, bindparam, literal_column, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, literal_column, select, update
 
 from tracker.errors import TrackerError
 from tracker.play.hand import RecordedRound
@@ -12,6 +12,7 @@ from tracker.progress import Progress, unwatched
 from tracker.store.database.opening import Store
 from tracker.store.paging import among
 from tracker.store.schema import hands, rounds, seats, tournaments
+from tracker.store.shown import shown_down
 
 # Only such a seat's expected winnings can differ from its winnings.
 AT_STAKE = seats.c.style.bitwise_and(literal_column(str(ALL_IN_SHOWDOWN))) != literal_column("0")
@@ -20,10 +21,13 @@ _PAGE = 500
 
 
 class AllIns:
-    """Works out expected winnings for one query. `keep` stores them once the query is over."""
+    """Works out expected winnings for one query. `keep` stores them once the query is over.
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    A `public` query gets none for a round with a mucked hand, whose strength they would tell.
+    """
+
+    def __init__(self, connection: Connection, *, public: bool = False) -> None:
+        self.connection, self._public = connection, public
         # By round: a hash of all that the amounts rest on, and the amount of each live seat.
         self._new: dict[int, tuple[int, dict[int, int]]] = {}
 
@@ -43,6 +47,9 @@ class AllIns:
     def expected(self, round_ids: Sequence[int]) -> dict[tuple[int, int], int]:
         """Return the all-ins' expected winnings by round and seat, for a page of rounds."""
         query = select(seats.c.round_id, seats.c.seat, seats.c.expected)
+        if self._public:
+            mucked = hands.c.round_id == seats.c.round_id, ~hands.c.folded, ~shown_down()
+            query = query.where(~exists().where(*mucked))
         rows = self.connection.execute(query.where(among(seats.c.round_id, round_ids), AT_STAKE))
         found = {(round_id, seat): amount for round_id, seat, amount in rows}
         missing = [key for key, amount in found.items() if amount is None]

@@ -18,6 +18,7 @@ from tracker.report.page import asset
 from tracker.store.database.opening import Store
 from tracker.web import calls, operations, wording
 from tracker.web.access import Reach, Role, guard
+from tracker.web.cache import PageCache
 from tracker.web.served import TITLES, served
 from tracker.web.suggestions import suggestions
 
@@ -30,6 +31,7 @@ def create_app(store: Store, reach: Reach) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=UPLOAD_LIMIT, MAX_FORM_PARTS=100_000)
     app.extensions["tracker"] = calls.Site(store, reach)
+    app.extensions["pages"] = PageCache()
     guard(app, store, reach)
     app.register_blueprint(operations.blueprint)
     _set_up_templates(app)
@@ -51,6 +53,7 @@ def _set_up_templates(app: Flask) -> None:
     }
     app.jinja_env.filters.update(
         worded=wording.worded,
+        plain=wording.plain,
         label=wording.label,
         flag_words=wording.flag_words,
         day=day_words,

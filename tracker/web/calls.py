@@ -138,6 +138,7 @@ def token() -> str:
 
 
 def new_token() -> str:
+    g.has_form = True
     return secrets.token_urlsafe(16)
 
 

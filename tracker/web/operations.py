@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -24,7 +25,8 @@ from tracker.errors import TrackerError, UsageError
 from tracker.operation import Access
 from tracker.render.formats import render
 from tracker.web import calls, wording
-from tracker.web.access import require
+from tracker.web.access import Role, require
+from tracker.web.cache import cached
 from tracker.web.served import ROLES, Served, path_of, served
 from tracker.web.submissions import Overtaken, SentAlready
 
@@ -60,7 +62,13 @@ def _serve(command: str, format: str | None = None) -> ResponseReturnValue:
     if format:
         return _download(asked, format)
     calls.version()
-    return PAGES.get(command, plain_list if is_query else plain_form)(asked)
+    show = partial(PAGES.get(command, plain_list if is_query else plain_form), asked)
+    return cached(show) if asked.role is Role.MEMBER else show()
+
+
+def members_page(path: str) -> Callable[[Callable[[], ResponseReturnValue]], None]:
+    """Serve a page that is no command's, and that depends on its address and the database alone."""
+    return lambda show: blueprint.add_url_rule(path, show.__name__, lambda: cached(show))
 
 
 for _command in ROLES:

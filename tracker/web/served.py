@@ -26,12 +26,12 @@ _FOR_MEMBERS = {
     "payments": "Who pays whom",
     "house": "The house",
     "charges": "Expenses and dues",
-}
-_FOR_THE_ORGANISER = {
     "rounds": "Hands",
     "hands": "Players' cards",
     "show": "A hand",
     "stats": "Playing style",
+}
+_FOR_THE_ORGANISER = {
     "imports": "History",
     "undo": "Undo",
     "night start": "Start a night",

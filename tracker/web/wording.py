@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from flask import g, request
 from markupsafe import Markup, escape
+from werkzeug.datastructures import ImmutableMultiDict
 
 from tracker.errors import TrackerError
 from tracker.messages import Command, Flag, Part, parts_of
@@ -99,3 +100,8 @@ def local(path: str) -> str:
     """Let an address through if it is on this site, and else give the first page."""
     is_local = path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
     return path if is_local else "/"
+
+
+def assume(**values: str) -> None:
+    """Go on as if this page's address had these values, so that its links and filters have them."""
+    request.args = ImmutableMultiDict(request.args.to_dict(flat=False) | values)

@@ -6,7 +6,6 @@ from typing import Any
 from flask import g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
-from werkzeug.datastructures import ImmutableMultiDict
 
 from tracker.club.explain import explain
 from tracker.deals.totals import totals, units
@@ -16,7 +15,7 @@ from tracker.report import figures, live, sentences
 from tracker.report.content import NothingToReport, Report, UnitReport
 from tracker.report.page import PlayerLinks, render_sections
 from tracker.web import calls, wording
-from tracker.web.operations import ROWS_A_PAGE, blueprint, page, plain_list
+from tracker.web.operations import ROWS_A_PAGE, members_page, page, plain_list
 from tracker.web.served import Served, served
 from tracker.web.wording import address
 
@@ -47,7 +46,7 @@ def _choose_season(player: str | None = None) -> list[str]:
     seasons = calls.ask(live.played_seasons, player=player)
     filters = request.args.keys() - _WITHIN_A_SEASON - ({"player"} if player else set())
     if seasons and not filters:
-        request.args = ImmutableMultiDict([*request.args.items(True), ("season", seasons[0])])
+        wording.assume(season=seasons[0])
     return seasons
 
 
@@ -90,7 +89,7 @@ def standings(asked: Served) -> ResponseReturnValue:
     return _of_report(asked, "standings.html", facts, seasons=_choose_season())
 
 
-@blueprint.get("/progress")
+@members_page("/progress")
 def progress() -> ResponseReturnValue:
     """The charts have a page to themselves, as they are slow to draw."""
 
@@ -98,7 +97,6 @@ def progress() -> ResponseReturnValue:
         body = _sections(report, "luck", "progress", "ratings", charts=True)
         return {"body": body, "units": _units(report), "unit": report.main.unit}
 
-    calls.version()
     return _of_report(served("standings"), "progress.html", facts, seasons=_choose_season())
 
 
@@ -154,11 +152,10 @@ def bracket(asked: Served) -> ResponseReturnValue:
     return _of_report(asked, "bracket.html", facts)
 
 
-@blueprint.get("/player")
+@members_page("/player")
 def player() -> ResponseReturnValue:
     if not (name := request.args.get("player", "").strip()):
         return redirect(address("players"), 303)
-    calls.version()
     try:
         seasons = _choose_season(name)
         found = calls.ask(live.player_page, player=name, season=request.args.get("season") or None)
@@ -169,10 +166,9 @@ def player() -> ResponseReturnValue:
     )
 
 
-@blueprint.get("/points")
+@members_page("/points")
 def points() -> ResponseReturnValue:
     """How a player's points come about, under the same filters as the table."""
-    calls.version()
     try:
         given = calls.values_of(explain.parameters, request.args)
         if "player" not in given:
