@@ -57,7 +57,7 @@ def import_files(
         imported = run_import(tx.store, files, given, Request.of(options), progress)
     if tabs and not tabs.applied:
         imported.notes.append(_ignored("tab"))
-    return imported
+    return imported._replace(id=None) if options.get("dry_run") else imported
 
 
 def run_import(
@@ -67,7 +67,7 @@ def run_import(
     request: Request,
     progress: Progress = unwatched,
 ) -> Imported:
-    """Import `files`, which the user named as `given`."""
+    """Import `files`, which the user named as `given`. A dry run too gives its change's id."""
     label = names.some(given, _NAMED)
     # Sizing a large folder takes a walk of its own, which only a progress bar needs.
     total = 0 if progress is unwatched else sum(file.size for file in files)
@@ -84,7 +84,7 @@ def run_import(
             nothing = Problem(label, None, "there is no file of a known format here")
             raise BadInput([nothing], 1, "Nothing was imported.", run.remarks.notes)
         imported = _imported(run)
-        if imported.id is None:
+        if imported.id is None or request.dry_run:
             connection.rollback()
     return imported
 
@@ -96,7 +96,7 @@ def _ignored(option: str) -> Message:
 def _imported(run: ImportRun) -> Imported:
     added = run.change.rebuild.counts["added"]
     return Imported(
-        id=run.change.id if run.changed and not run.request.dry_run else None,
+        id=run.change.id if run.changed else None,
         rounds=added["round"],
         nights=max(added["night"], 0),
         headlines=headlines(run.connection, run.tournament_ids()),

@@ -117,7 +117,7 @@ class ImportOptions(TypedDict, total=False):
         int | None, Option("The year of dates that have none.", "YYYY", flagged("year", _year))
     ]
     decimal: Annotated[Literal["point", "comma"] | None, Option("The decimal mark of amounts.")]
-    cents: Annotated[bool, Option("Amounts are in hundredths of --unit.")]
+    cents: Annotated[bool, Option("Amounts are in hundredths of the unit.")]
     timezone: Annotated[
         str | None,
         Option(

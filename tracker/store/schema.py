@@ -632,3 +632,6 @@ submissions = Table(
     Column("day", Date, nullable=False, index=True),
 )
 OF_THE_WEB_APP = (links, submissions)
+
+# Gives a row if anyone may be reading: there is play to list, or the web app has its links.
+IN_USE = "SELECT 1 FROM tournaments UNION ALL SELECT 1 FROM links LIMIT 1"

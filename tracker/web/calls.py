@@ -6,13 +6,13 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from flask import current_app, g, request
 from werkzeug.datastructures import MultiDict
 
 from tracker.answer import Answer
-from tracker.errors import UsageError, quoted
+from tracker.errors import TrackerError, UsageError, quoted
 from tracker.operation import Access, Operation, Parameter
 from tracker.store.database.opening import Store
 from tracker.store.settings import saved_settings
@@ -20,8 +20,13 @@ from tracker.transaction import Transaction, running
 from tracker.web import submissions
 from tracker.web.access import Reach, Role
 
+if TYPE_CHECKING:
+    from tracker.web.importing import Upload
+
 R = TypeVar("R")
 
+# Seconds that a change waits for an import. Each that waits takes one of the server's few threads.
+PATIENCE = 3.0
 _OUTCOMES_KEPT = 200
 _FALSE = ("", "0", "false", "no", "off")
 
@@ -32,6 +37,10 @@ class Site:
 
     store: Store
     reach: Reach
+    # By key, the uploads that are waiting, or have been stored.
+    uploads: dict[str, "Upload"] = field(default_factory=dict)
+    # Held while an upload is previewed or stored, which keeps the database's write lock.
+    importing: threading.Lock = field(default_factory=threading.Lock)
     # By a form's token, what its change said, for the page that the sender is taken to.
     _outcomes: OrderedDict[str, Any] = field(default_factory=OrderedDict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -107,6 +116,9 @@ def submit(change: Operation[..., R], given: Mapping[str, Any]) -> R:
     def accept(tx: Transaction) -> None:
         submissions.accept(tx.connection, token(), request.form.get("_seen"))
 
+    if not site().importing.acquire(timeout=PATIENCE):
+        raise TrackerError("Files are being imported, so this was not stored. Try again shortly.")
+    site().importing.release()
     with running(site().store, change, given, for_people=True, first=accept) as done:
         return done
 

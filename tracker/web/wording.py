@@ -24,12 +24,19 @@ _LABELS = {
     "buy_in": "Buy-in",
     "finishers": "Players",
     "import_id": "Change",
+    "me": "Who Hero is",
     "min_nights": "Least nights",
     "new": "New name",
     "old": "Present name",
     "payee": "To",
     "payer": "From",
+    "skip_bad": "Skip bad lines",
     "tie_breaks": "Tie-breaks",
+}
+_CHOICES = {
+    Flag("columns", "ignore="): "Take it as it is",
+    Flag("dates", "dmy"): "Day first",
+    Flag("dates", "mdy"): "Month first",
 }
 
 
@@ -39,7 +46,12 @@ def label(name: str) -> str:
 
 
 def flag_words(flag: Flag) -> str:
-    return printable(label(flag.name) + ("" if flag.value is None else f": {flag.value}"))
+    if flag.value is None:
+        return label(flag.name)
+    if flag.name == "columns" and flag not in _CHOICES:
+        field, _, header = str(flag.value).partition("=")
+        return printable(f"{label(field)}: {header or 'none'}")
+    return printable(_CHOICES.get(flag) or f"{label(flag.name)}: {flag.value}")
 
 
 def plain(message: str) -> str:

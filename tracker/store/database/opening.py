@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from tracker.errors import TrackerError
 from tracker.messages import Command
 from tracker.store.database.connection import Location
-from tracker.store.schema import REVISIONS, metadata
+from tracker.store.schema import IN_USE, REVISIONS, metadata
 from tracker.store.views import VIEWS
 
 _STAMP = (
@@ -39,7 +39,7 @@ class Store(Location):
         foreign keys are checked all at once before the commit, which is far quicker."""
         self.backend.create(size)
         with self.writing(create=True) as connection:
-            if connection.exec_driver_sql("SELECT 1 FROM tournaments LIMIT 1").first():
+            if connection.exec_driver_sql(IN_USE).first():
                 yield connection
                 return
         with self.transaction(write=True, keys_last=True) as connection:

@@ -19,7 +19,7 @@ from weakref import WeakSet
 from tracker.atomic import replacing
 from tracker.errors import TrackerError
 from tracker.store.database import shares
-from tracker.store.schema import REVISIONS
+from tracker.store.schema import IN_USE, REVISIONS
 
 # Seconds to wait for a lock whose holder shows no sign of work.
 PATIENCE = 15.0
@@ -30,7 +30,7 @@ SMALL = 16_000_000
 LOGS = ("-journal", "-wal", "-shm")
 
 _READ = "SELECT count(*) FROM sqlite_master"
-_IS_EMPTY = "SELECT NOT EXISTS (SELECT 1 FROM tournaments)"
+_IS_EMPTY = f"SELECT NOT EXISTS ({IN_USE})"
 _LOG_ON = "PRAGMA journal_mode = WAL"
 T = TypeVar("T")
 

@@ -7,10 +7,9 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import Connection
 
+from tracker.shipped import shipped
 from tracker.store.database.connection import Location
 from tracker.store.schema import REVISIONS
-
-_PACKAGE = Path(__file__).resolve().parents[2]
 
 
 def upgrade(store: Location, revision: str = REVISIONS[-1]) -> None:
@@ -55,10 +54,6 @@ def _keep(store: Location, revision: str) -> str:
 
 
 def _config(connection: Connection) -> Config:
-    # A wheel has the migrations inside the package, and a checkout has them beside it.
-    scripts = _PACKAGE / "migrations"
-    if not scripts.is_dir():
-        scripts = _PACKAGE.parent / "migrations"
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
     return config
