@@ -83,3 +83,11 @@ def test_the_table_sorts_and_follows_the_database(league, phone):
     page.get_by_role("link", name="Zed").wait_for()
     page.get_by_role("columnheader", name="Player").tap()
     assert page.locator(".standings tbody th").all_inner_texts() == ["Bo", "Cy", "Zed"]
+
+
+def test_a_saved_season_is_the_current_one_and_all_seasons_lifts_it(league, member):
+    league("settings", "--season", "Spring")
+    assert players_linked(member.get("/standings")) == ["Ada", "Bo"]
+    assert set(players_linked(member.get("/standings?season="))) == {"Ada", "Bo", "Cy"}
+    assert "Autumn opener" not in member.get("/results").words
+    assert "Autumn opener" in member.get("/results?season=").words

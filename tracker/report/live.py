@@ -15,6 +15,7 @@ from tracker.operation import Option, query
 from tracker.report.content import Report
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
+from tracker.standings.current_season import season_scope
 from tracker.standings.results import Result, result_rows
 from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
 from tracker.standings.standings import BY_HELP, ORDERS, MinNights, Standings, rank_players
@@ -34,14 +35,14 @@ def quick_report(
 ) -> Report:
     """Begin a report, which works out each of its parts when that is asked for."""
     scoring = chosen_scoring(options)
-    return Report(tx.scope(options), scoring, by=by, min_nights=min_nights, is_quick=True)
+    return Report(season_scope(tx, options), scoring, by=by, min_nights=min_nights, is_quick=True)
 
 
 @query
 def played_seasons(
     tx: Transaction, player: Annotated[str | None, Option("Only theirs.", "PLAYER")] = None
 ) -> list[str]:
-    """List the seasons from the one that was played last."""
+    """List the seasons: the current one, and then from the one that was played last."""
     scope, own = tx.scope(player=player), tournaments.c
     played = select(entries.c.tournament_id).where(scope.of_player(entries.c.player_id))
     latest_first = own.date.desc().nulls_last(), own.position.desc(), own.id.desc()
@@ -50,6 +51,8 @@ def played_seasons(
         select(own.season).where(own.id.in_(played), own.season != "").order_by(*latest_first)
     ):
         found.setdefault(names.fold(season), season)
+    if (current := tx.settings.season) and (player is None or names.fold(current) in found):
+        return [found.pop(names.fold(current), current), *found.values()]
     return list(found.values())
 
 

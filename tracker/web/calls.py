@@ -77,6 +77,9 @@ def values_of(parameters: Mapping[str, Parameter], fields: MultiDict[str, str]) 
             texts = [line for text in texts for line in text.splitlines()]
         if typed := [_typed(parameter, text.strip()) for text in texts if text.strip()]:
             values[name] = typed if parameter.is_list else typed[-1]
+    # The link to all seasons has an empty season, which must not stand for the current one.
+    if "all_seasons" in parameters and fields.get("season") == "" and "season" not in values:
+        values["all_seasons"] = True
     return {name: value for name, value in values.items() if value is not False}
 
 
