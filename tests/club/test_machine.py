@@ -138,6 +138,16 @@ class Club(RuleBasedStateMachine):
         payer, payee, *_ = data.draw(st.permutations(known))
         self.imports[self.database.pay(payer, payee, amount).id] = ("payment", payer, payee, amount)
 
+    @precondition(lambda self: self.nights())
+    @rule(data=st.data(), no=st.booleans(), weight=st.integers(0, 2))
+    def mark_a_guest_and_weight_a_night_without_moving_any_money(self, data, no, weight):
+        name = data.draw(st.sampled_from(sorted(self.nights())))
+        player = data.draw(st.sampled_from(sorted(self.nights()[name][0])))
+        if marked := self.database.mark_guest(player, no=no).id:
+            self.imports[marked] = ("guest",)
+        self.database.edit_tournament(name, weight=weight)
+        self.imports[self.database.imports()[-1].id] = ("weight",)
+
     @precondition(lambda self: self.imports)
     @rule(data=st.data())
     def undo(self, data):
@@ -152,7 +162,7 @@ class Club(RuleBasedStateMachine):
             winnings.update({name: prize - paid for name, (paid, prize) in results.items()})
             house += took
             gaps.append(sum(paid - prize for paid, prize in results.values()) - took)
-        stored = {row.player: row.winnings for row in self.database.standings()}
+        stored = {row.player: row.winnings for row in self.database.standings(by="winnings")}
         assert stored == dict(winnings)
         assert sum(row.amount for row in self.database.house()) == house
         winnings["House"] = sum(row.amount for row in self.database.house(gaps="house"))

@@ -69,6 +69,8 @@ def test_a_guest_owes_no_dues_and_takes_no_adjustment(club):
     assert club.house()[-1].balance == 15
     with pytest.raises(TrackerError, match="Zed is a guest"):
         club.adjust("Zed", 1, season="S", why="Cake")
+    with pytest.raises(TrackerError, match="Zed is a guest"):
+        club.edit_result("Zed", tournament="One", points=5)
 
 
 def test_a_guest_stays_one_under_a_new_name_until_made_a_member(club):
@@ -80,6 +82,16 @@ def test_a_guest_stays_one_under_a_new_name_until_made_a_member(club):
     assert dict(table(club))["Zoe"] == 5
     club.undo()
     assert "Zoe" not in dict(table(club))
+    assert club.check().faults == []
+
+
+def test_a_member_stays_one_when_a_guest_is_merged_into_them(club):
+    final(club, "Addy", "Cy")
+    club.mark_guest("Addy")
+    club.merge_players("Addy", "Ada")
+    assert dict(table(club))["Ada"] == 3 + 3 + 2
+    club.undo()
+    assert [row.player for row in club.players() if row.guest] == ["Addy"]
     assert club.check().faults == []
 
 

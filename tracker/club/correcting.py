@@ -56,7 +56,9 @@ class ResultFigures(ResultOptions, total=False):
     prize: Annotated[Amount | None, Option("The prize, with bounties.", "AMOUNT")]
     winnings: Annotated[Amount | None, Option("The net, as in a cash game.", "AMOUNT")]
     knockouts: Annotated[int | None, Option("How many.", "N")]
-    points: Annotated[Amount | None, Option("In place of the scoring's.", "POINTS")]
+    points: Annotated[
+        Amount | None, Option("In place of the scoring's, before any weight.", "POINTS")
+    ]
 
 
 @change
@@ -345,7 +347,10 @@ def _is_net_alone(result: Result) -> bool:
 
 def _with_points(scope: Scope, correction: Correction, value: Decimal) -> Correction:
     """Correct a sheet's own points where those count, and else take the scoring's place."""
-    if not (scored := points(scope).scored):
+    league = points(scope)
+    if correction.player in league.guests:
+        raise TrackerError(f"{correction.player} is a guest, and has no points.", field="points")
+    if not (scored := league.scored):
         none = f"{correction.night_name} earns no points; "
         raise TrackerError(none, Command("adjust"), " gives some.", field="points")
     if scored[0].scoring.scoring == RECORDED:

@@ -20,11 +20,13 @@ from tracker.store import lookup
 from tracker.store.change import Change
 from tracker.store.editing import accounts_of
 from tracker.store.identity import Renamed
+from tracker.store.kinds.typed import Membership, new_key
 from tracker.store.paging import AnyRow
 from tracker.store.schema import (
     entries,
     hands,
     matches,
+    memberships,
     nights,
     results,
     rounds,
@@ -185,7 +187,12 @@ def merge_players(tx: Transaction, name: Merged, into: Kept) -> Done:
     )
     seats = tuple((row[0], row[1]) for row in connection.execute(unrecorded))
     step = Renamed(1, "", None, gone.name, kept.name, True, theirs, seats)
-    done = tx.commit(tx.change(f"players merge {gone.name} {kept.name}"), "merge", [step])
+    records: list[Renamed | Membership] = [step]
+    # Whoever stays is a guest or a member as before, whatever the other was marked as.
+    if connection.scalar(select(memberships.c.id).filter_by(player_id=gone.id).limit(1)):
+        is_guest = kept.name in lookup.guests(connection)
+        records.append(Membership(2, new_key(), None, kept.name, is_guest))
+    done = tx.commit(tx.change(f"players merge {gone.name} {kept.name}"), "merge", records)
     added = f" Their results of {names.counted(len(shared), 'cash night')} are added up."
     said = f"Merged {gone.name} into {kept.name}.{_alias_words(gone.name)}"
     return Done([said + added if shared else said], done.notes)

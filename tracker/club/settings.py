@@ -44,7 +44,7 @@ class SettingOptions(TypedDict, total=False):
     ]
     clear: Annotated[
         Sequence[str] | None,
-        Option("Forget this setting; may be repeated.", choices=Settings._fields),
+        Option("Forget this setting; may be repeated.", "SETTING", choices=Settings._fields),
     ]
 
 

@@ -169,7 +169,7 @@ def rank_players(
     field = _with_enough_nights(everyone, own_figures, _side_games(league.nights, unit), min_nights)
     by = by or subject
     if by != "points":
-        league = league._replace(ties="")
+        league = _beside_another_order(league, scope.player, by)
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
     earned, rates = league.totals(), luck.rates(field, league.nights)
     unplaced = {
@@ -200,6 +200,13 @@ def rank_players(
     race = Race(by, in_order, rates, league, anonymous, has_histories(scope, unit))
     lead = _lead(race, rows[:limit])
     return Standings(rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead)
+
+
+def _beside_another_order(league: Points, player: str | None, by: str) -> Points:
+    """Word the points for a table that is not ordered by them."""
+    is_guest = league.scored and player in league.guests
+    notes = [f"{guest_words(player)} This table is by {by}."] if is_guest else []
+    return league._replace(ties="", notes=league.notes + notes)
 
 
 def _lead(race: Race, rows: list[Standing]) -> Lead | None:
