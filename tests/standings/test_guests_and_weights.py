@@ -179,6 +179,16 @@ def test_a_cash_game_is_not_counted_among_the_nights(club):
     assert len(table(club, min_nights=1, since="2026-03-14")) == 2
 
 
+def test_an_award_goes_to_members_and_changes_no_count_of_nights(club, write):
+    duel = write("duel.txt", "5H 5C 6S 7S KD 2C 3S 8S 8D TD\n")
+    club.import_files(duel, players="Bo,Ada", unit="money", season="S")
+    club.mark_guest("Zed")
+    club.edit_tournament("One", weight=10)
+    club.award_season("S", split="100", pool=50)
+    assert [row.player for row in club.results(tournament="S award")] == ["Ada"]
+    assert table(club, "nights", min_nights=3) == [("Ada", 2), ("Bo", 2)]
+
+
 def test_a_report_scores_as_the_standings_do_and_says_how(club):
     club.mark_guest("Zed")
     club.edit_tournament("Two", weight=2)

@@ -49,6 +49,8 @@ class Night(NamedTuple):
     house: int | None = None
     # The part of `buy_in` that a room keeps.
     fee: int | None = None
+    # Whether it is a season's prizes, which nobody played for that day.
+    is_award: bool = False
     # How many times its points count.
     weight: Decimal = Decimal(1)
 

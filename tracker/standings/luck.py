@@ -218,5 +218,6 @@ def _gains(race: Race, one: Total, other: Total) -> list[float]:
                 if each.player in sign and each.unit == one.unit and each.winnings is not None
             ]
             for night in race.points.nights
+            if not night.is_award
         ]
     return [sum(each) for each in nights if each]

@@ -55,7 +55,8 @@ def nights(scope: Scope) -> list[Night]:
     query = (
         select(table.c.id, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
         .add_columns(table.c.entrants, table.c.buy_in, table.c.scored)
-        .add_columns(table.c.house, table.c.fee, func.coalesce(tournaments.c.weight, "1"))
+        .add_columns(table.c.house, table.c.fee, table.c.key.startswith(schema.AWARD))
+        .add_columns(func.coalesce(tournaments.c.weight, "1"))
         .join_from(table, tournaments)
         .where(scope.nights)
         .order_by(NIGHT_DATE.nulls_last(), table.c.source_id, table.c.id)

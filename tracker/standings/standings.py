@@ -251,9 +251,9 @@ def _with_enough_nights(
 
 
 def _side_games(nights: list[Night], unit: str) -> Counter[str]:
-    """Count each player's cash games and awards, unless nothing else was played."""
+    """Count each player's cash games, unless nothing else was played."""
     ranked = {night.tournament for night in nights if night.is_ranked}
-    others = (night for night in nights if ranked and night.tournament not in ranked)
+    others = (n for n in nights if ranked and n.tournament not in ranked and not n.is_award)
     played = {(n.tournament, f.player) for n in others for f in n.finishes if f.unit == unit}
     return Counter(player for _, player in played)
 
