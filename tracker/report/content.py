@@ -14,7 +14,7 @@ from tracker.club.corrections import Amendment, amendments
 from tracker.club.transfers import Transfer
 from tracker.deals.running import AS_THEY_FELL, has_histories, line_cautions
 from tracker.deals.scan import PAGE, in_playing_order
-from tracker.deals.totals import totals, units
+from tracker.deals.totals import totals
 from tracker.errors import TrackerError
 from tracker.hands.stats import Style, playing_styles
 from tracker.league.scoring import UNCHOSEN, Scoring
@@ -90,7 +90,7 @@ class Report:
     @cached_property
     def units(self) -> list[str]:
         """The units that were played for, from the main one."""
-        others = [] if self.scope.unit else units(totals(self.scope))
+        others = [] if self.scope.unit else self.main.standings.units
         return list(dict.fromkeys([self.main.unit, *others]))
 
     @property

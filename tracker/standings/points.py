@@ -17,6 +17,7 @@ from tracker.messages import Command, Flag, Message
 from tracker.names import counted, some
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import lookup, schema, seasons
+from tracker.store.paging import plain_rows
 from tracker.store.schema import players, results, sources, tournaments
 
 
@@ -78,13 +79,15 @@ def nights(scope: Scope) -> list[Night]:
         .where(scope.nights)
         .order_by(own.id)
     )
-    for night_id, *facts in run(rows):
-        finish = Finish(*facts)
+    for row in plain_rows(scope.connection, rows):
+        finish = Finish(*row[1:])
+        finish.incomplete = bool(finish.incomplete)
         # Points are stored as text.
-        finish.recorded, finish.bonus, finish.awarded = (
-            each and Decimal(each) for each in (finish.recorded, finish.bonus, finish.awarded)
-        )
-        finishes[night_id].append(finish)
+        if finish.recorded or finish.bonus or finish.awarded:
+            finish.recorded, finish.bonus, finish.awarded = (
+                each and Decimal(each) for each in (finish.recorded, finish.bonus, finish.awarded)
+            )
+        finishes[row[0]].append(finish)
     return [night for night in found if any(scope.unit in (None, f.unit) for f in night.finishes)]
 
 

@@ -140,6 +140,8 @@ class Standings(NamedTuple):
     anonymous: Sequence[str] = ()
     # Whether the first two rows are parted by more than luck, where that can be judged.
     lead: Lead | None = None
+    # The units that the selected players played for, in the order to show them.
+    units: Sequence[str] = ()
 
     @property
     def has_cards(self) -> bool:
@@ -199,7 +201,10 @@ def rank_players(
     in_order = {name: field[name] for name in placed}
     race = Race(by, in_order, rates, league, anonymous, has_histories(scope, unit))
     lead = _lead(race, rows[:limit])
-    return Standings(rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead)
+    played_for = units([each for each in everything if scope.player_id in (None, each.player_id)])
+    return Standings(
+        rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead, played_for
+    )
 
 
 def _beside_another_order(league: Points, player: str | None, by: str) -> Points:

@@ -73,7 +73,7 @@ def _sections(report: Report, *ids: str, charts: bool = False) -> Markup:
 
 def _units(report: Report) -> list[str]:
     """List the units to choose from, which one that is chosen does not narrow."""
-    return units(totals(report.scope.narrowed(unit=None)))
+    return units(totals(report.scope.narrowed(unit=None))) if report.scope.unit else report.units
 
 
 @page("standings")
