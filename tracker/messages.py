@@ -79,6 +79,7 @@ class Topic(Enum):
     COLUMNS_TAKEN = auto()
     ENCODING_TAKEN = auto()
     DATE_TAKEN = auto()
+    NO_HERO = auto()
 
 
 class Message(str):

@@ -44,7 +44,7 @@ def table(cli, *arguments):
 
 def test_tables_and_headlines_fold_anonymous_seats_and_csv_keeps_each(cli, write):
     headline = cli("import", write("gg.txt", HANDS)).out
-    assert "2 rounds, 1 player and anonymous seats; Hero lost 0.20 USD." in headline
+    assert headline == "2 new hands: Hero lost 0.20 USD.\n"
     assert [(r["place"], r["player"], r["winnings"]) for r in table(cli, "standings")] == [
         ("1", "Hero", "-0.20"),
         ("", LINE, "+0.20"),
@@ -118,7 +118,7 @@ def test_a_name_is_one_player_though_more_are_met_than_are_remembered(
     seats = ["aaaa1111", "bbbb2222", "cccc3333", "dddd4444"] * 2
     for number in range(7):
         write(f"in/{number}.txt", gg_hand(number + 1, *seats[number : number + 2]))
-    assert "7 rounds, 1 player and anonymous seats" in sqlite_cli("import", "in").out
+    assert sqlite_cli("import", "in").out == "7 new hands: Hero lost 0.70 USD.\n"
     won = {name[:4]: net for name, net in sqlite_cli.by_player("winnings", "winnings").items()}
     assert won == {"aaaa": "0.25", "bbbb": "0.20", "cccc": "0.20", "dddd": "0.05", "Hero": "-0.70"}
     sqlite_cli("check")

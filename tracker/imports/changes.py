@@ -12,6 +12,7 @@ from tracker.imports.headline import headlines
 from tracker.imports.request import DEALT_RULES
 from tracker.messages import Flag
 from tracker.operation import Access, Done, Limit, Offset, Option, change, operation, query
+from tracker.readers import FORMATS
 from tracker.readers.options import Options
 from tracker.render.table import Column
 from tracker.selection.filters import Filters
@@ -65,15 +66,18 @@ def imports(
     """
     scope, run = tx.scope(filters), tx.connection.execute
     every = {source.id: source for source in run(select(sources).order_by(sources.c.id))}
+    # By change, the format of each file, whatever its number of versions.
     formats: dict[int, dict[int, str]] = defaultdict(dict)
     successors: dict[int, set[int]] = defaultdict(set)
     for source in every.values():
-        formats[source.change_id][source.id] = source.format
-        if source.replaced_by:
+        # The name that an import saves is none of its files.
+        if source.format in FORMATS or not formats[source.change_id]:
+            formats[source.change_id][source.lineage] = source.format
+        if source.replaced_by and every[source.replaced_by].change_id != source.change_id:
             successors[source.change_id].add(every[source.replaced_by].change_id)
     for again in run(select(schema.repeats)):
         ids = range(again.first_source, again.last_source + 1)
-        formats[again.change_id].update((each, every[each].format) for each in ids)
+        formats[again.change_id].update((every[i].lineage, every[i].format) for i in ids)
     played = _count(tx.connection, rounds) + _count(tx.connection, matches, ~matches.c.by_cards)
     finishes = _count(tx.connection, results)
     listed = select(changes).where(schema.LISTED_CHANGES).order_by(changes.c.id)

@@ -76,7 +76,7 @@ class History:
         self.request, self.joined = request, joined
         saved = saved_settings(change.connection)
         # What the settings say, for a file that is new or is being replaced.
-        self.defaults = Options(timezone=saved.timezone, encoding=saved.encoding)
+        self.defaults = Options(timezone=saved.timezone, encoding=saved.encoding, me=saved.me)
         # A guess at whether the next files are to be read whole, so that they can be read ahead.
         self.expects_new = request.replace
 
@@ -233,6 +233,8 @@ class History:
             differing = []
         # What is stored keeps its date, wherever it is imported again.
         differing = [each for each in differing if self.request.replace or each != "timezone"]
+        # A name need not be given twice.
+        differing = [each for each in differing if options.me or each != "me"]
         if not self.is_joined(source):
             differing.append("tournament")
         if self.request.format not in (None, source.reader):

@@ -10,6 +10,8 @@ from sqlalchemy import Connection, func, select, union
 
 from tracker import names
 from tracker.messages import Command, Flag, Message
+from tracker.readers.rooms.common import HERO
+from tracker.store import lookup
 from tracker.store.paging import batches
 from tracker.store.schema import (
     entries,
@@ -110,6 +112,22 @@ def namesake_notes(connection: Connection, import_id: int, me: str | None) -> li
             " NAME.",
         )
     ]
+
+
+def hero_notes(connection: Connection, import_id: int, me: str | None) -> list[str]:
+    """Say so if this import is the first to name `me` in a room where earlier ones have a Hero."""
+    mine, hero = (lookup.find_player(connection, name) for name in (me or "", HERO))
+    if not (mine and hero) or mine.id == hero.id:
+        return []
+    since = select(sources.c.room, func.min(sources.c.change_id)).join(source_players)
+    ours, theirs = (
+        dict(connection.execute(since.filter_by(player_id=each.id).group_by(sources.c.room)).all())
+        for each in (mine, hero)
+    )
+    if not any(ours[room] == import_id for room in ours.keys() & theirs.keys()):
+        return []
+    merge = Command("players merge", hero.name, mine.name)
+    return [Message(f"Earlier files have a player {hero.name}. If that is you, run ", merge, ".")]
 
 
 def _in_one_room(connection: Connection, named: Collection[str]) -> list[str]:

@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from tracker import names
 from tracker.errors import BadInput, Problem
 from tracker.imports.headline import headlines
-from tracker.imports.lookalikes import merge_hints, namesake_notes
+from tracker.imports.lookalikes import hero_notes, merge_hints, namesake_notes
+from tracker.imports.own_headline import own_headlines, played_online
 from tracker.imports.request import ImportOptions, Request
 from tracker.imports.run import REPEATS_NAMED, ImportRun
 from tracker.messages import Flag, Message
@@ -99,9 +100,16 @@ def _imported(run: ImportRun) -> Imported:
         id=run.change.id if run.changed else None,
         rounds=added["round"],
         nights=max(added["night"], 0),
-        headlines=headlines(run.connection, run.tournament_ids()),
+        headlines=_headlines(run),
         notes=_notes(run) + outside_note(run.connection, run.tournament_ids()),
     )
+
+
+def _headlines(run: ImportRun) -> list[str]:
+    ids = run.tournament_ids()
+    own = played_online(run.connection, ids)
+    lines = headlines(run.connection, ids - own)
+    return lines + own_headlines(run.change.rebuild, own) if own else lines
 
 
 def _writing(store: Store, dry_run: bool, size: int) -> AbstractContextManager[Connection]:
@@ -130,7 +138,9 @@ def _notes(run: ImportRun) -> list[str]:
     notes += map(_ignored, sorted(run.request.options.given.keys() - run.used))
     notes += run.change.notes
     if run.formats:
-        notes += namesake_notes(run.connection, run.change.id, run.request.options.me)
+        me = run.request.options.me or run.history.defaults.me
+        notes += namesake_notes(run.connection, run.change.id, me)
+        notes += hero_notes(run.connection, run.change.id, me)
     if copies := rebuild.kind(Hands).copies:
         both = f"A converter's copy and another file both have {counted(copies, 'hand')}"
         notes.append(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tracker.errors import BadInput, Problem
 from tracker.imports.request import Request
-from tracker.messages import Command, Flag, Message, Topic
+from tracker.messages import Command, Flag, Message, Topic, topic_of
 from tracker.names import counted
 from tracker.readers.records import Bad, Note
 from tracker.store.journal import Claim, Source
@@ -33,6 +33,8 @@ class Remarks:
 
     def __init__(self, request: Request) -> None:
         self._skip_bad, self._as_new = request.skip_bad, request.options.as_new
+        # A name that was saved, and not given now, need not fit every file.
+        self._unsaid = set() if request.options.me else {Topic.NO_HERO}
         self.notes: list[Problem] = []
         # Notes on the records that were taken for others.
         self.repeats: list[Problem] = []
@@ -47,6 +49,8 @@ class Remarks:
         if isinstance(item, Bad):
             self._bad_lines += 1
             self.leave_out(file, *item)
+        elif topic_of(item.text) in self._unsaid:
+            return
         elif len(self.notes) < NOTES_KEPT:
             self.notes.append(Problem(file, *item))
         else:

@@ -71,7 +71,12 @@ class ImportOptions(TypedDict, total=False):
         Option("Name the hands that have no name.", "A,B", flagged("players", _players)),
     ]
     me: Annotated[
-        str | None, Option("Who Hero is, in hand histories.", "NAME", flagged("me", names.checked))
+        str | None,
+        Option(
+            "Your name, for Hero in hand histories; the first is saved.",
+            "NAME",
+            flagged("me", names.checked),
+        ),
     ]
     rules: Annotated[
         str | None,

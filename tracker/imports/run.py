@@ -21,8 +21,10 @@ from tracker.readers.options import Options
 from tracker.readers.records import Item, Note
 from tracker.readers.text import Document, NotText
 from tracker.rules.deals import SIBLINGS
+from tracker.store import lookup
 from tracker.store.change import Change
 from tracker.store.journal import Source
+from tracker.store.kinds.typed import SavedSetting, new_key
 from tracker.store.paging import batches
 from tracker.store.schema import repeats, source_tournaments, sources
 
@@ -97,6 +99,7 @@ class ImportRun:
         self.remarks.raise_if_refused(anything_left=bool(self.formats or self.twins))
         if not self.changed:
             return
+        self._save_me()
         rows = [(self.change.id, *run) for run in _runs(self._repeated)]
         self.journal.bulk.insert_rows(repeats, repeats.c.keys(), rows)
         self.change.finish(self.remarks.faults)
@@ -105,6 +108,13 @@ class ImportRun:
             self.remarks.repeats.clear()
             self.change.count_as_new()
         self.remarks.raise_if_refused(anything_left=True)
+
+    def _save_me(self) -> None:
+        """Save the first name that is given for me, if it is some player's."""
+        name = self.request.options.me
+        is_first = not self.history.defaults.me and "me" in self.used
+        if name and is_first and lookup.find_player(self.connection, name):
+            self.change.add_typed("settings", [SavedSetting(1, new_key(), None, "me", name)])
 
     def tournament_ids(self) -> set[int]:
         """Find the tournaments of all its files, whether new or imported before."""

@@ -1,6 +1,7 @@
 """Who "me" is: the player who was saved, or else the one whom the stored files deal to."""
 
 from collections.abc import Collection
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, exists, func, literal, select
@@ -57,6 +58,9 @@ def require_me(within: Connection | _HasConnection) -> Me:
         return found
     if saved := saved_settings(connection).me:
         why = f"You are saved as {saved}, but nothing is stored of that player."
+        if lookup.find_player(connection, HERO):
+            rename = Command("players rename", HERO, saved)
+            raise TrackerError(f"{why} If you are {HERO}, run ", rename, ".", field="player")
     elif owners := dealt_to(connection):
         why = f"The files are those of {names.some([owner.name for owner in owners])}."
     else:
@@ -73,12 +77,9 @@ def dealt_to(connection: Connection, tournament_ids: Collection[int] | None = No
     if tournament_ids is not None:
         queries = [owners.where(ids.in_(batch)) for batch in batches(tournament_ids)]
     found = {each for query in queries for each in connection.scalars(query)} - {None}
-    named = select(players.c.id, players.c.name).order_by(players.c.id)
-    return [
-        Me._make(row)
-        for batch in batches(sorted(found))
-        for row in connection.execute(named.where(players.c.id.in_(batch)))
-    ]
+    named = select(players.c.id, players.c.name)
+    rows = (connection.execute(named.where(players.c.id.in_(batch))) for batch in batches(found))
+    return sorted(map(Me._make, chain(*rows)), key=lambda each: names.natural(each.name))
 
 
 def _sees_own_cards() -> ColumnElement[Any]:

@@ -73,9 +73,9 @@ def find(connection: Connection, change_id: int | None) -> AnyRow:
 
 def title(connection: Connection, chosen: AnyRow) -> str:
     """Call a change an import if it read files, as in `import 3`."""
-    typed = select(sources.c.format).filter_by(change_id=chosen.id).order_by(sources.c.id.desc())
-    format = connection.scalar(typed.limit(1))
-    return f"{'import' if format is None or format in FORMATS else 'change'} {chosen.id}"
+    own = select(sources.c.format).filter_by(change_id=chosen.id).distinct()
+    formats = set(connection.scalars(own))
+    return f"{'change' if formats and formats.isdisjoint(FORMATS) else 'import'} {chosen.id}"
 
 
 def preview(connection: Connection, chosen: AnyRow) -> str:

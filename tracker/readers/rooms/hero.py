@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from tracker.messages import Flag, Message
+from tracker.messages import Flag, Topic
 from tracker.readers.records import Item, Night, Note, RecordedHand, RecordedRound, Result
 from tracker.readers.rooms.common import HERO
 
@@ -30,6 +30,5 @@ def renamed(items: Iterable[Item], me: str) -> Iterator[Item]:
             item = item._replace(results=tuple(named(item.results)))
         yield item
     if stored and not found:
-        yield Note(
-            None, Message(f"no one here is called {HERO}, so ", Flag("me"), " changes nothing")
-        )
+        said = f"no one here is called {HERO}, so ", Flag("me"), " changes nothing"
+        yield Note.of(Topic.NO_HERO, None, *said)
