@@ -41,6 +41,8 @@ JOBS = {
         "seasons award": "club.awards.award_season",
         "tournaments": "club.lists.tournaments",
         "tournaments start": "matches.cups.start_tournament",
+        "tournaments join": "matches.cups.join_tournament",
+        "tournaments pair": "matches.cups.pair",
         "tournaments withdraw": "matches.cups.withdraw",
         "tournaments edit": "club.editing.edit_tournament",
         "tournaments remove": "club.correcting.remove_tournament",

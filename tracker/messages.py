@@ -35,6 +35,7 @@ _SPELLINGS = {
     "ties": "--tie",
     "columns": "--column",
     "format": "--as",
+    "from_table": "--from",
 }
 
 

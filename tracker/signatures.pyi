@@ -121,6 +121,8 @@ class Signatures:
     match = _call(_playing.match)
     matches = _rows(_matches.matches)
     start_tournament = _call(_cups.start_tournament)
+    join_tournament = _call(_cups.join_tournament)
+    pair = _call(_cups.pair)
     withdraw = _call(_cups.withdraw)
     pairings = _rows(_cups.pairings)
     bracket = _either(_cups.bracket, _matches.BracketPairing, _matches.BracketPlace)

@@ -51,13 +51,14 @@ FIELDS = {
     typed.Rescoring: "line key event season clears scoring best knockout attendance tie_breaks",
     typed.SavedSetting: "line key event name value",
     typed.Membership: "line key event player guest accounts",
-    typed.Start: "line event key system players unit stages buy_in split edition",
+    typed.Start: "line event key system players unit stages buy_in split edition third_place legs",
+    records.Ruling: "line event key action stage first second",
     typed.Withdrawn: "line event key player stage played",
 }
 # As `records.kind` has them.
 NAMES = (
-    "rename game edit settling start duels ladder hand night match withdrawal correction payment"
-    " charge adjustment prices scoring setting membership"
+    "rename game edit settling start duels ladder hand night match withdrawal ruling correction"
+    " payment charge adjustment prices scoring setting membership"
 )
 
 

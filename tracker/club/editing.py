@@ -23,6 +23,7 @@ from tracker.store.identity import Renamed
 from tracker.store.kinds.typed import Membership, new_key
 from tracker.store.paging import AnyRow
 from tracker.store.schema import (
+    FIELDS,
     entries,
     hands,
     matches,
@@ -30,7 +31,6 @@ from tracker.store.schema import (
     nights,
     results,
     rounds,
-    seeds,
     source_tournaments,
     sources,
     starts,
@@ -241,8 +241,8 @@ def _why_two(connection: Connection, ids: Sequence[int]) -> str | None:
     faced = select(matches.c.tournament_id).where(
         matches.c.first_id.in_(ids), matches.c.second_id.in_(ids)
     )
-    seeded = select(starts.c.tournament_id).join(seeds)
-    drawn = intersect(*(seeded.where(seeds.c.player_id == each) for each in ids))
+    seeded = select(starts.c.tournament_id).join(FIELDS, FIELDS.c.start_id == starts.c.id)
+    drawn = intersect(*(seeded.where(FIELDS.c.player_id == each) for each in ids))
     name = connection.scalar(named.where(tournaments.c.id.in_(faced) | tournaments.c.id.in_(drawn)))
     return name and f"they are opponents in {name}"
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
+from sqlalchemy import select
+
 from tracker import names
 from tracker.errors import TrackerError, Unreadable
 from tracker.imports import growth, history
@@ -15,7 +17,17 @@ from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers import Format, UnknownFormat
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Duels, Event, Item, Night, Note, RecordedRound, Skipped
+from tracker.readers.records import (
+    Bad,
+    Duels,
+    Event,
+    Item,
+    Night,
+    Note,
+    RecordedRound,
+    Ruling,
+    Skipped,
+)
 from tracker.readers.text import CHUNK, Document
 from tracker.rooms import POKERNOW
 from tracker.rules.deals import SIBLINGS
@@ -24,7 +36,7 @@ from tracker.store.kinds import BY_SHAPE
 from tracker.store.kinds.base import APART
 from tracker.store.kinds.deals import part_of, with_defaults
 from tracker.store.kinds.games import GameWatcher
-from tracker.store.schema import sources
+from tracker.store.schema import sources, starts
 
 # Stands for all of a file's deals, which have no keys of their own.
 _DEALS = ""
@@ -114,8 +126,13 @@ class FileImport:
                 self.remarks.add(self.document.name, item)
             elif isinstance(item, Skipped):
                 self._from_line = item.before_line
-            else:
+            elif not isinstance(item, Ruling) or self._is_started(item.event):
                 yield item
+
+    def _is_started(self, own: Event) -> bool:
+        """Tell whether a record with this event goes into a tournament that has pairings."""
+        event = self.history.joined or (self.last and self.last.event) or own
+        return bool(self.change.connection.scalar(select(starts.c.id).filter_by(key=event.key)))
 
     def _source(self, first: Any) -> Source:
         source_id, last, document = self.change.new_source_id(), self.last, self.document

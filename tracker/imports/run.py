@@ -14,6 +14,7 @@ from tracker.imports.ledgers import Downloads
 from tracker.imports.one_file import Empty, FileImport, Held, Stored, own_event
 from tracker.imports.remarks import Remarks
 from tracker.imports.request import Request
+from tracker.imports.swiss_stages import BegunStages
 from tracker.messages import Flag, Message, Topic
 from tracker.progress import Progress, unwatched
 from tracker.readers import LEDGER, Format, UnknownFormat
@@ -51,6 +52,7 @@ class ImportRun:
         name = request.options.tournament
         self.joined = self.change.tournaments.named(name) if name else None
         self.history = History(self.change, request, self.joined)
+        self._stages = BegunStages(self.change)
         self.downloads = Downloads(self.change, request)
         # The formats that it stored, and the options that those take.
         self.formats: set[Format] = set()
@@ -102,6 +104,7 @@ class ImportRun:
         self._save_me()
         rows = [(self.change.id, *run) for run in _runs(self._repeated)]
         self.journal.bulk.insert_rows(repeats, repeats.c.keys(), rows)
+        self._stages.keep()
         self.change.finish(self.remarks.faults)
         # --as-new settles the doubts if there are any, and else sets apart every repeat.
         if self.request.options.as_new and not self.remarks.has_doubted:
@@ -188,6 +191,8 @@ class ImportRun:
             self.remarks.refuse(document.name, None, cause)
             return
         _check_rules(options, reader)
+        # A list that only grows corrects nothing, but more deals or hands may turn their match.
+        self._stages.note(read.replaces or (() if reader.kind == "match" else read.previous))
         self._store(FileImport(self.history, self.remarks, document, reader, options, read))
 
     def _taken(self, options: Options, reader: Format, last: Source | None) -> Options:

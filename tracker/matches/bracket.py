@@ -13,6 +13,7 @@ _DRAWN, _PLAIN = "─│┐┘├…", "-|+++~"
 _NAME_WIDTH = 28
 _NOBODY = "(nobody)"
 _TITLES = {"winners": "Winners' side", "losers": "Losers' side", "final": "Final"}
+_TITLES["third"] = "Third place"
 
 
 class _Node(NamedTuple):
@@ -44,7 +45,7 @@ class Drawing:
         last = {each.side: each for each in self.bracket.pairings}
         found = []
         for side, pairing in last.items():
-            if len(last) > 1:
+            if self.bracket.system.lives > 1 or side == "third":
                 found += ["", _TITLES[side], "=" * len(_TITLES[side])]
             found += _in_bands(self._won(pairing))
         return [line.rstrip() for line in found[1:]]
@@ -54,8 +55,11 @@ class Drawing:
         below = [
             self._entrant(pairing, *each) for each in zip(players, pairing.origins, strict=True)
         ]
-        score = "forfeit" if pairing.state == "forfeit" else ""
-        score = score if pairing.match is None else self.scores.get(pairing.match, "")
+        score = "" if pairing.match is None else self.scores.get(pairing.match, "")
+        if pairing.earlier:
+            score = legs_text(self.bracket, pairing, pairing.winner or pairing.first)
+        if pairing.state == "forfeit":
+            score = f"{score}, forfeit" if score else "forfeit"
         name = self.names[pairing.winner - 1] if pairing.winner else ""
         if pairing.is_void:
             name = _NOBODY
@@ -76,6 +80,13 @@ class Drawing:
             return _Node(_NOBODY, pairing.stage - 1)
         whence = f"{source.side}' side" if origin.won else f"stage {source.stage} loser"
         return _Node(f"({whence})", pairing.stage - 1)
+
+
+def legs_text(bracket: Bracket, pairing: Fixture, player: int | None) -> str:
+    """Write the legs of a pairing as one player saw them: `2-1, 0-0`, or with no scores `W, D`."""
+    sides = (bracket.legs_of(pairing, each) for each in (player, pairing.opponent(player or 0)))
+    legs = zip(*sides, strict=True)
+    return ", ".join(own if own.isalpha() else f"{own}-{other}" for own, other in legs)
 
 
 def encodable(lines: list[str], encoding: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""A tournament of matches: starting it, withdrawing from it, its pairings and its bracket."""
+"""A tournament of matches: starting, joining and leaving it, its pairings and its bracket."""
 
 import datetime as dt
 import random
@@ -23,9 +23,11 @@ from tracker.matches.matches import (
     bracket_rows,
     brackets,
     progress,
+    rematches,
     scores,
 )
 from tracker.matches.playing import Date, Season, commit, event_for, known_as
+from tracker.matches.qualifying import qualifiers
 from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
 from tracker.operation import Access, Done, Imported, Option, flagged, operation, query
@@ -37,7 +39,7 @@ from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
 from tracker.store.brackets import Started, started_named
 from tracker.store.change import Change
-from tracker.store.kinds.typed import Start, Withdrawn
+from tracker.store.kinds.typed import Start, Withdrawn, new_key
 from tracker.store.schema import starts
 from tracker.store.seasons import saved_prices
 from tracker.transaction import Transaction
@@ -50,7 +52,7 @@ def start_tournament(
     tx: Transaction,
     name: Annotated[str, Option("The tournament.", "NAME", names.checked)],
     *players: Annotated[
-        str, Option("The players, from the top seed down.", "PLAYER", names.checked, is_needed=True)
+        str, Option("The players, from the top seed down.", "PLAYER", names.checked)
     ],
     system: Annotated[
         Literal["round-robin", "swiss", "knockout", "double-knockout"],
@@ -61,6 +63,15 @@ def start_tournament(
     ] = None,
     stages: Annotated[
         int | None, Option("The stages of a Swiss; else enough to leave one unbeaten.", "N")
+    ] = None,
+    third_place: Annotated[bool, Option("A knockout's semi-final losers play for third.")] = False,
+    legs: Annotated[int, Option("How often each pair meets: 1 or 2.", "N", bounds=(1, 2))] = 1,
+    from_table: Annotated[
+        str | None,
+        Option("Seed it by the table of this tournament or season.", "NAME", flags=["--from"]),
+    ] = None,
+    top: Annotated[
+        int | None, Option("How many of that table play; else all.", "N", bounds=(1, limits.SEEDS))
     ] = None,
     buy_in: Annotated[Amount | None, Option("What each pays into the pool.", "AMOUNT")] = None,
     split: Annotated[
@@ -78,8 +89,14 @@ def start_tournament(
 
     Example:
       tracker tournaments start Cup Odile Pavel Quinn Rosa --system knockout
+      tracker tournaments start Finals --from Spring --top 4 --system knockout
     """
+    if top is not None and from_table is None:
+        raise TrackerError(Flag("top"), " needs a table; name it with ", Flag("from_table"), ".")
+    qualified, notes = qualifiers(tx.connection, from_table, top) if from_table else ([], [])
+    players = (*qualified, *players)
     _check_start(players, system, stages)
+    _check_terms(system, third_place, legs)
     refuse_mistyped_season(tx.connection, season)
     season = season or tx.settings.season
     parser = AmountParser()
@@ -98,6 +115,7 @@ def start_tournament(
             f"There is a tournament {found.name!r} already; choose another name.", field="name"
         )
     change = tx.change(f"tournaments start {name}")
+    change.notes += notes
     day = checked_day(date or dt.date.today())
     event = event_for(change, name, day)._replace(date=day, season=season)
     prices = _prices(change, given, season)
@@ -113,8 +131,10 @@ def start_tournament(
         stages=stages,
         buy_in=prices.buy_in or None,
         split=payouts.split_text(prices.split) if prices.split else None,
+        third_place=third_place,
+        legs=legs,
     )
-    return commit(tx, change, "start", start)
+    return commit(tx, change, "start", [start])
 
 
 def _prices(change: Change, given: Prices, season: str | None) -> Prices:
@@ -152,6 +172,15 @@ def _check_start(field: Sequence[str], system: str, stages: int | None) -> None:
     _refuse_twice(field, field)
 
 
+def _check_terms(system: str, third_place: bool, legs: int) -> None:
+    if third_place and system != "knockout":
+        raise TrackerError(
+            Flag("third_place"), f" is for a knockout; a {system} has a third place anyway."
+        )
+    if legs > 1 and system == "swiss":
+        raise TrackerError(Flag("legs"), " is not for a Swiss, in which two meet only once.")
+
+
 def _refuse_twice(typed: Sequence[str], known: Sequence[str]) -> None:
     seen: dict[str, int] = {}
     for at, name in enumerate(known):
@@ -185,9 +214,8 @@ def withdraw(
       tracker tournaments withdraw Cup Quinn
     """
     cup = _started(tx, tournament)
-    found = lookup.find_player(tx.connection, player)
-    if not (seed := found and cup.seeds.get(found.id)):
-        raise TrackerError(cup.not_playing(player), field="player")
+    with about("player"):
+        seed = cup.seed(player)
     if cup.bracket.is_over:
         raise TrackerError(f"{cup.name} is over, so there is nothing to forfeit.")
     if not cup.bracket.may_withdraw(seed):
@@ -197,13 +225,112 @@ def withdraw(
         line=1,
         # It says nothing of the tournament's date or season.
         event=Event(cup.event.key, cup.name),
-        key=f"{cup.event.key}\t{seed}",
+        key=new_key(),
         player=cup.player(seed),
         stage=when.stage,
         played=when.played,
     )
     change = tx.change(f"tournaments withdraw {tournament} {player}")
-    return commit(tx, change, "withdraw", withdrawn, f"{names.tidy(player)} withdrew.")
+    records = [withdrawn, *cup.keep_begun_stages(when.stage + 1)]
+    return commit(tx, change, "withdraw", records, f"{names.tidy(player)} withdrew.")
+
+
+@operation(Access.WRITE)
+def join_tournament(
+    tx: Transaction,
+    tournament: Name,
+    player: Annotated[str, Option("Who comes late.", "PLAYER", names.checked)],
+) -> Imported:
+    """Enter a player late into a started tournament, as its last seed.
+
+    A Swiss takes them from its first stage in which nobody has played, and a round robin gives
+    them a match with everyone. A knockout is drawn again, so it must not have begun.
+
+    Example:
+      tracker tournaments join Cup Sami
+    """
+    cup, name = _started(tx, tournament), known_as(tx.connection, player)
+    _check_late_entry(cup, name)
+    bracket, stage = cup.bracket, 1
+    if bracket.system.by_scores:
+        stage = bracket.ready[0].stage + bracket.has_begun(bracket.ready[0].stage)
+        kept = cup.keep_begun_stages(stage)
+    else:
+        played = [each for each in bracket.pairings if each.matches]
+        kept = [each for at in range(1, bracket.stages + 1) for each in cup.keep(at, played)]
+    if stage > bracket.stages:
+        raise TrackerError(f"The last stage of {cup.name} has begun, so nobody can join it.")
+    change = tx.change(f"tournaments join {tournament} {player}")
+    if cup.start.buy_in:
+        change.notes.append(
+            f"{name} pays the buy-in, {money.shown(cup.start.buy_in, cup.start.unit)}."
+        )
+    said = f"{name} joined{f', and plays from stage {stage}' if stage > 1 else ''}."
+    return commit(tx, change, "join", [cup.ruling("join", stage, name), *kept], said)
+
+
+def _check_late_entry(cup: Started, name: str) -> None:
+    if name in cup.names:
+        if cup.seed(name) in cup.bracket.withdrawn:
+            advice = Message(Command("undo"), " the withdrawal to bring them back.")
+            raise TrackerError(f"{name} has withdrawn from {cup.name}; ", advice, field="player")
+        raise TrackerError(f"{name} is in {cup.name} already.", field="player")
+    if cup.bracket.is_over:
+        raise TrackerError(f"{cup.name} is over, so nobody can join it.")
+    if cup.bracket.system.lives and cup.matches:
+        raise TrackerError(
+            f"Nobody can join {cup.name}, as a knockout closes with its first match."
+        )
+    if len(cup.names) == limits.SEEDS:
+        raise TrackerError(f"A tournament has at most {limits.SEEDS} players.")
+
+
+@operation(Access.WRITE)
+def pair(
+    tx: Transaction,
+    tournament: Name,
+    first: Annotated[str, Option("A player.", "A")],
+    second: Annotated[str, Option("Their opponent.", "B")],
+) -> Imported:
+    """Pair two players by hand in the current stage of a Swiss, and the rest anew.
+
+    Matches that were played stand, and so do other pairs that were made by hand.
+
+    Example:
+      tracker tournaments pair Cup Odile Rosa
+    """
+    cup = _started(tx, tournament)
+    if not cup.bracket.system.by_scores:
+        raise TrackerError(
+            f"Only a Swiss is paired by hand, and {cup.name} is a {cup.start.system}."
+        )
+    if cup.bracket.is_over:
+        raise TrackerError(f"{cup.name} is over, so there is nothing to pair.")
+    stage = cup.bracket.ready[0].stage
+    with about("first"):
+        one = _free_player(cup, first, stage)
+    with about("second"):
+        other = _free_player(cup, second, stage)
+    if one == other:
+        raise TrackerError(f"{one} is on both sides; name two players.", field="second")
+    decided = [each for each in cup.bracket.pairings if not each.is_open]
+    records = [cup.ruling("pair", stage, one, other), *cup.keep(stage, decided)]
+    change = tx.change(f"tournaments pair {tournament} {first} {second}")
+    return commit(tx, change, "pair", records, f"{one} plays {other} in stage {stage}.")
+
+
+def _free_player(cup: Started, typed: str, stage: int) -> str:
+    """Give the name of a player who is in this stage of a Swiss, and has no result there."""
+    seed, bracket = cup.seed(typed), cup.bracket
+    name = cup.player(seed)
+    own = [each for each in bracket.pairings if each.stage == stage and seed in each.players]
+    if seed in bracket.withdrawn:
+        raise TrackerError(f"{name} has withdrawn from {cup.name}.")
+    if not own:
+        raise TrackerError(f"{name} plays only from stage {bracket.terms.joined[seed]}.")
+    if own[0].state in ("played", "forfeit"):
+        raise TrackerError(f"{name} has a result in stage {stage}, which stands.")
+    return name
 
 
 def _started(tx: Transaction, name: str) -> Started:
@@ -224,7 +351,7 @@ def pairings(tx: Transaction, **filters: Unpack[UnitlessFilters]) -> Answer[Pair
     for cup in brackets(scope):
         wanted = cup.seeds.get(scope.player_id or 0)
         rows += _ready(cup, wanted)
-        news += _byes(cup, wanted)
+        news += [*_byes(cup, wanted), *rematches(cup)]
         if cup.bracket.is_over and is_named:
             news.append(progress(cup))
     if not (rows or news):

@@ -9,6 +9,8 @@ from typing import Annotated, NamedTuple, Unpack
 from sqlalchemy import Connection, func, select, true
 
 from tracker.answer import Answer
+from tracker.league.pairings import Fixture
+from tracker.matches.bracket import legs_text
 from tracker.messages import Message, Topic
 from tracker.names import counted, natural, some
 from tracker.operation import Limit, Offset, query
@@ -130,8 +132,18 @@ def progress(tournament: Started) -> str:
         winners = [name(seed) for seed, place in bracket.places.items() if place == 1]
         won = "won" if len(winners) == 1 else "share first place"
         return f"{tournament.name} is over: {some(winners)} {won}."
-    ready = (f"{name(each.first)} v {name(each.second)}" for each in bracket.ready)
+    legs = ("", " (second leg)", " (decider)")
+    ready = (f"{name(e.first)} v {name(e.second)}{legs[len(e.earlier)]}" for e in bracket.ready)
     return f"{tournament.name}, to play now: {some(ready, 4)}."
+
+
+def rematches(tournament: Started) -> list[str]:
+    """Say who meets again in a Swiss."""
+    return [
+        f"{' and '.join(map(tournament.player, each.players))} have played before, and meet again"
+        f" in stage {each.stage} of {tournament.name}."
+        for each in tournament.bracket.rematches
+    ]
 
 
 def headlines(
@@ -152,7 +164,7 @@ def headlines(
             sides += int(count)
         played_in = tournaments.c.id.in_(select(own.tournament_id).where(free))
         names.update(connection.scalars(select(tournaments.c.name).where(played_in)))
-    lines = list(map(progress, begun))
+    lines = [line for cup in begun for line in (progress(cup), *rematches(cup))]
     if wins:
         where = counted(len(names), "tournament") if len(names) > 1 else min(names)
         most = max(wins.values())
@@ -172,11 +184,13 @@ def scores(tournament: Started) -> dict[int, str]:
     }
 
 
-def _score_of_pairing(tournament: Started, match: int | None, first: int | None) -> str | None:
-    if match is None:
+def _score_of_pairing(tournament: Started, pairing: Fixture) -> str | None:
+    if pairing.earlier:
+        return legs_text(tournament.bracket, pairing, pairing.first)
+    if pairing.match is None:
         return None
-    row = tournament.matches[match]
-    return score_text(row, turned=tournament.seeds[row.first_id] != first)
+    row = tournament.matches[pairing.match]
+    return score_text(row, turned=tournament.seeds[row.first_id] != pairing.first)
 
 
 def bracket_rows(tournament: Started) -> Answer[BracketPairing] | Answer[BracketPlace]:
@@ -188,7 +202,7 @@ def bracket_rows(tournament: Started) -> Answer[BracketPairing] | Answer[Bracket
                 stage=pairing.stage,
                 first=name(pairing.first) or None,
                 second=name(pairing.second) or None,
-                score=_score_of_pairing(tournament, pairing.match, pairing.first),
+                score=_score_of_pairing(tournament, pairing),
                 winner=name(pairing.winner) or None,
                 state=pairing.state,
                 side=pairing.side,
@@ -214,13 +228,14 @@ def bracket_rows(tournament: Started) -> Answer[BracketPairing] | Answer[Bracket
                 seed=line.player,
             )
         )
+    unplaced = [] if tournament.matches or bracket.is_over else ["place"]
     gone = Message(f"Withdrawn: {some(map(name, bracket.withdrawn), 20)}.", topic=Topic.CAPTION)
     return Answer(
         BracketPlace,
         rows,
         [gone] if bracket.withdrawn else [],
         absent=[] if "buchholz" in used else ["buchholz"],
-        hidden=unused(BracketPlace._fields, rows, "unplayed"),
+        hidden=[*unused(BracketPlace._fields, rows, "unplayed"), *unplaced],
     )
 
 

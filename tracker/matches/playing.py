@@ -9,17 +9,18 @@ from sqlalchemy import Connection, select
 from tracker import names
 from tracker.days import checked_day
 from tracker.errors import TrackerError, quoted
+from tracker.league.pairings import Fixture
 from tracker.matches.matches import headlines
 from tracker.messages import Command, Flag, Message
 from tracker.operation import Access, Day, Imported, Option, flagged, operation
 from tracker.readers.matches import events, outcome
-from tracker.readers.records import Event, MatchResult, Outcome, Score, by_score
+from tracker.readers.records import Event, MatchResult, Outcome, Ruling, Score, by_score
 from tracker.selection.filters import day_option
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
-from tracker.store.brackets import Started, started
+from tracker.store.brackets import Started, is_forfeit, started
 from tracker.store.change import Change
-from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, Matches, in_words
+from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, Matches, forfeit_words, in_words
 from tracker.store.kinds.nights import FINAL
 from tracker.store.paging import AnyRow
 from tracker.store.schema import (
@@ -53,6 +54,7 @@ def match(
     second: Annotated[str, Option("The opponent.", "B", names.checked)],
     *,
     draw: Annotated[bool, Option("Nobody won.")] = False,
+    forfeit: Annotated[bool, Option("B did not come; in a draw, neither did.")] = False,
     score: Annotated[
         str | Score | None, Option("The score; the higher wins.", "A-B", _parse_score)
     ] = None,
@@ -67,7 +69,8 @@ def match(
 ) -> Imported:
     """Record a match: A beat B.
 
-    In a tournament that was started, the two must be paired.
+    In a tournament that was started, the two must be paired. There a forfeit scores, but is no
+    win and is not rated.
 
     Example:
       tracker match Odile Pavel --score 3-2
@@ -77,7 +80,11 @@ def match(
     points = None if score is None else _parse_score(score)
     result = _result(points, draw)
     refuse_mistyped_season(tx.connection, season)
+    if forfeit and points:
+        raise TrackerError("A forfeit has no score; leave out ", Flag("score"), ".", field="score")
     said = in_words(first, second, result, points)
+    if forfeit:
+        said = forfeit_words(first, second, is_void=draw)
     change = tx.change(f"match {said}")
     day = checked_day(date or dt.date.today())
     event = event_for(change, tournament, day)._replace(season=season)
@@ -85,29 +92,66 @@ def match(
     if tournament_id is None:
         # A tournament that is there already stays in its season.
         event = event._replace(season=season or tx.settings.season)
+    cup = next(started(tx.connection, tournaments.c.id == tournament_id), None)
+    one, other = pair = [known_as(tx.connection, name) for name in (first, second)]
     earlier = _meetings(tx.connection, tournament_id, first, second)
-    if replace:
-        old = _to_correct(change, [row for row in earlier if date in (None, row.day)])
-        day, meeting = old.day, old.meeting
-        (claim,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [old.id]))
-        event = event._replace(season=season or claim.record.event.season)
+    old = _to_correct(change, earlier, date, cup, pair) if replace else None
+    if cup and not (old or early):
+        _refuse_early(cup, pair)
+    record: Ruling | MatchResult
+    if forfeit:
+        record = _forfeit(tx.connection, cup, pair, old, is_void=draw)
     else:
         meeting = 1 + max((row.meeting for row in earlier if row.day == day), default=0)
-        cup = next(started(tx.connection, tournaments.c.id == tournament_id), None)
-        if cup is None:
-            change.notes += _paired_elsewhere(tx.connection, first, second)
+        if old and not is_forfeit(old):
+            day, meeting = old.day, old.meeting
+            event = event._replace(season=season or _season_of(change, old))
+        elif cup is None:
+            change.notes += _paired_elsewhere(tx.connection, pair)
             change.notes += _met_again(meeting, day)
-        elif not early:
-            _refuse_early(cup, first, second)
-    one, other = (known_as(tx.connection, name) for name in (first, second))
-    key = f"{events.occasion(day, one, other)}\t{meeting}"
-    record = MatchResult(1, event._replace(date=day), key, one, other, result, points, day, meeting)
-    return commit(tx, change, "match", record, f"{said}.")
+        key = f"{events.occasion(day, one, other)}\t{meeting}"
+        record = MatchResult(
+            1, event._replace(date=day), key, one, other, result, points, day, meeting
+        )
+    kept = cup.keep_begun_stages((old.stage or 1) + 1) if cup and old else []
+    return commit(tx, change, "match", [record, *kept], f"{said}.")
 
 
-def commit(tx: Transaction, change: Change, command: str, record: Any, *said: str) -> Imported:
-    """Store a command's record, and say how its tournament now stands."""
-    done = tx.commit(change, command, [record], change.supersedes)
+def _season_of(change: Change, row: AnyRow) -> str | None:
+    (claim,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [row.id]))
+    season: str | None = claim.record.event.season
+    return season
+
+
+def _forfeit(
+    connection: Connection,
+    cup: Started | None,
+    pair: Sequence[str],
+    old: AnyRow | None,
+    *,
+    is_void: bool,
+) -> Ruling:
+    """Rule on the next pairing of the two, or on the one whose `old` result is corrected."""
+    if cup is None:
+        there = next(_pairing_them(connection, pair), None)
+        raise TrackerError(
+            "A forfeit counts only in a tournament that was started; name it with ",
+            Flag("tournament", there and there.name),
+            ".",
+            field="tournament",
+        )
+    seeds = [cup.seed(name) for name in pair]
+    stages = [old.stage] if old else [each.stage for each in _open_pairings(cup, pair)]
+    if not stages:
+        raise TrackerError(cup.why_not_paired(*seeds))
+    return cup.ruling("void" if is_void else "forfeit", stages[0], *pair)
+
+
+def commit(
+    tx: Transaction, change: Change, command: str, records: Sequence[Any], *said: str
+) -> Imported:
+    """Store a command's records, and say how their tournament now stands."""
+    done = tx.commit(change, command, records, change.supersedes)
     linked = select(source_tournaments.c.tournament_id).join(sources).filter_by(change_id=change.id)
     _, lines = headlines(tx.connection, set(tx.connection.scalars(linked)))
     return Imported(done.id, 0, 0, [*said, *lines], done.notes)
@@ -143,8 +187,18 @@ def _meetings(connection: Connection, tournament_id: int | None, *pair: str) -> 
     return connection.execute(query.where(*theirs).order_by(*PLAYING_ORDER)).all()
 
 
-def _to_correct(change: Change, meetings: Sequence[AnyRow]) -> AnyRow:
-    """Choose the last of the meetings, whose source this change then replaces."""
+def _to_correct(
+    change: Change,
+    played: Sequence[AnyRow],
+    date: Day | None,
+    cup: Started | None,
+    pair: Sequence[str],
+) -> AnyRow:
+    """Choose the pair's last match or forfeit, whose source this change then replaces."""
+    meetings = [row for row in played if date in (None, row.day)]
+    theirs = [row for row in cup.matches if {row.first, row.second} == {*pair}] if cup else []
+    if theirs and is_forfeit(theirs[-1]) and not (date and meetings):
+        meetings = theirs
     if not meetings:
         raise TrackerError(
             "These two have no match there to replace. Name its ",
@@ -167,36 +221,44 @@ def _to_correct(change: Change, meetings: Sequence[AnyRow]) -> AnyRow:
     return last
 
 
-def _paired_elsewhere(connection: Connection, *pair: str) -> Iterator[str]:
-    """Write notes for a match that was probably meant for a started tournament."""
-    ids = [row.id for name in pair if (row := lookup.find_player(connection, name))]
+def _open_pairings(cup: Started, pair: Sequence[str]) -> list[Fixture]:
+    """List the pairings of two players that are not decided, from the earliest."""
+    undecided = (each for each in cup.bracket.pairings if each.is_open)
+    return [each for each in undecided if {*map(cup.player, each.players)} == {*pair}]
+
+
+def _pairing_them(connection: Connection, pair: Sequence[str]) -> Iterator[Started]:
+    """Find the tournaments in which these two can play now."""
     finished = select(nights.c.tournament_id).where(nights.c.key.startswith(FINAL))
-    for each in started(connection, tournaments.c.id.not_in(finished)):
-        seeds = {each.seeds[player_id] for player_id in ids if player_id in each.seeds}
-        if len(seeds) == 2 and any(set(ready.players) == seeds for ready in each.bracket.ready):
-            yield Message(
-                f"These two are paired in {each.name}, where this match does not count. If it"
-                " should, ",
-                Command("undo"),
-                " it and pass ",
-                Flag("tournament", each.name),
-                ".",
-            )
+    for cup in started(connection, tournaments.c.id.not_in(finished)):
+        if {*pair} <= {*cup.names} and any(
+            each.state == "ready" for each in _open_pairings(cup, pair)
+        ):
+            yield cup
 
 
-def _refuse_early(tournament: Started, *pair: str) -> None:
+def _paired_elsewhere(connection: Connection, pair: Sequence[str]) -> Iterator[str]:
+    """Write notes for a match that was probably meant for a started tournament."""
+    for cup in _pairing_them(connection, pair):
+        yield Message(
+            f"These two are paired in {cup.name}, where this match does not count. If it should, ",
+            Command("undo"),
+            " it and pass ",
+            Flag("tournament", cup.name),
+            ".",
+        )
+
+
+def _refuse_early(cup: Started, pair: Sequence[str]) -> None:
     """Refuse a round robin's later pairing, which is known already and so would take a result."""
-    known = [lookup.find_player(tournament.connection, name) for name in pair]
-    seeds = [tournament.seeds.get(row.id, 0) if row else 0 for row in known]
-    for each in tournament.bracket.pairings:
-        if each.state == "waiting" and {each.first, each.second} == set(seeds):
-            first, second = map(tournament.where_is, seeds)
-            raise TrackerError(
-                f"{' and '.join(map(tournament.player, seeds))} are not paired until stage"
-                f" {each.stage}: {first}, and {second}. To record it out of turn, pass ",
-                Flag("early"),
-                ".",
-            )
+    if (theirs := _open_pairings(cup, pair)) and theirs[0].state == "waiting":
+        first, second = (cup.where_is(cup.seed(name)) for name in pair)
+        raise TrackerError(
+            f"{' and '.join(pair)} are not paired until stage {theirs[0].stage}: {first}, and"
+            f" {second}. To record it out of turn, pass ",
+            Flag("early"),
+            ".",
+        )
 
 
 def event_for(change: Change, name: str | None, day: dt.date) -> Event:

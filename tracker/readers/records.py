@@ -160,5 +160,24 @@ class MatchResult(NamedTuple):
         )
 
 
-Record = Duels | Bids | RecordedRound | Night | MatchResult
+Action = Literal["forfeit", "void", "join", "pair", "keep"]
+
+
+class Ruling(NamedTuple):
+    """What bends a started tournament: a forfeit, a late entry, or a pair that is fixed."""
+
+    line: int
+    event: Event
+    key: str
+    # `forfeit`: the second did not come. `void`: neither did. `join`: the first plays from this
+    # stage on. `pair`: the two were paired by hand. `keep`: the pair stands, whatever is corrected.
+    # The last change that keeps pairs of a stage overrules the others, even if it names nobody.
+    action: Action
+    # A list does not say in which stage a forfeit was.
+    stage: int | None
+    first: str | None = None
+    second: str | None = None
+
+
+Record = Duels | Bids | RecordedRound | Night | MatchResult | Ruling
 Item = Record | Bad | Note | Skipped

@@ -89,6 +89,7 @@ def _draw(tournament: Started) -> Draw:
 # A stage with more pairings than this is no tree to look at.
 MOST_CARDS = 64
 _SIDES = {"winners": "Winners’ side", "losers": "Losers’ side", "final": "Final"}
+_SIDES["third"] = "Third place"
 _LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
 
 
@@ -118,12 +119,12 @@ def sides(draw: Draw) -> dict[str, list[Stage]]:
     """Lay a bracket out in sides, stages and cards. A side that is the only one has no title."""
     grouped: dict[str, dict[int, list[pairings.Fixture]]] = defaultdict(lambda: defaultdict(list))
     for each in draw.bracket.pairings:
-        side = _SIDES[each.side] if draw.bracket.system.lives > 1 else ""
+        side = _SIDES[each.side] if draw.bracket.system.lives > 1 or each.side == "third" else ""
         grouped[side][each.stage].append(each)
     return {
         side: [
             Stage(
-                title=_title(draw, stage),
+                title="Play-off" if own[0].side == "third" else _title(draw, stage),
                 cards=[_card(draw, each) for each in own],
                 halves=len(own) == 2 * len(stages.get(stage + 1, ())),
             )
@@ -157,8 +158,9 @@ def _card(draw: Draw, pairing: pairings.Fixture) -> Card:
         lost = is_decided and not won
         if seed is None:
             words = "bye" if at and pairing.state == "bye" else _whence(draw, pairing.origins[at])
-        elif pairing.state == "forfeit":
-            words = "forfeit" * lost
+        elif pairing.earlier or pairing.state == "forfeit":
+            gave_up = ["forfeit"] if lost and pairing.state == "forfeit" else []
+            words = " · ".join([*draw.bracket.legs_of(pairing, seed), *gave_up])
         elif points:
             words = points[lost]
         else:

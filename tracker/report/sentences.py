@@ -200,7 +200,8 @@ def outcome(match: Match) -> tuple[str, str, str, str]:
 
 def draw_words(draw: Draw) -> str:
     system = draw.system.replace("-", " ").capitalize()
-    return f"{system}, {counted(len(draw.names), 'player')}"
+    legs = ", two legs" if draw.bracket.terms.legs > 1 else ""
+    return f"{system}, {counted(len(draw.names), 'player')}{legs}"
 
 
 def pairings_words(draw: Draw, shown: int) -> str:

@@ -36,6 +36,7 @@ from tracker.store.bulk import Bulk
 from tracker.store.paging import batches, plain_rows
 from tracker.store.schema import (
     AWARD,
+    FIELDS,
     entries,
     hands,
     matches,
@@ -43,7 +44,6 @@ from tracker.store.schema import (
     plays,
     results,
     rounds,
-    seeds,
     starts,
     tournaments,
 )
@@ -174,13 +174,13 @@ def _parts(in_ledgers: Select[int]) -> tuple[Select[Any], ...]:
     ).select_from(
         results.join(nights).join(tournaments, tournaments.c.id == nights.c.tournament_id)
     )
-    seeded = _part((starts.c.tournament_id, seeds.c.player_id, literal(NO_UNIT)), winnings=_UNPAID)
+    seeded = _part((starts.c.tournament_id, FIELDS.c.player_id, literal(NO_UNIT)), winnings=_UNPAID)
     return (
         one_hand_each.where(rounds.c.kind != "ladder").group_by(*key),
         ladders.where(rounds.c.kind == "ladder").group_by(rounds.c.id, *key),
         finishes,
         *map(_matches_as, ("first", "second")),
-        seeded.select_from(seeds.join(starts).join(tournaments)),
+        seeded.select_from(starts.join(tournaments).join(FIELDS, FIELDS.c.start_id == starts.c.id)),
     )
 
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
 from tracker.errors import TrackerError
 from tracker.names import some
-from tracker.store.brackets import Started, started
+from tracker.store.brackets import Started, is_forfeit, started
 from tracker.store.card_matches import CardMatch, card_matches
 from tracker.store.journal import Claim
 from tracker.store.kinds.base import Built
-from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, in_words
+from tracker.store.kinds.matches import NAMED, PLAYING_ORDER, forfeit_words, in_words
 from tracker.store.kinds.nights import Nights
 from tracker.store.paging import AnyRow, batches
-from tracker.store.schema import matches, sources, starts, tournaments, withdrawals
+from tracker.store.schema import matches, rulings, sources, starts, tournaments, withdrawals
 
 if TYPE_CHECKING:
     from tracker.store.rebuild import Rebuild
@@ -30,6 +30,7 @@ def referee(rebuild: Rebuild) -> None:
         _refuse_unstarted(rebuild, ids)
         for tournament in started(rebuild.connection, tournaments.c.id.in_(ids)):
             try:
+                _refuse_strangers(tournament)
                 _follow_cards(rebuild, tournament)
                 _refuse_unpaired(tournament)
             except TrackerError as error:
@@ -46,19 +47,42 @@ def _refuse_unstarted(rebuild: Rebuild, ids: Sequence[int]) -> None:
     staged = NAMED.where(lost, matches.c.stage.is_not(None)).order_by(*PLAYING_ORDER)
     if rows := connection.execute(staged).all():
         raise TrackerError(f"{_resting(connection, rows)} Nothing was changed.")
-    gone = select(sources.c.change_id).select_from(withdrawals.join(sources).join(tournaments))
-    if change_id := connection.scalar(gone.where(lost).limit(1)):
-        raise TrackerError(f"A withdrawal rests on this; undo change {change_id} first.")
+    for table in (withdrawals, rulings):
+        _refuse_rested_on(
+            connection, table, table.c.tournament_id.in_(select(tournaments.c.id).where(lost))
+        )
+
+
+def _refuse_strangers(tournament: Started) -> None:
+    """Refuse to take back a late entry while a withdrawal or a fixed pair names the player."""
+    connection, field = tournament.connection, list(tournament.seeds)
+    gone, ruled = withdrawals.c, rulings.c
+    chosen = gone.tournament_id == tournament.id, gone.player_id.not_in(field)
+    _refuse_rested_on(connection, withdrawals, *chosen)
+    is_stranger = ruled.first_id.not_in(field) | ruled.second_id.not_in(field)
+    is_fixed = ruled.tournament_id == tournament.id, ruled.action.in_(("pair", "keep"))
+    _refuse_rested_on(connection, rulings, *is_fixed, is_stranger)
+
+
+def _refuse_rested_on(connection: Connection, table: Table, *chosen: ColumnElement[bool]) -> None:
+    query = select(sources.c.change_id, sources.c.name).join(table).where(*chosen)
+    if last := connection.execute(query.order_by(sources.c.id.desc()).limit(1)).first():
+        raise TrackerError(f"Change {last.change_id} ({last.name}) rests on this; undo that first.")
 
 
 def _cited(connection: Connection, row: AnyRow) -> AnyRow:
     return connection.execute(select(sources).filter_by(id=row.source_id)).one()
 
 
+def _result_words(row: AnyRow) -> str:
+    if is_forfeit(row):
+        return forfeit_words(row.first, row.second, is_void=row.action == "void")
+    return in_words(row.first, row.second, row.outcome)
+
+
 def _resting(connection: Connection, rows: Sequence[AnyRow]) -> str:
     named = [
-        f"{in_words(row.first, row.second, row.outcome)} in stage {row.stage}"
-        f" (change {_cited(connection, row).change_id})"
+        f"{_result_words(row)} in stage {row.stage} (change {_cited(connection, row).change_id})"
         for row in sorted(rows, key=lambda each: each.stage)[:_SHOWN]
     ]
     listed = some([*named, *[""] * (len(rows) - len(named))], _SHOWN)
@@ -67,6 +91,13 @@ def _resting(connection: Connection, rows: Sequence[AnyRow]) -> str:
 
 def _refuse_unpaired(tournament: Started) -> None:
     rows = [tournament.matches[index] for index in tournament.bracket.unpaired]
+    # A list may tell of a forfeit that was typed too, or that follows from a withdrawal.
+    forfeited = [{*each.players} for each in tournament.bracket.pairings if each.state == "forfeit"]
+    rows = [
+        row
+        for row in rows
+        if not (is_forfeit(row) and row.stage is None and {*tournament.seeds_in(row)} in forfeited)
+    ]
     if not rows:
         return
     if staged := [row for row in rows if row.stage is not None]:
@@ -88,10 +119,7 @@ def _why_unpaired(tournament: Started, row: AnyRow) -> str:
     if any(set(each.players) == set(pair) for each in tournament.bracket.ready):
         how = "are level on winnings" if row.by_cards else "drew"
         return f"{both} {how}, but a knockout has no draws; they must play on."
-    if tournament.bracket.is_over:
-        return f"{tournament.name} is over, so {both} are not paired."
-    first, second = map(tournament.where_is, pair)
-    return f"{both} are not paired in {tournament.name}: {first}, and {second}."
+    return tournament.why_not_paired(*pair)
 
 
 def _card_changes(tournament: Started) -> Iterator[tuple[AnyRow | None, CardMatch | None]]:
@@ -123,8 +151,9 @@ def _follow_cards(rebuild: Rebuild, tournament: Started) -> None:
 def _new_stages(tournament: Started) -> Iterator[tuple[int, int]]:
     """Yield the stage and id of each match that has not been given its stage."""
     for pairing in tournament.bracket.pairings:
-        if pairing.match is not None and tournament.matches[pairing.match].stage != pairing.stage:
-            yield pairing.stage, tournament.matches[pairing.match].id
+        for row in (tournament.matches[index] for index in pairing.matches):
+            if row.stage != pairing.stage and not is_forfeit(row):
+                yield pairing.stage, row.id
 
 
 def _follow_places(rebuild: Rebuild, tournament: Started) -> None:

@@ -619,6 +619,17 @@ rulings = of_records(
     refers("second_id", "players", nullable=True, index=True),
 )
 
+# The players of each started tournament: its seeds, and those who joined it.
+FIELDS = (
+    select(seeds.c.start_id, seeds.c.player_id)
+    .union_all(
+        select(starts.c.id, rulings.c.first_id)
+        .join(rulings, rulings.c.tournament_id == starts.c.tournament_id)
+        .where(rulings.c.action == "join")
+    )
+    .subquery("fields")
+)
+
 # The web app's own tables, which are no part of the journal, and which a backup leaves empty.
 
 links = Table(

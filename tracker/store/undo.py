@@ -41,7 +41,17 @@ _COUNTED: dict[str, Table] = (
 )
 _IS_REPEATED = sources.c.id.between(repeats.c.first_source, repeats.c.last_source)
 # The commands that name players who are there already.
-_ABOUT_PLAYERS = ("pay", "expense", "dues", "award", "results", "adjust", "guest", "withdraw")
+_ABOUT_PLAYERS = (
+    "pay",
+    "expense",
+    "dues",
+    "award",
+    "results",
+    "adjust",
+    "guest",
+    "withdraw",
+    "pair",
+)
 
 
 class Undone(NamedTuple):

@@ -59,6 +59,8 @@ _FOR_THE_ORGANISER = {
     "players guest": "Mark a guest",
     "players merge": "Merge two players",
     "tournaments start": "Start a cup",
+    "tournaments join": "Late entry",
+    "tournaments pair": "Pair by hand",
     "tournaments withdraw": "Withdraw a player",
     "tournaments edit": "Change a night or cup",
     "tournaments remove": "Remove a night",

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 
 import pytest
 
-from tracker.league.pairings import SYSTEMS, Bracket, Played, Withdrawal
+from tracker.league.pairings import SYSTEMS, Bracket, Played, Terms, Withdrawal
 
 SIZES = range(2, 34)
 
@@ -60,7 +60,7 @@ def every(system, **options):
 def test_everyone_meets_once_in_a_round_robin():
     for bracket in every("round-robin"):
         size = bracket.size
-        met = [tuple(each.players) for each in bracket.pairings if each.state != "bye"]
+        met = [tuple(sorted(each.players)) for each in bracket.pairings if each.state != "bye"]
         assert sorted(met) == list(combinations(range(1, size + 1), 2))
         assert bracket.stages == size - 1 + size % 2
         stages = Counter((e.stage, player) for e in bracket.pairings for player in e.players)
@@ -259,3 +259,24 @@ def test_a_swiss_counts_forfeits_and_missed_stages_as_fide_does():
         (2, 1, Decimal("2.5"), Decimal("0.5")),
         (4, 0, 0, 0),
     ]
+
+
+@pytest.mark.parametrize("size", SIZES[:12])
+def test_each_player_of_a_round_robin_is_first_about_half_of_the_time(size):
+    def sides(**options):
+        every = Bracket("round-robin", size, **options).pairings
+        return [(each.first, each.second) for each in every if each.second]
+
+    firsts = Counter(first for first, _ in sides())
+    assert all(abs(2 * firsts[seed] - (size - 1)) <= 1 for seed in range(1, size + 1))
+    assert sorted(sides(terms=Terms(legs=2))) == list(permutations(range(1, size + 1), 2))
+    assert sorted(sides(edition=2)) == list(combinations(range(1, size + 1), 2))
+
+
+def test_a_stage_missed_before_joining_a_swiss_is_no_draw_to_opponents():
+    matches = won((1, 2), (3, 1))
+    bracket = Bracket(
+        "swiss", 3, matches, stages=2, terms=Terms(joined={3: 2}, fixed={2: [(1, 3)]})
+    )
+    # Both opponents have one point. A draw for the stage that 3 missed would add a half.
+    assert [line.tie_breaks[0] for line in bracket.table if line.player == 1] == [2]

@@ -5,13 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tracker.league.pairings import knockout, round_robin, swiss, table
-from tracker.league.pairings.referee import Fixture, Played, Referee, SwissStages, Withdrawal
+from tracker.league.pairings.referee import Fixture, Played, Referee, SwissStages, Terms, Withdrawal
 from tracker.league.pairings.table import TableLine, TieBreak, buchholz, sonneborn_berger
 
-__all__ = ["EDITION", "SYSTEMS", "Bracket", "Fixture", "Played", "Withdrawal"]
+__all__ = ["EDITION", "SYSTEMS", "Bracket", "Fixture", "Played", "Terms", "Withdrawal"]
 
-# A tournament that ended under an earlier edition of the rules keeps the places that it gave.
-EDITION = 2
+# A tournament keeps the pairings and places of its own edition of the rules. The second brought
+# FIDE's tie-breaks and the rule for two absent players, and the third a round robin's sides.
+EDITION = 3
+_USUAL = Terms()
 
 
 class System(NamedTuple):
@@ -39,7 +41,7 @@ class Bracket:
     """A tournament as far as it has come. A player is their seed, from 1 to `size`.
 
     `matches` and `withdrawals` are in the order that they happened. Only a Swiss takes `stages`.
-    Fixture one is slow, so it also takes the `swiss_stages` of an earlier bracket as `known`.
+    Pairing one is slow, so it also takes the `swiss_stages` of an earlier bracket as `known`.
     """
 
     def __init__(
@@ -51,24 +53,35 @@ class Bracket:
         stages: int | None = None,
         known: SwissStages | None = None,
         edition: int = EDITION,
+        terms: Terms = _USUAL,
     ) -> None:
         self.system, self.size, self.edition = SYSTEMS[system], size, edition
+        self.matches, self.terms = matches, terms
+        if system == "round-robin":
+            # Its results do not rest on one another, so they may change their stages.
+            matches = [match._replace(stage=None) for match in matches]
+        is_knockout = bool(self.system.lives)
         referee = Referee(
-            matches, withdrawals, known or {}, draws=not self.system.lives, edition=edition
+            matches, withdrawals, known or {}, is_knockout=is_knockout, edition=edition, terms=terms
         )
-        stages = (stages or swiss.usual_stages(size)) if system == "swiss" else 0
+        starters = size - sum(stage > 1 for stage in terms.joined.values())
+        stages = (stages or swiss.usual_stages(starters)) if system == "swiss" else 0
         self.pairings = self.system.pair(size, stages, referee)
         self.swiss_stages = referee.paired
         self.stages = max([stages, *(each.stage for each in self.pairings)])
         self.withdrawn = [each.player for each in withdrawals]
-        used = {each.match for each in self.pairings}
+        used = {index for each in self.pairings for index in each.matches}
         # The indexes of the matches that fit no pairing.
         self.unpaired = [index for index in range(len(matches)) if index not in used]
 
     @cached_property
     def ready(self) -> list[Fixture]:
-        """List the pairings that can be played now."""
-        ready = (each for each in self.pairings if each.state == "ready")
+        """List the pairings that can be played now. For a second leg, the two change sides."""
+        ready = (
+            each._replace(first=each.second, second=each.first) if len(each.earlier) == 1 else each
+            for each in self.pairings
+            if each.state == "ready"
+        )
         return sorted(ready, key=lambda each: each.stage)
 
     @property
@@ -81,6 +94,28 @@ class Bracket:
         stages = {each.stage for each in self.ready}
         byes = (each for each in self.pairings if each.state == "bye" and each.stage in stages)
         return [each for each in byes if each.first and each.first not in self.withdrawn]
+
+    @property
+    def rematches(self) -> list[Fixture]:
+        """List the pairings of a Swiss that are to be played by two who have played before."""
+        met = {frozenset(each.players) for each in self.pairings if each.state == "played"}
+        again = [each for each in self.ready if frozenset(each.players) in met]
+        return again if self.system.by_scores else []
+
+    def has_begun(self, stage: int) -> bool:
+        """Tell whether a match or a forfeit has been entered for a stage."""
+        return any(each.stage == stage and each.matches for each in self.pairings)
+
+    def legs_of(self, pairing: Fixture, player: int | None) -> list[str]:
+        """Write a player's side of each leg: their points, or else W, D or L."""
+        legs = (self.matches[index] for index in pairing.matches)
+        return [
+            f"{leg.points(player):f}"
+            if leg.score
+            else {None: "D", player: "W"}.get(leg.winner, "L")
+            for leg in legs
+            if player and not leg.is_forfeit
+        ]
 
     def next_pairing(self, player: int) -> Fixture | None:
         """Find the player's first pairing that is not decided."""
@@ -95,10 +130,9 @@ class Bracket:
 
     def withdrawal(self, player: int) -> Withdrawal:
         """Build the withdrawal of a player who leaves now."""
-        played = sum(each.state == "played" and player in each.players for each in self.pairings)
+        played = sum(len(each.matches) for each in self.pairings if player in each.players)
         stage = self.ready[0].stage
-        has_begun = any(each.stage == stage and each.state == "played" for each in self.pairings)
-        if self.system.by_scores and not has_begun:
+        if self.system.by_scores and not self.has_begun(stage):
             # The player left before this stage, which is therefore paired again.
             stage -= 1
         return Withdrawal(player, stage, played)

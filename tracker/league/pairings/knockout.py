@@ -70,7 +70,9 @@ class _Tree:
 
 def single(size: int, referee: Referee) -> list[Fixture]:
     tree = _Tree(referee)
-    tree.winners_side(size)
+    _, dropped = tree.winners_side(size)
+    if referee.terms.third_place and size >= 4:
+        tree.play(len(dropped), "third", dropped[-2])
     return tree.pairings
 
 
@@ -107,16 +109,17 @@ def _exit_stages(pairings: Sequence[Fixture], lives: int) -> Iterator[tuple[int,
                 yield loser, pairing.stage, pairing
 
 
-def progress(size: int, pairings: Sequence[Fixture], lives: int) -> dict[int, tuple[int, int]]:
+def progress(size: int, pairings: Sequence[Fixture], lives: int) -> dict[int, tuple[int, ...]]:
     """Give each player a key that is greater the later they went out.
 
     Where both players of a pairing were absent, fewer go on, and the places of that stage start
     higher. The players who lost at the table take those, so that nobody gains by staying away.
     """
-    exits = list(_exit_stages(pairings, lives))
+    exits = list(_exit_stages([each for each in pairings if each.side != "third"], lives))
+    third = {each.winner for each in pairings if each.side == "third"}
     thinned = {stage for _, stage, last in exits if last.is_void}
-    still_in = (max(pairing.stage for pairing in pairings) + 1, 0)
+    still_in: tuple[int, ...] = (max(pairing.stage for pairing in pairings) + 1, 0)
     return dict.fromkeys(range(1, size + 1), still_in) | {
-        player: (stage, int(last.state == "played" or stage not in thinned))
+        player: (stage, player in third, int(last.state == "played" or stage not in thinned))
         for player, stage, last in exits
     }

@@ -5,23 +5,40 @@ A player is their seed, from 1.
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 # `waiting` is for an earlier match, and `ready` can be played now.
 State = Literal["waiting", "ready", "played", "bye", "forfeit"]
-Side = Literal["winners", "losers", "final"]
+Side = Literal["winners", "losers", "final", "third"]
 # Stages of a Swiss, as pairs of ranks, by a digest of all that each follows from.
 SwissStages = Mapping[str, list[list[int]]]
 
 
 class Played(NamedTuple):
-    """A match that was played. In a draw there is no winner."""
+    """A match, or a forfeit of one. A draw has no winner, nor has a forfeit by both."""
 
     first: int
     second: int
     winner: int | None
     # Set once it has filled a pairing, so that it cannot slide to another meeting of the two.
     stage: int | None = None
+    score: tuple[Decimal, Decimal] | None = None
+    is_forfeit: bool = False
+
+    def points(self, player: int) -> Decimal | None:
+        return self.score and self.score[player != self.first]
+
+
+class Terms(NamedTuple):
+    """What the organiser has laid down, beyond the system and the seeds."""
+
+    legs: int = 1
+    third_place: bool = False
+    # The first stage of each player who joined late.
+    joined: Mapping[int, int] = {}
+    # By stage, the pairs that are not the system's to choose. Of two that clash, the first holds.
+    fixed: Mapping[int, Sequence[tuple[int, int]]] = {}
 
 
 class Withdrawal(NamedTuple):
@@ -50,6 +67,12 @@ class Fixture(NamedTuple):
     match: int | None = None
     side: Side = "winners"
     origins: tuple[Origin | None, Origin | None] = (None, None)
+    # In a knockout of two legs, the indexes of the matches that did not yet decide it.
+    earlier: tuple[int, ...] = ()
+
+    @property
+    def matches(self) -> tuple[int, ...]:
+        return self.earlier if self.match is None else (*self.earlier, self.match)
 
     @property
     def is_open(self) -> bool:
@@ -85,11 +108,14 @@ class Referee:
         withdrawals: Sequence[Withdrawal],
         known: SwissStages,
         *,
-        draws: bool,
+        is_knockout: bool,
         edition: int,
+        terms: Terms,
     ) -> None:
-        self.known = known
-        self._edition = edition
+        self.known, self.edition, self.terms = known, edition, terms
+        self._is_knockout = is_knockout
+        # In a round robin each leg is a pairing of its own.
+        self._legs = terms.legs if is_knockout else 1
         # The stages of this Swiss, whether they were known or not.
         self.paired: dict[str, list[list[int]]] = {}
         self._matches = matches
@@ -97,12 +123,12 @@ class Referee:
         self._played: Counter[int] = Counter()
         self._unused: dict[frozenset[int], list[int]] = defaultdict(list)
         for index, match in enumerate(matches):
-            if draws or match.winner is not None:
-                self._unused[frozenset((match.first, match.second))].append(index)
+            self._unused[frozenset((match.first, match.second))].append(index)
 
-    def has_left(self, player: int, stage: int) -> bool:
-        """Tell whether the player withdrew before this stage was paired."""
-        return player in self._withdrawals and self._withdrawals[player].stage < stage
+    def takes_part(self, player: int, stage: int) -> bool:
+        """Tell whether the player had joined, and had not withdrawn, when this stage was paired."""
+        has_left = player in self._withdrawals and self._withdrawals[player].stage < stage
+        return not has_left and self.terms.joined.get(player, 1) <= stage
 
     def is_absent(self, player: int) -> bool:
         """Tell whether the player has withdrawn, and has played their last match."""
@@ -115,25 +141,55 @@ class Referee:
         With `by_stage`, a player who withdrew in a later stage was present in this one. A Swiss
         needs that, as its later stages were paired by the point that they scored here.
         """
-        absent = list(filter(self.is_absent, (first, second)))
-        if not absent and (index := self._take(stage, first, second)) is not None:
+        fixture = Fixture(stage, first, second, "ready")
+        while not (absent := list(filter(self.is_absent, (first, second)))):
+            if (index := self._take(fixture)) is None:
+                break
             self._played.update((first, second))
-            return Fixture(stage, first, second, "played", self._matches[index].winner, index)
+            fixture = self._after(fixture, index)
+            if not fixture.is_open:
+                return fixture
         withdrawn = [player for player in self._withdrawals if player in (first, second)]
         if not withdrawn:
-            return Fixture(stage, first, second, "ready")
-        if self._edition == 1:
+            return fixture
+        if self.edition == 1:
             absent = withdrawn[:1]
         elif by_stage:
             absent = [player for player in absent if self._withdrawals[player].stage <= stage]
         present = [player for player in (first, second) if player not in (absent or withdrawn)]
-        return Fixture(stage, first, second, "forfeit", present[0] if present else None)
+        return fixture._replace(state="forfeit", winner=present[0] if present else None)
 
-    def _take(self, stage: int, first: int, second: int) -> int | None:
-        unused = self._unused.get(frozenset((first, second)), [])
-        for wanted in (stage, None):
-            for index in unused:
-                if self._matches[index].stage == wanted:
-                    unused.remove(index)
-                    return index
+    def _take(self, fixture: Fixture) -> int | None:
+        """Use up the next match of a pairing's two players that fits it."""
+        unused = self._unused.get(frozenset(fixture.players), [])
+        fitting = [index for index in unused if self._matches[index].stage in (fixture.stage, None)]
+        if self._legs == 1:
+            fitting.sort(key=lambda index: self._matches[index].stage is None)
+        must_decide = self._is_knockout and (self._legs == 1 or len(fixture.earlier) == self._legs)
+        for index in fitting:
+            if self._matches[index].winner or self._matches[index].is_forfeit or not must_decide:
+                unused.remove(index)
+                return index
         return None
+
+    def _after(self, fixture: Fixture, index: int) -> Fixture:
+        """Add a match to a pairing. Legs that end level leave it open for one more."""
+        last, legs = self._matches[index], (*fixture.earlier, index)
+        if last.is_forfeit:
+            return fixture._replace(state="forfeit", winner=last.winner, match=index)
+        if self._legs == 1 or len(legs) > self._legs:
+            return fixture._replace(state="played", winner=last.winner, match=index)
+        ahead = _ahead([self._matches[leg] for leg in legs], fixture.players)
+        if ahead and len(legs) == self._legs:
+            return fixture._replace(state="played", winner=ahead, match=index)
+        return fixture._replace(earlier=legs)
+
+
+def _ahead(legs: Sequence[Played], players: Sequence[int]) -> int | None:
+    """Find who leads on aggregate or, unless every leg has a score, on wins."""
+    has_scores = all(leg.score for leg in legs)
+    one, other = (
+        sum((leg.points(player) or 0) if has_scores else leg.winner == player for leg in legs)
+        for player in players
+    )
+    return None if one == other else players[other > one]

@@ -26,15 +26,21 @@ def pairings(size: int, stages: int, referee: Referee) -> list[Fixture]:
     """Pair the stages up to the one that is being played, as the next follows from its results."""
     found: list[Fixture] = []
     for stage in range(1, stages + 1):
-        field = [each for each in range(1, size + 1) if not referee.has_left(each, stage)]
+        field = [each for each in range(1, size + 1) if referee.takes_part(each, stage)]
         if len(field) == 1 and not found:
             # The only player who came must not end level with those who did not.
             return [bye(stage, *field)]
         if len(field) < 2 or any(each.is_open for each in found):
             break
+        pairs = []
+        for pair in referee.terms.fixed.get(stage, ()):
+            if set(pair) <= set(field):
+                pairs.append(pair)
+                field = [player for player in field if player not in pair]
+        pairs += _pair_stage(field, found, referee) if field else ()
         found += [
             referee.decide(stage, first, second, by_stage=True) if second else bye(stage, first)
-            for first, second in _pair_stage(field, found, referee)
+            for first, second in pairs
         ]
     return found
 

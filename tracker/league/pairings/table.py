@@ -84,12 +84,15 @@ def _by_fide_rules(
 
     Such a stage is an opponent with the player's own score: for a forfeit at most the other
     player's, and otherwise at most a draw in every stage. To a player's opponents, each stage
-    that the player missed after withdrawing is a draw.
+    that the player missed after withdrawing is a draw, and each one before joining a loss.
     """
     so_far = max((pairing.stage for pairing in pairings), default=0)
     paired = Counter(player for pairing in pairings for player in pairing.players)
     missed = {player: so_far - paired[player] for player in decided}
-    adjusted = {player: scores[player] + DRAW * missed[player] for player in decided}
+    last = {player: pairing.stage for pairing in pairings for player in pairing.players}
+    adjusted = {
+        player: scores[player] + DRAW * (so_far - last.get(player, 0)) for player in decided
+    }
 
     def meeting(player: int, pairing: Fixture) -> Encounter:
         opponent = pairing.opponent(player)

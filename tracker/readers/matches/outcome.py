@@ -1,7 +1,7 @@
 """Work out whether a row of a list was played, and who won: by a name, a word or the score."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
@@ -52,6 +52,12 @@ _UNPLAYED = re.compile(
 )
 _SAYS_FORFEIT = re.compile(rf"(?:(?:home|away|won|win|match|game|by) )*(?:{_FORFEIT})(?!\w).*")
 _SAYS_TO_COME = re.compile(rf"(?:(?:match|game) )?(?:{_TO_COME})(?!\w).*")
+# Of the matches that were not played, these are the ones that somebody gave up.
+_GIVEN_UP = re.compile(
+    r"\b(?:w/o|w\.?o|walk[ -]?over|forfeit(?:ed)?|default|ff|kampflos|no[ -]?show|awarded)\b"
+)
+_BY_BOTH = re.compile(r"double (?:forfeit|default|walk|no).*|- ?/ ?-|0[fk] ?[-:] ?0[fk]")
+_SIDES = re.compile(r"\(?([-+]|\d{1,4})[fk]? ?[-:/] ?([-+]|\d{1,4})[fk]?\)?(?: ?\(?(?:f|kl)\)?)?")
 # These say that a match is not over only in a column of statuses.
 _OPEN = {"pending", "open", "live", "planned", "fixture", "future", "timed", "ns", "incomplete"}
 _OPEN |= {"0", "no", "n", "false", "awd", "deleted", "rejected", "paused"}
@@ -295,12 +301,36 @@ class Judge:
         status = _status(self._header.cell(row, "status"))
         if status in _OPEN or _SAYS_TO_COME.fullmatch(status) or _SAYS_FORFEIT.fullmatch(status):
             raise NotPlayed
+        if any(map(_SAYS_FORFEIT.fullmatch, self._comments(row))):
+            raise NotPlayed
+
+    def _comments(self, row: Row) -> Iterator[str]:
         for column in self._header.comments:
             text = row.cell(column)
             # A column may be headed `Walkover`, and hold ticks.
             said = self._header.row.cells[column] if cells.tick(text) or text == "1" else text
-            if _SAYS_FORFEIT.fullmatch(cells.plain(said)):
-                raise NotPlayed
+            yield cells.plain(said)
+
+    def forfeit(self, row: Row, first: str, second: str) -> Outcome | None:
+        """Say who scores for a match that was not played. It is a draw if neither came."""
+        results = [*map(cells.plain, (*self._verdicts(row), ":".join(self._cells(row, "score"))))]
+        texts = [*results, _status(self._header.cell(row, "status")), *self._comments(row)]
+        if any(map(_BY_BOTH.fullmatch, texts)):
+            return "draw"
+        is_marked = any(_SIDES.fullmatch(text) and is_unplayed(text) for text in results)
+        if not (is_marked or any(map(_GIVEN_UP.search, texts))):
+            return None
+        if self._header.first_wins:
+            return "first"
+        for text in filter(None, self._verdicts(row)):
+            with suppress(NotPlayed, TrackerError):
+                if (side := self._side(text, first, second)) != "draw":
+                    return side
+        for found in filter(None, map(_SIDES.match, results)):
+            one, other = (int({"+": "1", "-": "0"}.get(mark, mark)) for mark in found.groups())
+            if one != other:
+                return "first" if one > other else "second"
+        return None
 
     def _check_noughts(self, row: Row) -> None:
         """Tell a draw of 0-0 from the noughts that many lists give a match not played."""

@@ -1,9 +1,11 @@
 """Turn the text of a list of matches into records, in the order in which they were played."""
 
 import datetime as dt
+import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -18,7 +20,7 @@ from tracker.readers.matches.events import folded
 from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
 from tracker.readers.matches.outcome import Judge, NotPlayed, UnknownWinner, is_unplayed
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Event, Item, MatchResult, Note
+from tracker.readers.records import Action, Bad, Event, Item, MatchResult, Note, Ruling
 from tracker.readers.sheets import cells, columns, dates, grid
 from tracker.readers.sheets.grid import Row
 from tracker.readers.sheets.sheet import SheetTable
@@ -54,13 +56,26 @@ def read_list(document: Document, options: Options) -> list[Item]:
     rows = grid.without_skipped(rows, document, options)
     table = _describe(header, rows)
     found: list[MatchResult] = []
+    forfeits: list[Ruling] = []
     if header.first_wins or header.sets or not header.fields.keys().isdisjoint(_RESULTS):
-        found = _RowReader(header, rows, table, document, options).matches()
-    grid.check_marked({match.line for match in found}, document, options)
-    if not found and not table.has_bad_lines:
+        reader = _RowReader(header, rows, table, document, options)
+        found, forfeits = reader.matches(), reader.forfeits
+    grid.check_marked({each.line for each in (*found, *forfeits)}, document, options)
+    if not (found or forfeits) and not table.has_bad_lines:
         return [_pass_over(document, header, has_rows=bool(rows))]
     found = _number_meetings(found, header, rows, table, as_one_event=bool(options.tournament))
-    return [table.summary(), *table.sorted_remarks(), *_date_events(found)]
+    return [
+        table.summary(),
+        *table.sorted_remarks(),
+        *_with_forfeits(_date_events(found), forfeits),
+    ]
+
+
+def _with_forfeits(matches: list[MatchResult], forfeits: list[Ruling]) -> Iterator[Item]:
+    """Put each forfeit where the list has it, as two who meet again have their results in turn."""
+    turn = -1 if matches and matches[0].line > matches[-1].line else 1
+    both: list[Sequence[Any]] = [matches, forfeits[::turn]]
+    return heapq.merge(*both, key=lambda each: turn * each.line)
 
 
 def _pass_over(document: Document, header: ListHeader, has_rows: bool) -> Note:
@@ -132,6 +147,8 @@ class _RowReader:
         self.calendar = dates.DateParser(lines, title, options, document.formatting.from_1904)
         self.stem = names.tidy(document.stem)[: limits.NAME_LENGTH] or "Matches"
         self.file = f"file:{document.path or document.digest}"
+        self.forfeits: list[Ruling] = []
+        self._forfeited: Counter[tuple[str, ...]] = Counter()
         self.name, self.when = cache(cells.name), cache(self._when)
 
     def _players(self, row: Row) -> list[str]:
@@ -180,13 +197,35 @@ class _RowReader:
             try:
                 found.append(self._match(row))
             except NotPlayed:
-                self.table.remark(row.line, "not played, so passed over")
+                self.table.remark(row.line, self._not_played(row))
             except UnknownWinner as error:
                 strangers[folded(error.text)].append((row.line, error))
             except TrackerError as error:
                 self.table.remarks.append(Bad(row.line, str(error)))
         self._report_strangers(strangers)
         return found
+
+    def _not_played(self, row: Row) -> str:
+        """Keep a row that is a forfeit, and say what becomes of the row."""
+        players, cell = self._players(row), self.header.cell
+        with suppress(TrackerError):
+            first, second = map(self.name, players)
+            if not any(map(is_unplayed, players)) and (
+                side := self.judge.forfeit(row, first, second)
+            ):
+                event, _, when = self.when(
+                    cell(row, "event"), cell(row, "date"), cell(row, "season")
+                )
+                occasion = events.occasion(when, first, second)
+                # A list that has a row for each player tells of every forfeit twice.
+                seen = event.key, occasion, folded(first) * self.header.is_one_sided
+                self._forfeited[seen] += 1
+                key = f"{occasion}\t{self._forfeited[seen]}"
+                pair = (second, first) if side == "second" else (first, second)
+                action: Action = "void" if side == "draw" else "forfeit"
+                self.forfeits.append(Ruling(row.line, event, key, action, None, *pair))
+                return "not played; a forfeit counts only in a tournament that was started"
+        return "not played, so passed over"
 
     def _report_strangers(self, strangers: Mapping[str, list[tuple[int, UnknownWinner]]]) -> None:
         """Refuse a winner who is often misspelt: `--skip-bad` would drop only that one's wins."""

@@ -49,6 +49,10 @@ def in_words(first: str, second: str, outcome: str, score: Score | None = None) 
     return f"{first} {verb} {second}" + (f" {score[0]:f}-{score[1]:f}" if score else "")
 
 
+def forfeit_words(first: str, second: str, *, is_void: bool) -> str:
+    return f"{first} and {second} both forfeited" if is_void else f"{second} forfeited to {first}"
+
+
 class Matches(Kind[MatchResult]):
     """A match is filed under its tournament and day, as its players may be renamed or merged."""
 

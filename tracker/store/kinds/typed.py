@@ -11,11 +11,11 @@ from sqlalchemy import Connection, Table, select
 
 from tracker.league.pairings import EDITION
 from tracker.readers.corrections import Correction
-from tracker.readers.records import Event
+from tracker.readers.records import Event, Ruling
 from tracker.store import schema, seasons
 from tracker.store.identity import Mention, account_of
 from tracker.store.journal import Claim, Filing, Source
-from tracker.store.kinds.base import Built, Kind, R
+from tracker.store.kinds.base import Built, Conflict, Kind, R
 from tracker.store.schema import (
     accounts,
     nights,
@@ -148,6 +148,8 @@ class Start(NamedTuple):
     split: str | None = None
     # The edition of the rules that gives it its places and prizes.
     edition: int = EDITION
+    third_place: bool = False
+    legs: int = 1
 
 
 class Withdrawn(NamedTuple):
@@ -415,3 +417,30 @@ class Withdrawals(OneRow[Withdrawn]):
     shape = Withdrawn
     table = schema.withdrawals
     players = ("player",)
+
+
+class Rulings(OneRow[Ruling]):
+    """A list may tell of a forfeit too, and one that two lists hold counts once."""
+
+    name = noun = "ruling"
+    shape = Ruling
+    table = schema.rulings
+    players = ("first", "second")
+    groups, neighbours = Kind.groups, Kind.neighbours
+
+    def key(self, record: Ruling, source: Source) -> str:
+        return f"{record.event.key}\t{record.key}"
+
+    def facts(self, record: Ruling) -> object:
+        return record.action, record.action == "forfeit" and record.first
+
+    def merged(self, first: Ruling, later: Ruling, source: Source) -> Ruling:
+        if self.facts(first) != self.facts(later):
+            raise Conflict("another player absent")
+        return first
+
+    def has_grown(self, old: Ruling, new: Ruling, source: Source) -> bool:
+        return self.facts(old) == self.facts(new)
+
+    def row(self, built: Built) -> dict[str, Any]:
+        return super().row(built) | {"key": built.lead.key}
