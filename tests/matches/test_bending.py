@@ -2,6 +2,7 @@
 
 import os
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -202,7 +203,7 @@ STEPS = ["play"] * 4 + ["forfeit", "correct", "join", "pair", "leave", "undo"]
 
 
 def take(step, club, dice, field, changes):
-    """Take a step with players at random. Gives the players whose last result it may have changed."""
+    """Take a step with random players. Gives those whose last result it may have changed."""
     pairs, matches = ready(club), club.matches()
     if step == "undo" and changes:
         club.undo(chosen := dice.choice(changes))
@@ -254,6 +255,9 @@ def test_played_matches_always_stand_and_every_tournament_ends(club, system, see
     results = club.results()
     assert {each.player for each in results} >= {*field}
     assert sum(each.prize for each in results) == 10 * len(results)
-    for change in reversed(changes):
-        club.undo(change)
+    for change in changes[::-1] * 3:
+        # Where an earlier step was undone out of turn, a match may rest on a later correction.
+        with suppress(TrackerError):
+            club.undo(change)
+    assert len(club.imports()) == 1
     assert club.matches() == []
