@@ -3,9 +3,11 @@
 import argparse
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
@@ -18,6 +20,8 @@ ROOMS = (
     *("pokerstars", "pokernow-log", "pokernow-json", "coinpoker", "ohh", "acpc"),
     *("winamax", "wpn", "ignition", "888poker", "partypoker", "ipoker"),
 )
+
+_ALL_IN = "(style & 16384) <> 0"
 
 
 class Sections(Targets, Web):
@@ -136,6 +140,20 @@ class Sections(Targets, Web):
         ]
         compare(f"{self.hands:,} six-handed rounds", jobs, self.runs)
 
+    def player(self) -> None:
+        """Every hand is one player's. The targets are 2 s and 200 MB."""
+        path = self.played_rounds(self.hands, "../rooms/ignition")
+        commands = ("profit", "profit --by month", "profit --by stakes", "sessions")
+        jobs = [
+            Job(f"`{each}`", self.tracker(path, *each.split()), says="USD") for each in commands
+        ]
+        with closing(sqlite3.connect(path)) as database:
+            for state, expected in (("not worked out", "NULL"), ("worked out", "0")):
+                # Any amount serves, as it is reading them that is timed.
+                with database:
+                    database.execute(f"UPDATE seats SET expected = {expected} WHERE {_ALL_IN}")
+                compare(f"{self.hands:,} hands, all-ins {state}", jobs, self.runs)
+
     def report(self) -> None:
         for kind in ("duels", "ladder"):
             page = self.folder / "report.html"
@@ -154,7 +172,7 @@ TARGETS = ("deals", "history", "appended", "files", "typed", "growth", "scale", 
 SECTIONS = (
     *TARGETS,
     *("upkeep", "queries", "startup", "ranking", "pokerkit", "rooms"),
-    *("sheets", "evening", "matches", "report", "equity", "played", "web"),
+    *("sheets", "evening", "matches", "report", "equity", "played", "player", "web"),
 )
 
 

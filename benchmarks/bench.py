@@ -74,11 +74,11 @@ class Bench:
             run(Job(source.name, self.tracker(path, "import", source, *named, version=version)))
         return path
 
-    def played_rounds(self, count: int) -> Path:
-        """Give a database of about so many six-handed rounds."""
-        path = self.folder / f"played-{count}.db"
+    def played_rounds(self, count: int, hands: str = "phh/pluribus") -> Path:
+        """Give a database of about so many copies of real rounds, by default six-handed."""
+        path = self.folder / f"played-{Path(hands).name}-{count}.db"
         if not path.exists():
-            run(Job("import", self.tracker(path, "import", self.real("phh/pluribus"))))
+            run(Job("import", self.tracker(path, "import", self.real(hands), "--skip-bad")))
             run(Job("copy", [PYTHON, "-m", "benchmarks.played", "multiply", path, count]))
         return path
 

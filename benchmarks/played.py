@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import combinations
 
 HANDS = ("Ah As", "Kd Kc")
+_TIMES = ("time", "first_time", "last_time")
 _COPIED = ("tournaments", "rounds", "hands", "plays", "seats", "entries", "styles", "stints")
 
 
@@ -58,7 +59,7 @@ def multiply(path: str, count: str) -> None:
         run = database.execute
         last = {t: run(f"SELECT max(id) FROM {t}").fetchone()[0] for t in ("rounds", "tournaments")}
         run("CREATE TEMP TABLE copies (n INTEGER PRIMARY KEY)")
-        copies = range(1, -(-int(count) // last["rounds"]))
+        copies = range(1, -(-int(count) // run("SELECT count(*) FROM rounds").fetchone()[0]))
         database.executemany("INSERT INTO copies VALUES (?)", zip(copies))
         for table in _COPIED:
             changed = {
@@ -66,6 +67,7 @@ def multiply(path: str, count: str) -> None:
                 "round_id": f"round_id + n * {last['rounds']}",
                 "tournament_id": f"tournament_id + n * {last['tournaments']}",
                 "key": "key || '/' || n",
+                **{name: f"datetime({name}, n || ' days')" for name in _TIMES},
             }
             if table == "tournaments":
                 changed |= {name: f"{name} || '/' || n" for name in ("name", "folded")}

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from tracker.matches.ratings import Rating
     from tracker.matches.versus import HeadToHead, SharedNight, SharedRound
     from tracker.operation import Done, Imported
+    from tracker.player.profit import Profit
+    from tracker.player.sessions import Session
     from tracker.rules import evaluate
     from tracker.rules.ruleset import Ranking
     from tracker.standings.results import Result
@@ -74,11 +76,13 @@ __all__ = [
     "Payment",
     "Player",
     "PlayerTonight",
+    "Profit",
     "Ranking",
     "Rating",
     "Result",
     "Round",
     "Running",
+    "Session",
     "Setting",
     "Settled",
     "Share",
@@ -134,6 +138,8 @@ _MODULES = {
     "club.explain": ("EarnedPoints", "Explanation"),
     "standings.standings": ("Standing",),
     "hands.stats": ("Frequency", "Style"),
+    "player.profit": ("Profit",),
+    "player.sessions": ("Session",),
     "rules": ("evaluate",),
     "rules.ruleset": ("Ranking",),
     "store.check": ("Findings",),

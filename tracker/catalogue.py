@@ -32,6 +32,8 @@ JOBS = {
         "results add": "club.correcting.add_result",
         "results remove": "club.correcting.remove_result",
         "versus": "matches.versus.versus",
+        "profit": "player.profit.profit",
+        "sessions": "player.sessions.sessions",
         "report": "report.writing.report",
     },
     "Run a season": {

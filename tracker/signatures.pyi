@@ -39,6 +39,8 @@ from tracker.matches import playing as _playing
 from tracker.matches import ratings as _ratings
 from tracker.matches import versus as _versus
 from tracker.operation import Operation
+from tracker.player import profit as _profit
+from tracker.player import sessions as _sessions
 from tracker.report import writing as _writing
 from tracker.standings import results as _results
 from tracker.standings import standings as _standings
@@ -73,6 +75,8 @@ class Signatures:
     actions = _rows(_actions.actions)
     story = _call(_story.story)
     stats = _rows(_stats.stats)
+    profit = _rows(_profit.profit)
+    sessions = _rows(_sessions.sessions)
     export = _call(_export.export)
     standings = _rows(_standings.standings)
     explain = _call(_explain.explain)

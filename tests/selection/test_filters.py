@@ -420,8 +420,21 @@ def test_a_filter_applies_to_the_chance_of_a_match_or_is_refused(club):
             assert (db.chance("Ada", "Di", **{name: value}) is not None) == both, (name, value)
 
 
+@pytest.mark.parametrize("player", ["Ada", "Di", "Hero"])
+def test_a_filter_applies_to_a_players_profit_and_sessions(club, player):
+    db = Database(club[0])
+    for name, value in (each for each in FILTERS if each[0] != "player"):
+        for call, kinds in ((db.profit, ("hand", *NIGHTS)), (db.sessions, ("hand",))):
+            nets = Counter()
+            for game in (g for g in Asked(name, value).games(*kinds) if player in g.players):
+                nets[game.unit,] += game.net(player)
+            rows = map(as_in_csv, call(player=player, **{name: value}))
+            assert sums(rows, "winnings", "unit") == nets, (name, value)
+
+
 def test_every_query_that_takes_filters_is_tried_here():
     tried = {query[0].split()[0] for query in QUERIES} | {"show", "export", "report"}
+    tried |= {"profit", "sessions"}
     for name in main.COMMANDS:
         assert name in tried or "since" not in {each.name for each in main._build(name).params}
     tried |= {"cumulative", "payments_made", "actions", "chance"}

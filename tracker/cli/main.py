@@ -31,6 +31,8 @@ BY_HAND = {
     "winnings": "cli.deals.winnings",
     "show": "cli.hands.show",
     "stats": "cli.hands.stats",
+    "profit": "cli.player.own",
+    "sessions": "cli.player.own",
     "export": "cli.hands.export",
     "settings": "cli.settings.settings",
     "payments": "cli.club.payments",

@@ -33,6 +33,8 @@ class ListedTournament(NamedTuple):
     results: int
     rules: str | None
     unit: str
+    # What its room calls it.
+    title: str | None = None
 
 
 class ListedPlayer(NamedTuple):
@@ -83,6 +85,7 @@ def tournaments(tx: Transaction, **filters: Unpack[HandFilters]) -> Answer[Liste
             results=finishes[row.id],
             rules=", ".join(sorted(filter(None, played[row.id]))) or None,
             unit=", ".join(sorted(filter(None, units[row.id]))),
+            title=row.title,
         )
         for row in run(
             select(table).order_by(table.c.date.nulls_last(), table.c.position, table.c.id)
@@ -155,6 +158,8 @@ def last_night(
 
 
 def _listing(row: type[Row], rows: Sequence[Row], scope: Scope) -> Answer[Row]:
-    """Build an answer in which people are not shown a count that is zero throughout."""
+    """Build an answer in which people are not shown a count or a title that no row has."""
     zero = [name for at, name in enumerate(columns_of(row)) if all(own[at] == 0 for own in rows)]
+    if not any(getattr(own, "title", None) for own in rows):
+        zero.append("title")
     return Answer(row, rows, scope.cautions(), None if rows else scope.why_nothing(), hidden=zero)

@@ -472,7 +472,7 @@ class _EarlierVersions:
         for result in night.results:
             known = lookup.find_player(self.connection, result.player)
             player = known.folded if known else names.fold(result.player)
-            listed.append(result._replace(line=0, player=player))
+            listed.append(result._replace(line=0, player=player, bounties=None))
         event = Event("", "", night.event.date, names.fold(night.event.season or ""))
         return Night(0, event, "", tuple(listed), night.entrants, night.buy_in, house=night.house)
 

@@ -19,7 +19,7 @@ class Figures(NamedTuple):
     knockouts: int | None = None
     # Winnings in percent of what was paid.
     roi: Decimal | None = None
-    # The percentage of tournaments that brought a prize.
+    # The percentage of tournaments that brought a prize. A bounty alone is none.
     itm: Decimal | None = None
     average_finish: Decimal | None = None
 
@@ -50,7 +50,7 @@ class _Tally:
                 self.paid += each.paid
                 self.winnings += each.winnings or 0
             if each.prize is not None:
-                prize = prize or each.prize
+                prize = max(prize or 0, each.prize - each.bounties)
             if each.place and (best is None or each.place < best):
                 best = each.place
         if has_places and prize is not None:

@@ -33,6 +33,8 @@ class Finish:
     bonus: Decimal | None = None
     # Points that a correction gives, in place of what the place earns.
     awarded: Decimal | None = None
+    # The part of `prize` that was won by knocking players out.
+    bounties: int = 0
 
 
 class Night(NamedTuple):

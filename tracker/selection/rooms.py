@@ -3,14 +3,23 @@
 import re
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, FromClause, case, exists, literal_column, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    case,
+    exists,
+    func,
+    literal_column,
+    select,
+)
 
 from tracker import money, names
 from tracker.errors import TrackerError, quoted, unknown
 from tracker.messages import Flag
 from tracker.play.games import GAMES, game_in, limit_in
 from tracker.rooms import POKERNOW
-from tracker.store.schema import nights, plays, rounds
+from tracker.store.schema import nights, plays, results, rounds
 
 _NONE: ColumnElement[int] = literal_column("0")
 # What follows the room's name in the key of its tournament's results.
@@ -41,6 +50,34 @@ def nights_in(room: str) -> ColumnElement[bool]:
 def nights_in_any_room() -> ColumnElement[bool]:
     """Test whether a night is the results of some room's tournament."""
     return nights.c.key.contains(_TOURNAMENT)
+
+
+def bounties() -> ColumnElement[Any]:
+    """Give the part of a result's prize that was bounties. `nights` must be joined.
+
+    GGPoker gives only the sum of the two, and an earlier version kept no more than that. A prize is
+    then all bounties if its place cannot have been paid. Rooms pay under a fifth of a large field,
+    at most half of a small one, and no less than they took for the pool. A club pays no place below
+    one that got nothing, or that got as much for each knockout.
+    """
+    place, prize, field = results.c.place, results.c.prize, nights.c.entrants
+    is_unpaid = (5 * (place - 1) >= field) & (
+        ((field > 10) & (place > 3))
+        | ((field > 3) & (2 * place > field))
+        | (prize < nights.c.buy_in - func.coalesce(nights.c.fee, 0))
+    )
+    adds_them_up = nights_in("GGPoker") | nights_in("Winamax")
+    knockouts, other = results.c.knockouts, results.alias().c
+    is_below_the_prizes = exists().where(
+        other.night_id == results.c.night_id,
+        other.place < place,
+        other.prize * knockouts == prize * func.coalesce(other.knockouts, 0),
+    )
+    guess = case(
+        (adds_them_up & is_unpaid, prize),
+        ((knockouts > 0) & nights.c.scored & is_below_the_prizes, prize),
+    )
+    return func.coalesce(results.c.bounties, guess, 0)
 
 
 def keeps_ledgers(room: str) -> bool:

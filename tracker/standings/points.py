@@ -15,6 +15,7 @@ from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import Adjustment, ScoredNight, totals
 from tracker.messages import Command, Flag, Message
 from tracker.names import counted, some
+from tracker.selection.rooms import bounties
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import lookup, schema, seasons
 from tracker.store.paging import plain_rows
@@ -73,7 +74,7 @@ def nights(scope: Scope) -> list[Night]:
     rows = (
         select(own.night_id, players.c.name, own.place, own.paid, own.prize, own.winnings)
         .add_columns(scope.result_unit, own.knockouts, own.points, own.incomplete)
-        .add_columns(own.bonus, own.awarded)
+        .add_columns(own.bonus, own.awarded, bounties())
         .select_from(results.join(players).join(table))
         .join(tournaments, tournaments.c.id == table.c.tournament_id)
         .where(scope.nights)

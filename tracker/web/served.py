@@ -32,6 +32,8 @@ _FOR_MEMBERS = {
     "stats": "Playing style",
 }
 _FOR_THE_ORGANISER = {
+    "profit": "Profit",
+    "sessions": "Sessions",
     "imports": "History",
     "undo": "Undo",
     "night start": "Start a night",

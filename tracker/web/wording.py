@@ -21,6 +21,7 @@ _LABELS = {
     "add_ons": "Add-ons",
     "as_new": "Count as another",
     "among": "Shared among",
+    "bb_per_100": "bb/100",
     "buy_in": "Buy-in",
     "finishers": "Players",
     "import_id": "Change",

@@ -12,7 +12,7 @@ from tracker.play.telling import Habits, Telling, Verb
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item, Note
 from tracker.readers.rooms import driver, unfinished
-from tracker.readers.rooms.common import COINPOKER, amount
+from tracker.readers.rooms.common import COINPOKER, amount, tournament_event
 from tracker.readers.rooms.driver import Block, Told
 from tracker.readers.rooms.pokerstars import hands as pokerstars
 from tracker.readers.rooms.pokerstars.header import hand_number, header, starts
@@ -22,7 +22,7 @@ from tracker.readers.text import Document
 from tracker.readers.zones import zone
 
 _START = "CoinPoker Hand #"
-_TOURNAMENT = re.compile(r"Tournament '.*' '(\w{1,40})'(?= \d+-max| Seat #)")
+_TOURNAMENT = re.compile(r"Tournament '(?P<title>.*)' '(?P<number>\w{1,40})'(?= \d+-max| Seat #)")
 _OFFSET = re.compile(r":\d\d ((?:UTC|GMT)?[+-][\d:]{1,5})$")
 _SPLASH = re.compile(r"(?:[A-Z]+ )?SPLASH dropped (\S+)")
 _HOLDS_MONEY = re.compile(r"₮\d")
@@ -97,10 +97,13 @@ def _told(block: Block, lines: list[Line]) -> Iterator[Told]:
 
 def _header(line: int, first: str, second: str) -> Telling:
     if tournament := _TOURNAMENT.match(second):
-        first = first.replace(":", f": Tournament #{tournament[1]},", 1)
-        second = f"Table '{tournament[1]}'{second[tournament.end() :]}"
+        first = first.replace(":", f": Tournament #{tournament['number']},", 1)
+        second = f"Table '{tournament['number']}'{second[tournament.end() :]}"
     offset = _OFFSET.search(first)
     telling, _ = header(line, first[: offset.start(1)] if offset else first, second, "")
+    if tournament:
+        terms = tournament["number"], telling.event.date, tournament["title"]
+        telling.event = tournament_event(COINPOKER, *terms)
     if offset and telling.time and (clock := zone(offset[1])):
         telling.time -= clock.utcoffset(None) or dt.timedelta()
     # Its sign for tether is that of another currency elsewhere, and older hands have none.

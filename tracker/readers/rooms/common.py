@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from tracker import money, names
+from tracker import limits, money, names
 from tracker.errors import TrackerError, quoted
 from tracker.play.telling import Cards
 from tracker.readers.records import Event
@@ -64,9 +64,13 @@ class Moment(NamedTuple):
     unknown_zone: str = ""
 
 
-def tournament_event(room: str, number: str | int, date: dt.date | None) -> Event:
+@lru_cache(maxsize=1024)
+def tournament_event(
+    room: str, number: str | int, date: dt.date | None, title: str | None = None
+) -> Event:
     """Make the tournament that hands and a summary with this number join."""
-    return Event(f"{names.fold(room)}:tournament:{number}", f"{room} #{number}", date)
+    title = names.tidy(title or "")[: limits.NAME_LENGTH] or None
+    return Event(f"{names.fold(room)}:tournament:{number}", f"{room} #{number}", date, None, title)
 
 
 @lru_cache(maxsize=1024)

@@ -27,6 +27,8 @@ class RoomFinish(NamedTuple):
     prize: int | None
     # What else the result lacks, in words.
     lacks: str = ""
+    # The part of the prize that was bounties.
+    bounties: int | None = None
 
 
 def summaries(
@@ -61,9 +63,10 @@ def night_of(
     entrants: int | None = None,
     buy_in: int | None = None,
     fee: int | None = None,
+    title: str | None = None,
 ) -> Iterator[Item]:
     """Yield the night that the tournament's hands join, and notes of what its money lacks."""
-    event = tournament_event(room, number, day)
+    event = tournament_event(room, number, day, title)
     results = tuple(map(_result, finishes))
     line = finishes[0].line
     yield Night(line, event, event.key, results, entrants, buy_in, scored=False, fee=buy_in and fee)
@@ -91,6 +94,7 @@ def _result(finish: RoomFinish) -> Result:
         prize=finish.prize,
         winnings=None if finish.paid is None and finish.prize is None else net,
         incomplete=bool(_gaps(finish)),
+        bounties=finish.bounties,
     )
 
 

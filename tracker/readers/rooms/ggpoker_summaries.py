@@ -14,6 +14,9 @@ from tracker.readers.text import Document
 
 _START = re.compile(r"(?m)^[ \t]*Tournament #(\d{1,20}), ")
 _HEAD = re.compile(rf"{_START.pattern}.*\n\s*Buy-in: .*\n\s*[\d,]+ Players", re.IGNORECASE)
+# The game follows the last comma.
+_TITLE = re.compile(rf"{_START.pattern}(.+), ")
+_KNOCKOUT = re.compile(r"(?i)bount|knock|royale|\bP?KO\b")
 _BUY_IN = re.compile(r"(?mi)^Buy-in: (.+)")
 _PLAYERS = re.compile(r"(?mi)^(\d[\d,]{0,10}) Players")
 _STARTED = re.compile(r"(?m)^Tournament started (.+)")
@@ -64,10 +67,13 @@ def _night(line: int, number: str, text: str) -> Iterator[Item]:
         lacks.append("the price of rebuys and add-ons is not given")
     place = None if goes_on else _count(placed[1]) or None
     paid = price * _entries(text) if in_unit else None
-    finish = finishes.RoomFinish(line, HERO, unit, place, paid, won, "; ".join(lacks))
+    title = named[2] if (named := _TITLE.search(text)) else None
+    # Where there are bounties, the summary does not say how much of the prize they were.
+    bounties = None if buy_in[1].count("+") > 1 or _KNOCKOUT.search(title or "") else 0
+    finish = finishes.RoomFinish(line, HERO, unit, place, paid, won, "; ".join(lacks), bounties)
     # Here a bounty comes after the fee.
-    priced = price if in_unit else None, finishes.fee_of(buy_in[1], 1)
-    return finishes.night_of(GGPOKER, number, _day(text), [finish], _entrants(text), *priced)
+    terms = price if in_unit else None, finishes.fee_of(buy_in[1], 1), title
+    return finishes.night_of(GGPOKER, number, _day(text), [finish], _entrants(text), *terms)
 
 
 def _prize(

@@ -40,6 +40,7 @@ def heading(
     tournament: str | None,
     unit: str,
     button: str | None,
+    title: str | None = None,
 ) -> Telling:
     """Start a hand with no seats or moves. A tournament's is in chips, and is never raked."""
     day, dealt = when and when.day, game_in(game) or unranked(game)
@@ -47,7 +48,7 @@ def heading(
         dealt = GAMES["short-deck-trips"]
     return Telling(
         line=line,
-        event=tournament_event(room, tournament, day)
+        event=tournament_event(room, tournament, day, title)
         if tournament
         else table_event(room, table, day),
         key=identity.numbered(room, number),

@@ -205,6 +205,7 @@ def _heading(
         limit=_LIMIT_BY_LETTERS.get(terms["limit"].upper(), FIXED_LIMIT) if terms else None,
         table=re.sub(r" ?(?:, \d+)+$", "", session.get("tablename", "")),
         tournament=session.get("tournamentcode"),
+        title=session.get("tournamentname"),
         unit=_unit(session, "tablecurrency", title + players[0].get("chips", "")),
         button=next((str(_seat(p)) for p in players if p.get("dealer") == "1"), None),
     )
@@ -298,7 +299,8 @@ def _finish(line: int, session: dict[str, str]) -> Iterator[Item]:
         paid=local_amount(paid) if _MONEY.fullmatch(paid) and not by_ticket else None,
         prize=local_amount(prize) if _MONEY.fullmatch(prize) else None,
     )
-    night, *notes = night_of(ROOM, session["tournamentcode"], when and when.day, [finish])
+    number, title = session["tournamentcode"], session.get("tournamentname")
+    night, *notes = night_of(ROOM, number, when and when.day, [finish], title=title)
     assert isinstance(night, Night)
     # Each entry has a session of its own.
     yield night._replace(key=f"{night.key}:{place}")

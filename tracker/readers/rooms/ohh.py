@@ -136,7 +136,8 @@ def _event_and_unit(
     if hand.get("tournament") or hand.get("tournament_info"):
         info = hand.get("tournament_info") or {}
         own = jsontext.text(info.get("tournament_number") or info.get("name") or table)
-        return common.tournament_event(room, own.removeprefix("T#"), day), money.CHIPS
+        title = jsontext.text(info.get("name") or "")
+        return common.tournament_event(room, own.removeprefix("T#"), day, title), money.CHIPS
     unit = common.unit_coded(code) if (code := hand.get("currency")) else unit
     return common.table_event(room, table, day), unit or money.CHIPS
 

@@ -153,10 +153,11 @@ def _finishes(telling: Telling, terms: str, text: str) -> Iterator[Item]:
 def _heading(block: Followed, head: re.Match[str]) -> Telling:
     title, terms = needed(_TITLE, block.text, "the first line"), head["terms"]
     room = title["room"] or ROOM
-    table, tournament = head["table"], None
+    table, tournament, name = head["table"], None, None
     if named := _TOURNAMENT.search(block.text):
         tournament = named[1]
     if re.search("Trny|Tourney|Buy-in", terms) and (numbers := _TOURNAMENT_TABLE.search(table)):
+        name = table[: numbers.start()].removeprefix("Table ")
         tournament, table = tournament or numbers[1] or numbers[3], numbers[2] or numbers[4]
     game = _GAME.search(terms)
     unit = currency(terms) or currency(block.text[head.end() : head.end() + 120]) or money.MONEY
@@ -169,6 +170,7 @@ def _heading(block: Followed, head: re.Match[str]) -> Telling:
         limit=limit_in(terms) or FIXED_LIMIT,
         table=re.sub(r"^Table +", "", table),
         tournament=tournament,
+        title=name,
         unit=money.PLAY if head["money"] == "Play" else unit,
         button=head["button"],
     )

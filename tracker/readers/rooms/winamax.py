@@ -83,6 +83,7 @@ def _tell(block: Followed) -> Iterator[Told]:
         limit=limit_in(head["limit"]),
         table=head["table_number"] or head["table"],
         tournament=head["tournament"] if head["kind"] == "Tournament" else None,
+        title=head["table"],
         unit=money.PLAY if head["money"] == "play" else currency(stakes) or "EUR",
         button=head["button"],
     )

@@ -15,6 +15,7 @@ from tracker.readers.rooms.grammar import MONEY, has
 from tracker.readers.text import Document
 
 _START = re.compile(r"(?m)^[ \t]*Winamax Poker - Tournament summary.{0,300}\((\d{1,20})\)")
+_TITLE = re.compile(r"Tournament summary ?:(.{0,300})\(\d{1,20}\)")
 _FIELD = re.compile(
     r"(?m)^(Player|Buy-In|Rebuy cost|Addon cost|Your rebuys|Your addons|Registered players"
     r"|Tournament started|You finished in|You won)\b ?:? ?(.*)"
@@ -46,7 +47,8 @@ def _night(number: str, blocks: list[Block]) -> Iterator[Item]:
     entrants = _count(last.get("Registered players", ""))
     buy_in = price_of(last["Buy-In"])
     day, fee = started and started.day, fee_of(last["Buy-In"])
-    return night_of("Winamax", number, day, finishes, entrants, buy_in, fee)
+    title = named[1] if (named := _TITLE.search(blocks[0].text)) else None
+    return night_of("Winamax", number, day, finishes, entrants, buy_in, fee, title)
 
 
 def _finish(line: int, fields: dict[str, str]) -> RoomFinish:
@@ -59,10 +61,11 @@ def _finish(line: int, fields: dict[str, str]) -> RoomFinish:
             paid = None if price is None else paid + count * price
     place = _count(fields["You finished in"])
     lacks = "" if place else "the player had not finished, so there is no place or prize yet"
-    prize = 0
+    prize = bounties = 0
     for part in filter(None, fields.get("You won", "").split(" + ")):
         if re.fullmatch(MONEY, cash := part.removeprefix("Bounty ")):
             prize += amount(cash)
+            bounties += amount(cash) if cash != part else 0
         else:
             lacks = f"a prize of unknown worth ({quoted(part)})"
     unit = currency(fields["Buy-In"]) or ("EUR" if not paid else money.PLAY)
@@ -74,6 +77,7 @@ def _finish(line: int, fields: dict[str, str]) -> RoomFinish:
         paid=paid,
         prize=None if lacks and not prize else prize,
         lacks=lacks,
+        bounties=bounties,
     )
 
 

@@ -32,7 +32,7 @@ UNNAMED = "WPN unnamed player"
 _START = re.compile(r"(?m)^[ \t]*(?:Game started at: \d|(?:Game )?Hand #(\d{1,20}) - .*\(.* UTC)")
 _STAKES = rf"(?P<low>{MONEY})/(?P<high>{MONEY})"
 _HEAD = re.compile(
-    r"\A(?:Game )?Hand #(?P<number>\d+) - (?:.*Tournament #(?P<tournament>\d{1,20}) - )?"
+    r"\A(?:Game )?Hand #(?P<number>\d+) - (?:(?P<title>.*)Tournament #(?P<tournament>\d{1,20}) - )?"
     rf"(?P<game>[^()]{{1,60}}?) ?\((?P<limit>[^()]+)\) - (?:Level \w+ \()?{_STAKES}(?P<time>.*)\n+"
     r"(?:Table '(?P<numbered>.*)'|(?P<table>.*)) \d+-max(?P<play> \(Play Money\))?"
     r"(?: Seat #(?P<button>\d\d?))?"
@@ -186,6 +186,7 @@ def _heading(block: Followed, head: re.Match[str]) -> Telling:
         limit=limit_in(head["limit"]),
         table=head["numbered"] or head["table"],
         tournament=head["tournament"],
+        title=head["title"],
         unit=money.PLAY if head["play"] else currency(head["high"]) or money.PLAY,
         button=head["button"],
     )
@@ -209,12 +210,15 @@ def _old_heading(
         limit=None,
         table=named[2] if named else table,
         tournament=number or name,
+        title=named and named[1],
         unit=money.PLAY if table.startswith("PM ") else "USD",
         button=head["button"],
     )
     if name and not number:
         # Only the file's name has a tournament's number. Without it, go by name and day.
-        telling.event = table_event(ROOM, name, telling.event.date)
+        telling.event = table_event(ROOM, name, telling.event.date)._replace(
+            title=telling.event.title
+        )
     if guessed:
         telling.caveats = (*telling.caveats, _NO_CASH)
     return telling

@@ -290,6 +290,7 @@ def _build_result(finish: SheetFinish, has_prizes: bool, has_money: bool) -> Res
         points=finish.points,
         incomplete=incomplete,
         bonus=finish.bonus,
+        bounties=finish.figures.get("bounties", None if finish.knockouts is None else 0),
     )
 
 

@@ -150,6 +150,7 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
     step = parser.optional(Flag("round"), typed.round)
     remarks: list[str] = []
     won = Counter(fixed)
+    for_knockouts: dict[str, int] = {}
     # Beside other players' prizes none is nothing won; where there are none, it is not known.
     has_prizes = bool(fixed or typed.split) or (taken is not None and taken.pool == 0)
     if taken:
@@ -157,7 +158,8 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
         shares = _shares(typed, taken, won.total(), place, prize_step(step, unit), remarks)
         won.update(shares)
         is_whole = has_prizes and (typed.entrants or 0) <= len(place)
-        won.update(_bounties(typed, taken, place, coin, remarks, is_whole=is_whole))
+        for_knockouts = _bounties(typed, taken, place, coin, remarks, is_whole=is_whole)
+        won.update(for_knockouts)
     paid, has_knockouts = taken.paid if taken else {}, _given(typed)["knockouts"]
     results = tuple(
         Result(
@@ -170,6 +172,7 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
             winnings=won[each.player] - paid.get(each.player, 0) if taken or has_prizes else None,
             knockouts=(each.knockouts or 0) if has_knockouts else None,
             incomplete=bool(taken) != has_prizes,
+            bounties=for_knockouts.get(each.player, 0) if has_knockouts else None,
         )
         for line, each in enumerate(typed.finishers, 1)
     )

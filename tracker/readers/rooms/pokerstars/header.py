@@ -18,6 +18,10 @@ _DATED = re.compile(r"[^\n]{0,400}\d[/-](?<=\d{4}.)\d\d?[/-]\d")
 _ROOM = re.compile(r"[^\W_][\w .'!&+-]{0,59}$")
 _DATE = re.compile(r"\d{4}[/-]\d")
 _TOURNAMENT = re.compile(r"Tournament #(\w{1,40})", re.IGNORECASE)
+# GGPoker names a tournament before its game, where PokerStars has the buy-in.
+_TITLE = re.compile(
+    r"Tournament #\w+, (.+?),? (?:Hold'em|Omaha|PLO|ShortDeck|Short Deck)\S*(?: \w+ Limit)? - Level"
+)
 _STAKE = r"((?:[^\s()/]|\s(?=\d{3}(?!\d))){1,24})"
 _STAKES = re.compile(rf"\((?:[^()]{{0,60}}, )?{_STAKE}/{_STAKE}[^()]{{0,60}}[()]")
 _CODE = re.compile(r" ([A-Z]{3})\)")
@@ -44,6 +48,7 @@ class GameTerms(NamedTuple):
     # A tournament's price, as the header words it.
     buy_in: str
     capped: bool
+    title: str | None
 
 
 def starts(text: str) -> Iterator[int]:
@@ -82,7 +87,8 @@ def header(line: int, first: str, second: str, stack: str) -> tuple[Telling, Gam
     time, day, odd_zone = common.moment(clock) or (None, None, "")
     button, play_money = _table(table[2])
     if terms.tournament:
-        event, unit = common.tournament_event(room, terms.tournament, day), money.CHIPS
+        name = terms.title if room in (GGPOKER, CLUBGG) else None
+        event, unit = common.tournament_event(room, terms.tournament, day, name), money.CHIPS
     else:
         event = common.table_event(room, _pool_or_table(table[1]), day)
         unsigned = money.PLAY if room == POKERSTARS else money.MONEY
@@ -166,4 +172,5 @@ def _terms(text: str) -> GameTerms:
         stakes=stakes,
         buy_in=price[1].strip() if price else "",
         capped="cap" in title.casefold(),
+        title=named[1] if (named := _TITLE.search(title)) else None,
     )

@@ -1,0 +1,1 @@
+"""One player's own results: profit, sessions, and what their page shows."""
