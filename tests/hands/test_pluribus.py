@@ -53,6 +53,8 @@ def chances(hand, seat):
         took["pfr"] = seat in raisers
         if len(raises) == 1 and raises[0][2] < STACK:
             took["three_bet"] = verb == "cbr"
+        if len(raises) == 2 and raises[1][2] < STACK:
+            took["four_bet"] = verb == "cbr"
         if len(raises) == 2 and raisers[0] == seat:
             took["fold_to_three_bet"] = verb == "f"
         if seat in (4, 5, 0) and all(move[1] == "f" for move in first[:at]):
@@ -61,12 +63,26 @@ def chances(hand, seat):
         rest = [move for move in every[1] if move[0] == seat or move[1] == "cbr"]
         if rest and rest[0][0] == seat:
             took["cbet"] = rest[0][1] == "cbr"
+    flop = every[1] if every[1:] else []
+    for at, (who, verb, _) in enumerate(flop):
+        if who == seat and raisers and [m[0] for m in flop[:at] if m[1] == "cbr"] == raisers[-1:]:
+            took["fold_to_cbet"] = verb == "f"
     folded = {who for street in every for who, verb, _ in street if verb == "f"}
     if len(every) > 1 and (seat, "f", 0) not in first:
         took["wtsd"] = seat not in folded and len(folded) < 5
     if took.get("wtsd"):
         took["won_at_showdown"] = hand["finishing_stacks"][seat] >= STACK
     return took
+
+
+def moves_from_the_flop_on(hand, seat):
+    """Whether each move of the seat, other than a check, was a bet or a raise."""
+    return [
+        verb == "cbr"
+        for street in streets(hand)[1:]
+        for at, (who, verb, _) in enumerate(street)
+        if who == seat and (verb != "cc" or any(move[1] == "cbr" for move in street[:at]))
+    ]
 
 
 def test_every_count_agrees_with_a_plain_one(pluribus):
@@ -76,7 +92,8 @@ def test_every_count_agrees_with_a_plain_one(pluribus):
         for seat, player in enumerate(hand["players"]):
             own = plain[player, POSITIONS[seat]]
             own.update(hands=1, winnings=hand["finishing_stacks"][seat] - STACK)
-            for name, taken in chances(hand, seat).items():
+            moves = [("aggression", taken) for taken in moves_from_the_flop_on(hand, seat)]
+            for name, taken in [*chances(hand, seat).items(), *moves]:
                 own.update({(name, "count"): int(taken), (name, "chances"): 1})
     found = {(each.player, each.group): each for each in database.stats(by="position")}
     assert found.keys() == plain.keys()

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.play.tables import hand, replayed
-from tracker.play.style import FIGURES, apportion, styles
+from tracker.play.style import MARKED_FIGURES, aggression, apportion, styles
 
 FLOP, TURN, RIVER = "d db Kd9s4h", "d db Jc", "d db 3s"
 RUN_OUT = f"{FLOP}, {TURN}, {RIVER}"
@@ -14,12 +14,12 @@ def figures(*arguments, **options):
     marks = styles(replayed(hand(*arguments, **options)))
     return {
         name: "".join(".-+"[(own & chance == chance) + (own & count == count)] for own in marks)
-        for name, (count, chance) in FIGURES.items()
+        for name, (count, chance) in MARKED_FIGURES.items()
     }
 
 
 def only(seats=6, **signs):
-    return dict.fromkeys(FIGURES, "." * seats) | signs
+    return dict.fromkeys(MARKED_FIGURES, "." * seats) | signs
 
 
 def test_a_walk_is_no_decision_for_the_big_blind():
@@ -55,7 +55,7 @@ def test_only_the_first_raiser_folds_to_a_three_bet():
 
 def test_a_raiser_who_meets_two_more_raises_has_not_acted_against_the_second():
     found = figures("p3 cbr 6, p4 cbr 20, p5 cbr 50, p6 f, p1 f, p2 f, p3 f, p4 f")
-    assert found == only(vpip="--+++-", pfr="--+++-", three_bet="...+..")
+    assert found == only(vpip="--+++-", pfr="--+++-", three_bet="...+..", four_bet="....+.")
 
 
 def test_raising_twice_counts_once():
@@ -71,6 +71,34 @@ def test_raising_twice_counts_once():
 def test_a_continuation_bet_needs_the_chance_to_bet_first(flop, sign):
     found = figures(f"p3 f, p4 f, p5 f, p6 cbr 6, p1 f, p2 cc, {FLOP}, {flop}")
     assert found["cbet"] == "....." + sign
+
+
+def test_whoever_acts_against_the_second_raise_may_four_bet():
+    found = figures("p3 cbr 6, p4 cbr 20, p5 f, p6 f, p1 f, p2 f, p3 cbr 50, p4 f")
+    assert found["four_bet"] == "--+.--"
+
+
+@pytest.mark.parametrize(("all_in", "signs"), [(9, ".-."), (10, ".--")])
+def test_a_short_three_bet_gives_the_first_raiser_no_chance_to_four_bet(all_in, signs):
+    actions = f"p3 cbr 6, p1 cbr {all_in}, p2 cc, p3 cc, {FLOP}, p2 cbr 2, p3 f, {TURN}, {RIVER}"
+    assert figures(actions, (all_in, 100, 100), cards="AsAh 7c2d ????")["four_bet"] == signs
+
+
+@pytest.mark.parametrize(
+    ("flop", "signs"),
+    [("p1 cc, p2 cc, p3 cbr 6, p1 f, p2 cbr 20, p3 f", "+-."),
+     ("p1 cc, p2 cc, p3 cbr 6, p1 cbr 20, p2 f, p3 f", "-.."),
+     ("p1 cbr 6, p2 f, p3 f", "...")],
+)  # fmt: skip
+def test_a_continuation_bet_is_faced_until_someone_raises_it(flop, signs):
+    found = figures(f"p3 cbr 6, p1 cc, p2 cc, {FLOP}, {flop}", (100, 100, 100))
+    assert found["fold_to_cbet"] == signs
+
+
+def test_aggression_counts_every_bet_raise_call_and_fold_from_the_flop_on():
+    flop, turn = "p1 cc, p2 cbr 4, p3 f, p1 cbr 12, p2 cc", "p1 cbr 20, p2 f"
+    actions = f"p3 cbr 6, p1 cc, p2 cc, {FLOP}, {flop}, {TURN}, {turn}"
+    assert aggression(replayed(hand(actions, (100, 100, 100))).play) == ([2, 1, 0], [2, 3, 1])
 
 
 def test_an_all_in_run_out_is_a_showdown_but_no_chance_to_bet():

@@ -52,6 +52,7 @@ By = Literal["position", "stakes", "game", "room", "month", "tournament"]
 ENOUGH = 30
 _TOO_FEW = f"* rests on fewer than {ENOUGH} chances."
 _MONEY = ("hands", "winnings", "unit", "bb_per_100", "rake")
+_PARTS = ("", "_count", "_chances")
 _SIGNED = dict.fromkeys(("winnings", "bb_per_100"), Column(signed=True))
 
 
@@ -88,6 +89,9 @@ class Style(NamedTuple):
     cbet: Frequency
     wtsd: Frequency
     won_at_showdown: Frequency
+    four_bet: Frequency
+    fold_to_cbet: Frequency
+    aggression: Frequency
 
 
 class _Grouping(NamedTuple):
@@ -244,16 +248,22 @@ def _style(row: dict[str, Any], group: str | None) -> Style:
 
 def in_full(found: Iterable[Style], by: By | None) -> Table:
     """Lay styles out for a program, with three columns for each figure."""
-    parts = [f"{name}{part}" for name in FIGURES for part in ("", "_count", "_chances")]
-    rows = (
-        [
-            *_head(style, by),
-            *(n for each in _figures(style) for n in (each.percent, each.count, each.chances)),
-            " ".join(name for name in FIGURES if getattr(style, name).too_few) or None,
-        ]
-        for style in found
-    )
-    return Table((*_columns(by), *parts, "too_few"), rows, styles=_SIGNED)
+    columns = [name for name in _columns(by) if name != "expected"]
+    figures = [name for name in Style._fields if name in FIGURES]
+    columns += [name + part for name in figures for part in _PARTS]
+    # Programs may know a column by where it stands, so later ones are added after `too_few`.
+    columns.insert(columns.index("four_bet"), "too_few")
+    rows = (itemgetter(*columns)(_cells(style, by)) for style in found)
+    return Table(columns, rows, styles=_SIGNED)
+
+
+def _cells(style: Style, by: By | None) -> dict[str, Cell]:
+    cells = dict(zip(_columns(by), _head(style, by), strict=True))
+    for name, each in zip(FIGURES, _figures(style), strict=True):
+        values = each.percent, each.count, each.chances
+        cells.update(zip((name + part for part in _PARTS), values, strict=True))
+    too_few = " ".join(name for name in FIGURES if getattr(style, name).too_few)
+    return cells | {"too_few": too_few or None}
 
 
 def in_two_lines(found: Sequence[Style], by: By | None, notes: Sequence[str] = ()) -> Table:

@@ -4,6 +4,7 @@ A seat's style is a sum of the marks below. It is stored, so a mark's value neve
 docs/stats.md defines each figure.
 """
 
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from tracker.play.games import game
@@ -18,7 +19,9 @@ from tracker.play.hand import (
     FOLD,
     PREFLOP,
     RAISE,
+    RIVER,
     STRADDLE,
+    TURN,
     PlayedHand,
     RecordedRound,
 )
@@ -39,6 +42,10 @@ SHOWDOWN: Final = 4096
 WON_AT_SHOWDOWN: Final = 8192
 # Still in at a showdown where some hand that was still in was all in.
 ALL_IN_SHOWDOWN: Final = 16384
+COULD_FOUR_BET: Final = 1 << 15
+FOUR_BET: Final = 1 << 16
+FACED_CBET: Final = 1 << 17
+FOLDED_TO_CBET: Final = 1 << 18
 
 _STEALING = ("CO", "BTN", "SB")
 _MARKS_BY_KIND = {
@@ -57,16 +64,22 @@ class StyleMarks(NamedTuple):
     chance: int
 
 
-FIGURES: Final = {
+MARKED_FIGURES: Final = {
     "vpip": StyleMarks(PAID_TO_PLAY, DECIDED),
     "pfr": StyleMarks(RAISED, DECIDED),
     "three_bet": StyleMarks(THREE_BET, COULD_THREE_BET),
     "fold_to_three_bet": StyleMarks(FOLDED_TO_THREE_BET, FACED_THREE_BET),
+    "four_bet": StyleMarks(FOUR_BET, COULD_FOUR_BET),
     "steal": StyleMarks(STOLE, COULD_STEAL),
     "cbet": StyleMarks(CBET, COULD_CBET),
+    "fold_to_cbet": StyleMarks(FOLDED_TO_CBET, FACED_CBET),
     "wtsd": StyleMarks(SAW_FLOP | SHOWDOWN, SAW_FLOP),
     "won_at_showdown": StyleMarks(WON_AT_SHOWDOWN, SHOWDOWN),
 }
+# One hand may give many chances at aggression, so that figure is counted and not marked.
+FIGURES: Final = (*MARKED_FIGURES, "aggression")
+# By how many raises a seat acts against.
+_RERAISES = {1: MARKED_FIGURES["three_bet"], 2: MARKED_FIGURES["four_bet"]}
 
 
 def styles(played: RecordedRound) -> list[int]:
@@ -84,15 +97,27 @@ def styles(played: RecordedRound) -> list[int]:
     return marks
 
 
+def aggression(play: PlayedHand) -> tuple[list[int], list[int]]:
+    """Count each seat's bets and raises from the flop on, and those with its calls and folds."""
+    bets, chances = [0] * len(play.seats), [0] * len(play.seats)
+    for street, seat, kind, _, _, _ in play.actions:
+        if street in (FLOP, TURN, RIVER) and kind in (BET, RAISE, CALL, FOLD):
+            bets[seat] += kind in (BET, RAISE)
+            chances[seat] += 1
+    return bets, chances
+
+
 def _flop_game_marks(play: PlayedHand) -> list[int]:
-    """Mark what each seat did before the flop, and whether the last raiser bet on it."""
+    """Mark what each seat did before the flop, and about the last raiser's bet on it."""
     preflop = _Preflop(play)
     marks, reach, raisers = preflop.marks, preflop.reach, preflop.raisers
     if len(reach) > 1:
         for seat in reach:
             marks[seat] |= SAW_FLOP
         if raisers:
-            marks[raisers[-1]] |= _cbet_marks(play, raisers[-1], reach.keys() - preflop.all_in)
+            with_chips = reach.keys() - preflop.all_in
+            for seat, mark in _cbet_marks(play, raisers[-1], with_chips):
+                marks[seat] |= mark
     return marks
 
 
@@ -111,7 +136,8 @@ class _Preflop:
         }
         self.all_in: set[int] = set()
         self.raisers: list[int] = []
-        self.blind = self.to_call = play.stakes.big_blind
+        # The largest raise so far, which the next must match to be a full one.
+        self.full_raise = self.to_call = play.stakes.big_blind
         self.folded_so_far = True
         for street, seat, kind, amount, all_in, _ in play.actions:
             if street != PREFLOP:
@@ -120,7 +146,7 @@ class _Preflop:
                 continue
             if kind in (BLIND, STRADDLE):
                 self.bets[seat] += amount
-                self.blind = self.to_call = max(self.to_call, self.bets[seat])
+                self.full_raise = self.to_call = max(self.to_call, self.bets[seat])
             elif kind not in DECISIONS:
                 self.reach[seat] -= max(amount, 0)
             # Some files have a check from a player who had no one left to bet against.
@@ -136,27 +162,28 @@ class _Preflop:
             if self.play.seats[seat].position in _STEALING:
                 mark |= COULD_STEAL | STOLE if raised else COULD_STEAL
             self.folded_so_far = kind == FOLD
-        elif len(raisers) == 1:
+        elif reraise := _RERAISES.get(len(raisers)):
             if raised:
-                mark |= COULD_THREE_BET | THREE_BET
+                mark |= reraise.chance | reraise.counted
             elif not all_in and self._could_reraise(seat):
-                mark |= COULD_THREE_BET
-        elif len(raisers) == 2 and seat == raisers[0]:
+                mark |= reraise.chance
+        if len(raisers) == 2 and seat == raisers[0]:
             mark |= FACED_THREE_BET | FOLDED_TO_THREE_BET if kind == FOLD else FACED_THREE_BET
         self.marks[seat] |= mark
         self.bets[seat] += amount
         if raised:
             raisers.append(seat)
+            self.full_raise = max(self.full_raise, self.bets[seat] - self.to_call)
             self.to_call = self.bets[seat]
         elif kind == FOLD:
             del self.reach[seat]
 
     def _could_reraise(self, seat: int) -> bool:
         """Say whether a seat has the chips and the right to raise, and a rival who can answer."""
-        to_call, blind = self.to_call, self.blind
-        least = blind / 2 if self.play.limit == FIXED_LIMIT else blind
+        to_call = self.to_call
+        least = self.full_raise / 2 if self.play.limit == FIXED_LIMIT else self.full_raise
         # A short raise does not reopen the betting for those who have already acted.
-        if self.reach[seat] <= to_call or (self.marks[seat] and to_call - blind < least):
+        if self.reach[seat] <= to_call or (self.marks[seat] and to_call - self.bets[seat] < least):
             return False
         for other, most in self.reach.items():
             if most > to_call and other != seat and other not in self.all_in:
@@ -164,17 +191,20 @@ class _Preflop:
         return False
 
 
-def _cbet_marks(play: PlayedHand, raiser: int, with_chips: set[int]) -> int:
-    for action in play.actions:
-        if action.street != FLOP or action.kind not in DECISIONS:
-            continue
-        if action.seat == raiser:
-            if action.kind == BET:
-                return COULD_CBET | CBET
-            return COULD_CBET if len(with_chips) > 1 else 0
-        if action.kind == BET:
-            break
-    return 0
+def _cbet_marks(play: PlayedHand, raiser: int, with_chips: set[int]) -> Iterator[tuple[int, int]]:
+    """Mark the raiser's chance to bet the flop first, and each answer to that bet."""
+    flop = (each for each in play.actions if each.street == FLOP and each.kind in DECISIONS)
+    first = next((each for each in flop if each.seat == raiser or each.kind == BET), None)
+    if first is None or first.seat != raiser:
+        return
+    if first.kind != BET:
+        yield raiser, COULD_CBET if len(with_chips) > 1 else 0
+        return
+    yield raiser, COULD_CBET | CBET
+    for answer in flop:
+        yield answer.seat, FACED_CBET | FOLDED_TO_CBET if answer.kind == FOLD else FACED_CBET
+        if answer.kind == RAISE:
+            return
 
 
 def rake_paid(played: RecordedRound) -> list[int]:

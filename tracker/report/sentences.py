@@ -27,10 +27,13 @@ STYLE = {
     "pfr": ("PFR", "raised before the flop"),
     "three_bet": ("3-bet", "raised a raise"),
     "fold_to_three_bet": ("Fold to 3-bet", "gave up their own raise to one"),
+    "four_bet": ("4-bet", "raised a 3-bet"),
     "steal": ("Steal", "raised first from a late seat"),
     "cbet": ("C-bet", "followed a raise with a bet on the flop"),
+    "fold_to_cbet": ("Fold to c-bet", "gave up to such a bet"),
     "wtsd": ("WTSD", "went from the flop to a showdown"),
     "won_at_showdown": ("Won at showdown", "collected there"),
+    "aggression": ("Aggression", "bet or raised from the flop on, where others call or fold"),
 }
 # More files of one format than this are counted, not named.
 _FILES = 8

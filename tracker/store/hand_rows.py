@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
 
+from tracker.play import duplicates
 from tracker.play.hand import Event, PlayedHand, RecordedHand, RecordedRound, Seat, Stakes, records
-from tracker.play.style import rake_paid, styles
+from tracker.play.style import aggression, rake_paid, styles
 from tracker.rules.recorded import verdicts
 from tracker.store import actions
 from tracker.store.paging import Columns, Query, among
@@ -118,6 +119,8 @@ def _plays(placed: list[Placed]) -> dict[Table, Columns]:
     recorded = [each.record for each in placed]
     play = _by_field(each.play for each in recorded if each.play)
     seat = _by_field(_flat(play.seats))
+    deals, seatings = zip(*map(duplicates.marks, recorded), strict=True)
+    bets, chances = zip(*(aggression(each.play) for each in recorded if each.play), strict=True)
     return {
         plays: {
             "round_id": [each.id for each in placed],
@@ -130,6 +133,8 @@ def _plays(placed: list[Placed]) -> dict[Table, Columns]:
             "dead_antes": list(map(int, play.dead_antes)),
             "added": play.added,
             "actions": list(map(actions.packed, play.actions)),
+            "deal": deals,
+            "seating": seatings,
         },
         seats: {
             **_numbered(placed),
@@ -141,6 +146,8 @@ def _plays(placed: list[Placed]) -> dict[Table, Columns]:
             "style": list(_flat(map(styles, recorded))),
             "rake": list(_flat(map(rake_paid, recorded))),
             "bounty": [hand.bounty or None for each in recorded for hand in each.hands],
+            "aggression_count": list(_flat(bets)),
+            "aggression_chances": list(_flat(chances)),
         },
     }
 

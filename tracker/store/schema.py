@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 19))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 20))
 
 metadata = MetaData(
     naming_convention={
@@ -272,6 +272,12 @@ entries = Table(
 
 _FIGURES = "vpip pfr three_bet fold_to_three_bet steal cbet wtsd won_at_showdown"
 
+
+def _counts(*figures: str) -> list[Column[int]]:
+    names = (f"{figure}_{part}" for figure in figures for part in ("count", "chances"))
+    return [Column(name, BigInteger, nullable=False, server_default="0") for name in names]
+
+
 # A player or a round may go just before its sums are made again, so those are no foreign keys.
 styles = Table(
     "styles",
@@ -286,6 +292,7 @@ styles = Table(
         for name in _FIGURES.split()
         for part in ("count", "chances")
     ),
+    *_counts("four_bet", "fold_to_cbet", "aggression"),
     sqlite_with_rowid=False,
 )
 
@@ -377,6 +384,8 @@ side_keys = Table(
     sqlite_with_rowid=False,
 )
 
+_HAS_DEAL = text("deal IS NOT NULL")
+
 plays = Table(
     "plays",
     metadata,
@@ -395,6 +404,9 @@ plays = Table(
     Column("actions", Text, nullable=False),
     # Of `nights`. It is worked out again at the end of a change, so is no foreign key.
     Column("ledger_id", BigInteger),
+    Column("deal", BigInteger),
+    Column("seating", Integer),
+    Index("ix_plays_deal", "deal", "seating", sqlite_where=_HAS_DEAL, postgresql_where=_HAS_DEAL),
     Index("ix_plays_ledger_id", "ledger_id", sqlite_where=text("ledger_id IS NOT NULL")),
 )
 
@@ -416,6 +428,7 @@ seats = Table(
     Column("rake", BigInteger, nullable=False),
     Column("expected", BigInteger),
     Column("bounty", BigInteger),
+    *_counts("aggression"),
     ForeignKeyConstraint(["round_id", "seat"], ["hands.round_id", "hands.seat"]),
     Index("ix_seats_all_in", "round_id", sqlite_where=_ALL_IN, postgresql_where=_ALL_IN),
     sqlite_with_rowid=False,

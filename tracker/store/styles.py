@@ -23,7 +23,7 @@ from sqlalchemy import (
     tuple_,
 )
 
-from tracker.play.style import FIGURES
+from tracker.play.style import MARKED_FIGURES
 from tracker.store.schema import entries, hands, plays, rounds, seats, styles
 
 # With fewer hands in a tournament, a player's sums would be about as many as the hands.
@@ -41,8 +41,9 @@ _ALIKE = (
 def of_a_seat() -> dict[str, ColumnElement[Any]]:
     """Give what one row of `SEATED` adds to each total."""
     parts: dict[str, ColumnElement[Any]] = {"hands": literal_column("1")}
-    parts |= {"winnings": hands.c.winnings, "rake": seats.c.rake}
-    for name, figure in FIGURES.items():
+    parts["winnings"] = hands.c.winnings
+    parts |= {name: seats.c[name] for name in ("rake", "aggression_count", "aggression_chances")}
+    for name, figure in MARKED_FIGURES.items():
         parts[f"{name}_count"] = _has(figure.counted)
         parts[f"{name}_chances"] = _has(figure.chance)
     return parts

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tracker.play.style import ALL_IN_SHOWDOWN
 from tracker.store.actions import KINDS, STREETS
 
 
@@ -28,13 +29,18 @@ VIEWS = (
         JOIN hands h ON h.round_id = y.round_id AND h.seat = {_number(1)}
         JOIN seats s ON s.round_id = h.round_id AND s.seat = h.seat
         JOIN players p ON p.id = h.player_id""",
-    """CREATE VIEW hand_details AS
+    f"""CREATE VIEW hand_details AS
         SELECT t.name AS tournament, r.number AS round, r.rules, p.name AS player, h.cards,
-               h.category, h.rank_key, h.outcome, h.winnings / 100.0 AS winnings, r.unit
+               h.category, h.rank_key, h.outcome, h.winnings / 100.0 AS winnings, r.unit,
+               r.time, s.position, r.big_blind / 100.0 AS big_blind,
+               CASE WHEN (s.style & {ALL_IN_SHOWDOWN}) <> 0 THEN s.expected
+                    WHEN s.style IS NOT NULL OR r.kind <> 'recorded' THEN h.winnings
+               END / 100.0 AS expected
         FROM hands h
         JOIN rounds r ON r.id = h.round_id
         JOIN tournaments t ON t.id = r.tournament_id
-        JOIN players p ON p.id = h.player_id""",
+        JOIN players p ON p.id = h.player_id
+        LEFT JOIN seats s ON s.round_id = h.round_id AND s.seat = h.seat""",
     """CREATE VIEW match_details AS
         SELECT t.name AS tournament, coalesce(m.date, t.date) AS date, t.season, m.stage,
                a.name AS first, b.name AS second, m.first_score, m.second_score,

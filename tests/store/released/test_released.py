@@ -98,6 +98,8 @@ def comparable(lines, columns, name, state, query):
         ids = [row["id"] for row in csv.DictReader(recorded(name)["frozen"]["imports"])]
         return [row for row in rows if row["id"] in ids]
     if query == "stats":
+        for row in rows:
+            row["too_few"] = " ".join(name for name in row["too_few"].split() if name in columns)
         # Players with as many hands came in the order of their ids, and now come by name.
         return [row["hands"] for row in rows], sorted([*row.values()] for row in rows)
     if query == "pairings":
