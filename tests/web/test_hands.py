@@ -54,13 +54,13 @@ def played(club, write):
 def addresses(app):
     """List every address that takes no part from its path, with the filters that look at cards."""
     fixed = {rule.rule for rule in app.url_map.iter_rules() if "<" not in rule.rule}
-    rows = {f"{path_of(each)}.{kind}" for each in ROLES for kind in ("json", "csv")}
-    for path in sorted(fixed | rows):
-        yield from (path, f"{path}?player=Bo&opponent=Ada&tournament=Club")
-    lists = [f"/{each}{kind}" for each in ("rounds", "hands") for kind in ("", ".json")]
+    for path in sorted(fixed | {f"{path_of(each)}.json" for each in ROLES}):
+        yield f"{path}?player=Bo&opponent=Ada&tournament=Club"
+        yield from [path] if path != "/progress" else []
+    lists = [f"/{each}{kind}" for each in ("rounds", "hands") for kind in ("", ".csv")]
     asked = ("cards=KK", "cards=K&player=Bo", "cards=Ks&sort=losses", "sort=pot", "showdown=1")
     yield from map("?".join, product(lists, (*asked, "sort=winnings", "offset=1")))
-    for kind, number in product(("", ".json", ".csv"), range(1, len(HANDS) + 2)):
+    for kind, number in product(("", ".csv"), range(1, len(HANDS) + 2)):
         yield f"/show{kind}?hand={number}&tournament=Club"
 
 

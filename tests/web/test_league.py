@@ -64,6 +64,8 @@ def test_a_player_sees_their_next_match_and_its_bracket(league, member):
     assert "Against Cy Cup, stage 1" in member.get("/player?player=Bo").words
     assert "Lost to Ada" in (words := member.get("/player?player=Di").words)
     assert "1-3" in words
+    assert "Waiting" not in words
+    assert "Waiting for an opponent Cup" in member.get("/player?player=Ada").words
     assert "Semi-finals" in member.get("/bracket?tournament=cup").words
     member.get("/bracket?tournament=Spring opener", 400)
 

@@ -94,13 +94,9 @@ class Search:
 
     def of_round(self, scope: Scope) -> Condition:
         """Test whether a round is selected, and has a hand that is wanted."""
-        chosen = scope.rounds & scope.of_unit(rounds.c.unit)
+        chosen = _candidates(scope)
         if not self.looks_at_hands(scope):
             return chosen
-        if scope.player_id is not None:
-            # This passes over other people's tournaments without a look at their hands.
-            theirs = select(entries.c.tournament_id).filter_by(player_id=scope.player_id)
-            chosen &= rounds.c.tournament_id.in_(theirs)
         own = hands.alias()
         return chosen & exists().where(own.c.round_id == rounds.c.id, self.of_hand(scope, own))
 
@@ -149,6 +145,13 @@ class Search:
 
 
 EVERY = Search()
+
+
+def _candidates(scope: Scope) -> Condition:
+    """Test whether a round is selected, and in a tournament that the selected player was in."""
+    chosen = scope.rounds & scope.of_unit(rounds.c.unit)
+    theirs = select(entries.c.tournament_id).filter_by(player_id=scope.player_id)
+    return chosen if scope.player_id is None else chosen & rounds.c.tournament_id.in_(theirs)
 
 
 def holds(cards: ColumnElement[str], written: str) -> Condition:
@@ -291,7 +294,7 @@ def _among_the_first(scope: Scope, search: Search, query: Query, limit: int | No
     """Read a short list from the first rounds, if they hold it, to spare searching all hands."""
     if not limit or limit > SHORT or search.sort or not search.looks_at_hands(scope):
         return {}
-    first = select(rounds.c.id).join(tournaments).where(scope.rounds, scope.of_unit(rounds.c.unit))
+    first = select(rounds.c.id).join(tournaments).where(_candidates(scope))
     first = first.order_by(*ORDER).limit(limit * RARE).correlate(None)
     found = scope.connection.execute(query.where(rounds.c.id.in_(first))).all()
     return transposed(query, found) if len(found) == limit else {}

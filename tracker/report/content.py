@@ -203,9 +203,8 @@ class UnitReport:
     def has_begun(self) -> bool:
         """Whether anything was played. Before a cup's first match, nobody has a place."""
         found = self.standings
-        return bool(found.points.nights or self.rounds) or any(
-            total.rounds for total in found.totals.values()
-        )
+        has_totals = any(total.rounds for total in found.totals.values())
+        return bool(has_totals or found.points.nights or self.rounds)
 
     def expect(self, kinds: Iterable[type[ScanTally]]) -> None:
         """Have these tallies filled along with the next that is needed, to save further passes."""

@@ -66,6 +66,8 @@ class PlayerPage(NamedTuple):
     results: list[Result]
     matches: list[Match]
     pairings: list[Pairing]
+    # The cups that they are still in, but in which others must play first.
+    waiting: list[str]
     # What they owe or are owed, in every season and unit.
     debts: list[Transfer]
     debt_notes: list[str]
@@ -80,13 +82,21 @@ def player_page(
     """Gather a player's results, their next matches and their debts."""
     scope = tx.scope(player=player, season=season)
     found = rank_players(scope)
+    everywhere, ready = tx.scope(player=player), list(pairings(tx, player=player))
+    waiting = [
+        cup.name
+        for cup in matches.brackets(everywhere)
+        if (seed := cup.seeds.get(scope.player_id or 0))
+        if cup.bracket.may_withdraw(seed) and all(each.tournament != cup.name for each in ready)
+    ]
     return PlayerPage(
         str(scope.player),
         found,
         list(result_rows(found.points, scope.player, None))[::-1],
         list(matches.played(scope))[::-1],
-        list(pairings(tx, player=player)),
-        *_debts(tx.scope(player=player)),
+        ready,
+        waiting,
+        *_debts(everywhere),
     )
 
 

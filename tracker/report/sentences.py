@@ -96,7 +96,10 @@ def sizes(*parts: UnitReport) -> list[str]:
 
 def has_other_units(part: UnitReport) -> bool:
     """Whether some of its points were earned in another unit."""
-    return any(each.unit != part.unit for each in part.events)
+    # The tournaments are slow to list, and most clubs have one unit.
+    finishes = (finish for night in part.standings.points.nights for finish in night.finishes)
+    is_mixed = any(finish.unit != part.unit for finish in finishes)
+    return is_mixed and any(each.unit != part.unit for each in part.events)
 
 
 def unit_words(part: UnitReport) -> str:

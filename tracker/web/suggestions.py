@@ -1,5 +1,6 @@
 """The names that a form offers for a field, so that little has to be typed on a phone."""
 
+from flask import g
 from sqlalchemy import Select, select
 
 from tracker.operation import Parameter
@@ -23,5 +24,9 @@ def suggestions(parameter: Parameter) -> list[str]:
     query = _PLAYERS if parameter.option.metavar == "PLAYER" else _QUERIES.get(parameter.name)
     if query is None:
         return list(parameter.option.offer)
-    with site().store.reading() as connection:
-        return list(connection.scalars(query.limit(_MOST)))
+    # A form has several such fields, and a transaction costs more than all of their queries.
+    if "suggested" not in g:
+        with site().store.reading() as connection:
+            every = set(_QUERIES.values())
+            g.suggested = {each: connection.scalars(each.limit(_MOST)).all() for each in every}
+    return list(g.suggested[query])
