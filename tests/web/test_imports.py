@@ -25,9 +25,8 @@ FOREIGN = "Kto,Ile,Kiedy\nAda,10,2026-01-15\nBo,-10,2026-01-15\n"
 def uploads(app, monkeypatch):
     """The uploads of the app. A request waits for its import, however slow the machine."""
     monkeypatch.setattr(imports, "MOMENT", 60)
-    yield (waiting := app.extensions["tracker"].uploads)
-    for upload in list(waiting.values()):
-        upload.drop()
+    yield app.extensions["tracker"].uploads
+    app.extensions["tracker"].drop_uploads()
 
 
 def upload(organiser, *files, **fields):
@@ -100,6 +99,13 @@ def test_two_columns_of_one_field_are_added_up(club, organiser):
     picks = ["prize=A", "prize=B"]
     store(organiser, upload(organiser, ("club.csv", sheet), columns=picks), columns=picks)
     assert nets(club) == {"Ada": 7, "Bo": -7}
+
+
+def test_two_columns_cannot_both_be_the_player(organiser):
+    page = upload(organiser, ("klub.csv", FOREIGN))
+    page = send(organiser, page, columns=["player=Kto", "player=Kiedy", "net=Ile"])
+    assert "Only one of 'Kto' and 'Kiedy' can be the player" in page.words
+    assert '<option value="player=Kiedy" selected' in page.html
 
 
 def test_a_choice_that_needs_a_value_gets_its_field_and_a_bad_value_comes_back(organiser):

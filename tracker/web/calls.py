@@ -51,6 +51,13 @@ class Site:
             while len(self._outcomes) > _OUTCOMES_KEPT:
                 self._outcomes.popitem(last=False)
 
+    def drop_uploads(self) -> None:
+        """Stop any import, and give it a moment to close the database."""
+        for upload in list(self.uploads.values()):
+            upload.drop()
+        if self.importing.acquire(timeout=PATIENCE):
+            self.importing.release()
+
     def outcome(self, token: str) -> Any:
         return self._outcomes.get(token)
 

@@ -11,18 +11,21 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from tracker import names
-from tracker.errors import BadInput, TrackerError
+from tracker.errors import BadInput, TrackerError, UsageError, quoted
 from tracker.imports.operations import import_files, run_import
 from tracker.imports.request import Request
 from tracker.messages import Flag, Topic, facts_of, parts_of, topic_of
 from tracker.operation import Imported, Option, Parameter
+from tracker.readers import FORMATS
 from tracker.readers.files import File, TabChoice, opened
+from tracker.readers.sheets.columns import BONUSES, MONEY
 from tracker.readers.sheets.sample import Sample, sample_of
 from tracker.web import calls, submissions
 
 # Seconds until an upload that nobody works on is dropped.
 KEPT_FOR = 3600.0
 
+_JOINED_BY = dict.fromkeys((*MONEY, *BONUSES, "points", "knockouts"), "+") | {"ignore": ","}
 _LEAVE_OPEN = Option("Rank deals, but leave them unsettled.")
 # The options of the page. A box that is not ticked sends nothing, so `settle` is turned round.
 PARAMETERS = {
@@ -30,6 +33,9 @@ PARAMETERS = {
     for name, each in import_files.parameters.items()
     if name not in ("paths", "dry_run", "settle")
 } | {"leave_open": Parameter("leave_open", _LEAVE_OPEN, bool, (), None, False, False)}
+PARAMETERS["format"] = PARAMETERS["format"]._replace(
+    option=Option("What to read it as, if that is not detected."), choices=tuple(sorted(FORMATS))
+)
 
 
 class _Discarded(Exception):
@@ -174,17 +180,22 @@ def _differ(one: Any, other: Imported) -> bool:
 
 
 def _options(fields: MultiDict[str, str]) -> dict[str, Any]:
-    """Check a form's options. Columns that hold one field are added up, or are all left out."""
+    """Check a form's options, and give them as an import takes them."""
     given = calls.values_of(PARAMETERS, fields)
-    headers: dict[str, list[str]] = {}
-    for line in given.pop("columns", ()):
-        ((field, header),) = PARAMETERS["columns"].parsed([line]).items()
-        headers.setdefault(field, []).append(header)
-    if headers:
-        given["columns"] = {
-            field: ("," if field == "ignore" else "+").join(own) for field, own in headers.items()
-        }
-    settle = not given.pop("leave_open", False)
-    return {name: PARAMETERS[name].parsed(each) for name, each in given.items()} | {
-        "settle": settle
-    }
+    if "columns" in given:
+        given["columns"] = _joined_columns(given["columns"])
+    options = {name: PARAMETERS[name].parsed(each) for name, each in given.items()}
+    options["settle"] = not options.pop("leave_open", False)
+    return options
+
+
+def _joined_columns(choices: list[str]) -> dict[str, str]:
+    """Add up the columns that were chosen for one amount, and list all that are left out."""
+    joined: dict[str, str] = {}
+    for choice in choices:
+        ((field, header),) = PARAMETERS["columns"].parsed([choice]).items()
+        if joined.get(field) and header and field not in _JOINED_BY:
+            both = f"{quoted(joined[field])} and {quoted(header)}"
+            raise UsageError(f"Only one of {both} can be the {field}.", field="columns")
+        joined[field] = _JOINED_BY.get(field, "").join(filter(None, [joined.get(field), header]))
+    return joined

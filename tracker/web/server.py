@@ -33,8 +33,9 @@ def serve(
         raise TrackerError(why, Flag("port"), ".", field="port") from None
     with listening:
         keys = ensure_keys(store, renew=new_links)
+        app = create_app(store, reach)
         server = waitress.create_server(
-            create_app(store, reach),
+            app,
             sockets=[listening],
             threads=_THREADS,
             connection_limit=_CONNECTIONS,
@@ -45,6 +46,7 @@ def serve(
         address = reach.url or f"http://{host}:{listening.getsockname()[1]}"
         ready(Links(link(address, keys[Role.ORGANISER]), link(address, keys[Role.MEMBER])))
         server.run()
+        app.extensions["tracker"].drop_uploads()
 
 
 def _address_on_the_network() -> str:

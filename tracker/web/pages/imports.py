@@ -85,7 +85,9 @@ def show_upload(key: str) -> ResponseReturnValue:
     notes = [_unstored(note) for note in upload.notes if topic_of(note) is not Topic.COLUMNS_TAKEN]
     taken = [note for note in upload.notes if topic_of(note) is Topic.COLUMNS_TAKEN]
     problems = upload.error.lines if upload.error else []
-    named = _named_options([*problems, *summarise_notes(notes)])
+    # A format that was chosen for a folder's stray file would be forced on all the others.
+    doubts = [note for note in notes if topic_of(note) is not Topic.FILE_PASSED_OVER]
+    named = _named_options([*problems, *doubts])
     return render_template(
         "upload.html",
         upload=upload,
@@ -196,7 +198,7 @@ def _buttons(named: list[Flag], options: MultiDict[str, str]) -> list[Flag]:
 def _shortened(notes: list[str]) -> list[str]:
     lines = summarise_notes(notes)
     shown = [line for line in lines if Flag("all_notes") not in parts_of(line)]
-    rest = [f"… and {len(notes) - len(shown):,} more."] if len(shown) < len(notes) else []
+    rest = [f"There are {len(notes):,} notes in all."] if len(shown) < len(notes) else []
     return [*map(_for_a_page, shown), *rest]
 
 
