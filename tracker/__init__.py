@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tracker.club.payments import Payment
     from tracker.club.prizes import Share, deal, payouts
     from tracker.club.seasons import ListedSeason
-    from tracker.club.settings import Setting
+    from tracker.club.settings import ListedSetting
     from tracker.club.tonight import PlayerTonight
     from tracker.club.transfers import Transfer
     from tracker.database import Database
@@ -70,6 +70,7 @@ __all__ = [
     "ListedPlayer",
     "ListedRound",
     "ListedSeason",
+    "ListedSetting",
     "ListedTournament",
     "Match",
     "Pairing",
@@ -83,7 +84,6 @@ __all__ = [
     "Round",
     "Running",
     "Session",
-    "Setting",
     "Settled",
     "Share",
     "SharedNight",
@@ -122,7 +122,7 @@ _MODULES = {
     "deals.totals": ("TotalWinnings", "Winnings", "Wins"),
     "club.lists": ("ListedPlayer", "ListedTournament"),
     "club.seasons": ("ListedSeason",),
-    "club.settings": ("Setting",),
+    "club.settings": ("ListedSetting",),
     "club.tonight": ("PlayerTonight",),
     "club.house": ("Taking",),
     "imports.changes": ("ListedImport", "Settled"),

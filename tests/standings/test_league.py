@@ -182,7 +182,7 @@ def test_a_season_keeps_its_choices_until_they_are_overridden_or_cleared(club):
     (row,) = club.rows("seasons")
     assert list(row.values()) == [
         *("Spring", "3", "2026-01-09", "2026-01-23", "10,7,5", "2", "", "", "none"),
-        *[""] * 5,
+        *[""] * 9,
     ]
     club("seasons", "set", "Spring", "--clear")
     assert table(club) == "1 Cy 7, 2 Bo 6, 3 Ada 6, 4 Di 3"

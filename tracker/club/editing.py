@@ -62,10 +62,7 @@ def edit_tournament(
     Example:
       tracker tournaments edit duels --name "Friday duels" --date 2026-03-06
     """
-    edits: dict[str, Any] = {field: new for field, new in (("name", name), ("date", date)) if new}
-    if season is not None:
-        with about("season"):
-            edits["season"] = names.checked(season) if season else None
+    edits = _edits(name, date, season)
     if not edits and weight is None:
         choices = Flag("name"), ", ", Flag("date"), ", ", Flag("season"), " or ", Flag("weight")
         raise UsageError("give ", *choices)
@@ -89,11 +86,26 @@ def edit_tournament(
     now = connection.execute(select(tournaments).filter_by(id=found.id)).first()
     now = now or connection.execute(holding).first() or found
     said = f"{now.name}: date {now.date or 'unknown'}, season {now.season or 'none'}."
-    if now.weight:
-        said += f" Its points count {weight_words(Decimal(now.weight))}."
-    if weight and not points(tx.scope(tournament=now.name)).scored:
-        notes.append(f"{now.name} earns no points, so its weight changes nothing.")
+    said += _weight_sentence(tx, now)
     return Done([said], notes + (_missing_buy_ins(connection, now) if season else []))
+
+
+def _edits(name: str | None, date: Day | None, season: str | None) -> dict[str, Any]:
+    """Gather the fields that were given. An empty season is none."""
+    edits: dict[str, Any] = {field: new for field, new in (("name", name), ("date", date)) if new}
+    if season is not None:
+        with about("season"):
+            edits["season"] = names.checked(season) if season else None
+    return edits
+
+
+def _weight_sentence(tx: Transaction, tournament: AnyRow) -> str:
+    if tournament.weight is None:
+        return ""
+    weight = Decimal(tournament.weight)
+    if weight and not points(tx.scope(tournament=tournament.name)).scored:
+        return " It earns no points, so its weight changes nothing."
+    return f" Its points count {weight_words(weight)}."
 
 
 def weighting(change: Change, tournament: str, weight: Decimal) -> Edited:

@@ -48,13 +48,13 @@ class SettingOptions(TypedDict, total=False):
     ]
 
 
-class Setting(NamedTuple):
+class ListedSetting(NamedTuple):
     setting: str
     value: str | None
 
 
 @query
-def settings(tx: Transaction) -> Answer[Setting]:
+def settings(tx: Transaction) -> Answer[ListedSetting]:
     """List the settings, or save them. An option that is given to a command wins.
 
     What is typed goes into the current season, and standings, results and reports show it.
@@ -67,7 +67,7 @@ def settings(tx: Transaction) -> Answer[Setting]:
     saved = tx.settings
     if saved.me and (player := lookup.find_player(tx.connection, saved.me)):
         saved = saved._replace(me=player.name)
-    return Answer(Setting, list(map(Setting._make, saved._asdict().items())))
+    return Answer(ListedSetting, list(map(ListedSetting._make, saved._asdict().items())))
 
 
 @operation(Access.CREATE)

@@ -1,7 +1,7 @@
 """What a player's results say besides points: knockouts, return, prizes and average finish."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -14,7 +14,6 @@ from tracker.league.nights import Finish, Night
 class Figures(NamedTuple):
     """Each is of the results that give it, and None where none does."""
 
-    # Cash games and awards are not counted.
     nights: int = 0
     knockouts: int | None = None
     # Winnings in percent of what was paid.
@@ -61,20 +60,26 @@ class _Tally:
             self.places += best
 
 
+def counted_nights(nights: Sequence[Night]) -> list[Night]:
+    """Leave out awards, and cash games unless nothing else was played."""
+    ranked = [night for night in nights if night.is_ranked]
+    return ranked or [night for night in nights if not night.is_award]
+
+
 def figures(
-    nights: Iterable[Night], players: Container[str], unit: str, only: str | None
+    nights: Sequence[Night], players: Container[str], unit: str, only: str | None
 ) -> dict[str, Figures]:
     """Add up the results of `players`, in the unit `only` if given. Money is in `unit`."""
     tallies: dict[str, _Tally] = defaultdict(_Tally)
+    counting = {night.id for night in counted_nights(nights)}
     for night in nights:
         entries = defaultdict(list)
         for finish in night.finishes:
             if finish.player in players and only in (None, finish.unit):
                 entries[finish.player].append(finish)
         has_places = bool(entries) and night.has_places
-        is_ranked = has_places or night.has_recorded
         for player, own in entries.items():
-            tallies[player].nights += is_ranked
+            tallies[player].nights += night.id in counting
             tallies[player].add(own, has_places, unit)
     return {
         player: Figures(

@@ -11,7 +11,7 @@ from tracker.deals.running import has_histories
 from tracker.deals.totals import Total, by_name, totals, units
 from tracker.errors import TrackerError, about, unknown
 from tracker.league import table as league_table
-from tracker.league.figures import NO_FIGURES, Figures, figures
+from tracker.league.figures import NO_FIGURES, Figures, counted_nights, figures
 from tracker.league.nights import Night
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import ScoredNight
@@ -256,9 +256,9 @@ def _with_enough_nights(
 
 
 def _side_games(nights: list[Night], unit: str) -> Counter[str]:
-    """Count each player's cash games, unless nothing else was played."""
-    ranked = {night.tournament for night in nights if night.is_ranked}
-    others = (n for n in nights if ranked and n.tournament not in ranked and not n.is_award)
+    """Count each player's tournaments that are not counted as nights. An award is no tournament."""
+    counting = {night.tournament for night in counted_nights(nights)}
+    others = (n for n in nights if n.tournament not in counting and not n.is_award)
     played = {(n.tournament, f.player) for n in others for f in n.finishes if f.unit == unit}
     return Counter(player for _, player in played)
 

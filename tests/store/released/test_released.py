@@ -83,6 +83,15 @@ MISNAMED = {
 NOT_ADDED_UP = ("tracker_0011/sheets", "Picnic")
 # Here all that is in dollars was played in online rooms, and the release had players pay for it.
 ONLINE = ("ggpoker", "tracker_0011/histories", "tracker_0011/rooms")
+# Here cash games stand beside nights with places, and the release counted them among the nights.
+WITH_CASH_GAMES = [
+    "club",
+    "counted-twice",
+    "misplaced",
+    "sheets",
+    "upgraded-ledgers",
+    "upgraded-sheets",
+]
 
 
 def comparable(lines, columns, name, state, query):
@@ -93,6 +102,8 @@ def comparable(lines, columns, name, state, query):
     if name == NOT_ADDED_UP[0]:
         rows = [row for row in rows if row.get("tournament") != NOT_ADDED_UP[1]]
         rows = [row | {"results": ""} for row in rows] if query in ("players", "imports") else rows
+    if query.startswith("standings") and name.removeprefix("tracker_0011/") in WITH_CASH_GAMES:
+        rows = [row | {"nights": ""} for row in rows]
     if query == "imports":
         # Renames, merges and edits had no ids in the releases.
         ids = [row["id"] for row in csv.DictReader(recorded(name)["frozen"]["imports"])]
