@@ -172,7 +172,7 @@ TARGETS = ("deals", "history", "appended", "files", "typed", "growth", "scale", 
 SECTIONS = (
     *TARGETS,
     *("upkeep", "queries", "startup", "ranking", "pokerkit", "rooms"),
-    *("sheets", "evening", "matches", "report", "equity", "played", "player", "web"),
+    *("sheets", "evening", "money", "matches", "report", "equity", "played", "player", "web"),
 )
 
 

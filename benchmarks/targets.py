@@ -1,11 +1,14 @@
 """The store's targets, each timed beside a release that is installed from this repository."""
 
+import random
+import shlex
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.bench import FIRST, HERE, LAST, NOW, Bench
 from benchmarks.measure import Job, compare, fresh, measured, run
+from tracker import Database
 
 # The nights on which the typed changes are tried.
 _NIGHTS = (
@@ -28,6 +31,14 @@ _EVENING = (
     "night out Cy --by Ada",
     "night finish Ada Bo Cy",
     "night finish Ada Bo Cy --paid",
+)
+_MONEY = (
+    "standings",
+    "payments",
+    "pay {0} {1} 5",
+    "expense 12 --by {0} --for Cards",
+    "dues 5",
+    "pay --all",
 )
 
 
@@ -108,6 +119,21 @@ class Targets(Bench):
         run(Job("start", self.tracker(started, *start.split())))
         jobs = [self._on_a_copy(step, started, step.split(), NOW) for step in _EVENING]
         compare("A night in progress", jobs, self.runs)
+
+    def money(self) -> None:
+        """Time the club's money beside `standings`, after no payments and after 500."""
+        club = self.database(self.input("sheet", 500 * 20))
+        paid = club.with_suffix(".paid")
+        shutil.copy(club, paid)
+        database, rng = Database(paid, notify=lambda _: None), random.Random(1)
+        members = [row.player for row in database.players()]
+        for _ in range(500):
+            payer, payee = rng.sample(members, 2)
+            database.pay(payer, payee, rng.randint(1, 9))
+        for title, path in (("no payments", club), ("500 payments", paid)):
+            steps = (shlex.split(step.format(*map(shlex.quote, members))) for step in _MONEY)
+            jobs = [self._on_a_copy(" ".join(step[:2]), path, step, NOW) for step in steps]
+            compare(f"A club's money, after {title}", jobs, self.runs)
 
     def _with_nights(self, database: Path, name: str) -> Path:
         path = database.with_suffix(".club")

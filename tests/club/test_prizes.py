@@ -91,7 +91,7 @@ def test_an_award_is_winnings_and_no_night_title_or_points(cli):
     night(cli, 8, "--buy-in 10 --fee 5 --split 100 Ada Cy Bo Dev --paid")
 
     def figures():
-        kept = ("player", "tournaments", "titles", "points", "average_finish", "itm")
+        kept = ("player", "tournaments", "nights", "titles", "points", "average_finish", "itm")
         table = [[row[name] for name in kept] for row in cli.rows("standings")]
         others = ("players", "tournaments", "seasons", "ratings", "versus")
         return table, *map(cli.rows, others)
@@ -104,6 +104,29 @@ def test_an_award_is_winnings_and_no_night_title_or_points(cli):
     assert figures() == before and house(cli)[-1] == ("S award", "-40", "0")
     assert "nothing left" in cli("seasons", "award", "S", "--split", "100", code=1).err
     cli("check")
+
+
+def test_a_guest_owes_no_dues_and_wins_no_award(sqlite_cli):
+    cash(sqlite_cli, 1, "Gus=9 Ada=1 Bo=-10 --paid")
+    sqlite_cli("players", "guest", "Gus")
+    sqlite_cli("dues", "10")
+    sqlite_cli("seasons", "award", "S", "--split", "80,20")
+    assert owed(sqlite_cli) == "Bo Ada 6"
+
+
+def test_a_ledger_is_in_its_seasons_unit_and_may_turn_out_to_be_in_cents(sqlite_cli, write):
+    ledger = write(
+        "ledger.csv",
+        "player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net\n"
+        "Ada,aaaaaaaaa1,2026-03-05T19:00:00.000Z,,2000,,3500,1500\n"
+        "Bo,bbbbbbbbb1,2026-03-05T19:00:01.000Z,,2000,,500,-1500\n",
+    )
+    sqlite_cli("seasons", "set", "Spring", "--unit", "USD")
+    assert "cents" in sqlite_cli("import", ledger, "--season", "Spring").err
+    assert "skipped" in sqlite_cli("import", ledger, "--season", "Spring").err
+    assert owed(sqlite_cli) == "Bo Ada 1500 USD"
+    sqlite_cli("import", ledger, "--season", "Spring", "--cents", "--replace")
+    assert owed(sqlite_cli) == "Bo Ada 15 USD"
 
 
 def test_two_awards_that_are_alike_are_two(sqlite_cli):

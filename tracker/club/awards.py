@@ -1,6 +1,7 @@
 """A season's prize money, shared by its final table."""
 
 import datetime as dt
+from bisect import bisect_left
 from typing import Annotated, cast
 
 from tracker import limits, money, names
@@ -50,7 +51,8 @@ def award_season(
         scope = tx.scope(season=season)
     season, split = lookup.season_spellings(tx.connection, season)[0], cast(Split, split)
     table = rank_players(scope)
-    rows = [row for row in table.rows if row.player not in table.anonymous]
+    others = {*table.anonymous, *lookup.guests(tx.connection)}
+    rows = [row for row in table.rows if row.player not in others]
     if not rows:
         raise TrackerError(f"Nobody has a place in {season} yet.", field="season")
     whole = house_balances(OwedScope(tx.scope()))
@@ -59,7 +61,9 @@ def award_season(
     else:
         amount, unit = amount_and_unit(scope, pool, unit, season, field="pool")
     step = prize_step(AmountParser().optional(Flag("round"), round), unit)
-    shares = prizes(amount, split, [row.place for row in rows], step)
+    # A table by winnings has guests, whom the members then pass.
+    places = [row.place for row in rows]
+    shares = prizes(amount, split, [bisect_left(places, place) + 1 for place in places], step)
     won = {row.player: share for row, share in zip(rows, shares, strict=True) if share}
     name = f"{season[: limits.NAME_LENGTH - 6]} award"
     notes: list[str] = []

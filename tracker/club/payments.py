@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
@@ -155,12 +155,12 @@ class Treasury:
 
     def plans(self, *, alone: bool = False) -> Plans:
         """Draw a plan for each unit. With `alone`, payments for other nights are not looked at."""
-        scope, every_unit = self.scope, self.units()
+        scope = self.scope
         known = {each.unit for each in self.totals if each.winnings is not None}
         known |= {each.unit for each in self.charged}
         has_money = not scope.unit and not known.issubset(money.NOT_MONEY)
         found, refusals, has_gaps = Plans({}, scope.cautions()), [], False
-        for unit in every_unit:
+        for unit in self.units():
             totals = [total for total in self.totals if total.unit == unit]
             own = [book for book in self.books if book.unit == unit]
             # Chips that were never meant to be paid should not hold up the money.
@@ -179,13 +179,16 @@ class Treasury:
                 found.notes.extend([*_remarks(unit, totals, own, owed, self.house), *notes])
         if refusals:
             raise Unpayable(joined(" ", refusals), has_gaps=has_gaps)
-        if scope.leaves_some_out:
-            found.notes.append(Message(_ONLINE, topic=Topic.CAPTION))
-        if (every_unit or scope.leaves_some_out) and not self.transfers(found):
-            is_moneyless = not known and not scope.leaves_some_out
-            nothing = "No money is recorded here." if is_moneyless else "There is nothing to pay."
-            found.notes.append(Message(nothing, topic=Topic.NOTHING_TO_PAY))
+        found.notes.extend(self._closing_notes(found, has_money=bool(known)))
         return found
+
+    def _closing_notes(self, found: Plans, *, has_money: bool) -> Iterator[str]:
+        if is_online := self.scope.leaves_some_out:
+            yield Message(_ONLINE, topic=Topic.CAPTION)
+        if (is_online or self.units()) and not self.transfers(found):
+            is_known = has_money or is_online
+            nothing = "There is nothing to pay." if is_known else "No money is recorded here."
+            yield Message(nothing, topic=Topic.NOTHING_TO_PAY)
 
     def transfers(self, found: Plans) -> list[Transfer]:
         """List the selected player's part of the plans for everyone."""
@@ -215,13 +218,7 @@ class Treasury:
         else:
             balances.subtract(balances_cleared(made.debt for made in counted_here))
             owed = Owed(through(self.banker, balances), is_fewest=True, unplanned=[])
-        notes = []
-        for verb, parts in (("paid", paid), ("charged", charged)):
-            stranded = (str(e.tournament) for e in parts if e.is_selected and e.is_stranded)
-            if gone := dict.fromkeys(stranded):
-                notes.append(
-                    f"What was {verb} for {some(gone)} counts, though its results are gone."
-                )
+        notes = _stranded("paid", paid) + _stranded("charged", charged)
         later = [made for made in paid if made.import_id >= first]
         if later and owed.payments and not alone and self.scope.with_online.is_part:
             owed, more = self._compare_with_whole(unit, owed, later)
@@ -264,6 +261,15 @@ class Treasury:
 
         Seasons go by their name keys. Only the balances of any `parties` are sure to be there.
         """
+        found = self._tournament_steps(unit, parties)
+        for parts, sign in ((self.charged, 1), (self.paid, -1)):
+            for part in parts:
+                is_wanted = parties is None or not set(parties).isdisjoint(part.debt[:2])
+                if part.unit == unit and part.is_selected and is_wanted:
+                    found.append(_step_of(part, sign))
+        return found
+
+    def _tournament_steps(self, unit: str, parties: Sequence[str] | None) -> list[Step]:
         played, own, links = self.scope.entries(), tournaments.c, source_tournaments.c
         run = self.scope.connection.execute
         due: dict[int, Counter[str]] = defaultdict(Counter)
@@ -288,18 +294,7 @@ class Treasury:
                 balances = by_name[book.tournament].account.balances
                 balances.update(book.rounding)
                 balances[self.house.party] += book.house + (book.unexplained if self.gaps else 0)
-        found = [step for step in by_name.values() if step.account.balances]
-        for parts, sign in ((self.charged, 1), (self.paid, -1)):
-            for part in parts:
-                payer, payee, amount = part.debt
-                is_wanted = parties is None or payer in parties or payee in parties
-                if part.unit == unit and part.is_selected and is_wanted and payer != payee:
-                    where = part.season and names.fold(part.season)
-                    balances = Counter({payer: -sign * amount, payee: sign * amount})
-                    tournament = None if part.is_stranded else part.tournament
-                    account = OpenAccount(where, tournament, balances)
-                    found.append(Step(part.source_id, account, sign < 0 or part.kind == "offset"))
-        return found
+        return [step for step in by_name.values() if step.account.balances]
 
     def open_accounts(self, unit: str, parties: Sequence[str] | None = None) -> list[OpenAccount]:
         """List what is still due from each tournament, oldest first, and from each season.
@@ -315,6 +310,21 @@ class Treasury:
             if source_id > square[season]:
                 due[season, tournament].update(balances)
         return [OpenAccount(*where, own) for where, own in due.items() if any(own.values())]
+
+
+def _stranded(verb: str, parts: list[Entered]) -> list[str]:
+    gone = dict.fromkeys(str(p.tournament) for p in parts if p.is_selected and p.is_stranded)
+    return (
+        [f"What was {verb} for {some(gone)} counts, though its results are gone."] if gone else []
+    )
+
+
+def _step_of(part: Entered, sign: int) -> Step:
+    """Make the step of a charge, or with a sign of -1 that of a payment."""
+    balances = balances_cleared([part.debt._replace(amount=sign * part.debt.amount)])
+    tournament = None if part.is_stranded else part.tournament
+    account = OpenAccount(part.season and names.fold(part.season), tournament, balances)
+    return Step(part.source_id, account, is_payment=sign < 0 or part.kind == "offset")
 
 
 def _sum_of(steps: Sequence[Step]) -> Counter[str]:

@@ -154,15 +154,13 @@ def set_season(
       tracker seasons set 2026 --buy-in 20 --fee 2 --unit USD --split 50,30,20
     """
     scoring, parser = chosen_scoring(choices), AmountParser()
-    kept, percent = parse_house(house, parser)
-    cut = str(money.decimal(kept)) if percent is None else f"{percent}%"
     prices = Prices(
         buy_in=parser.optional(Flag("buy_in"), buy_in),
         fee=parser.optional(Flag("fee"), fee),
         bounty=parser.optional(Flag("bounty"), bounty),
         rebuy_price=parser.optional(Flag("rebuy_price"), rebuy_price),
         add_on_price=parser.optional(Flag("add_on_price"), add_on_price),
-        house=None if house is None else cut,
+        house=_house_text(house, parser),
         round=parser.optional(Flag("round"), round),
         unit=parser.unit(unit),
         split=None if split is None else checked_split(split),
@@ -193,6 +191,14 @@ def set_season(
         records.append(PriceList(key=new_key(), **common, **fields))
     done = tx.commit(tx.change(f"seasons set {season}"), "seasons", records)
     return done._replace(headlines=headlines, notes=done.notes + _try_scoring(tx, season))
+
+
+def _house_text(given: Amount | None, parser: AmountParser) -> str | None:
+    """Check the house's cut, and spell it as it is saved."""
+    if given is None:
+        return None
+    kept, percent = parse_house(given, parser)
+    return str(money.decimal(kept)) if percent is None else f"{percent}%"
 
 
 def _try_scoring(tx: Transaction, season: str) -> list[str]:

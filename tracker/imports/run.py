@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sqlalchemy import Connection, select
 
-from tracker import readers
+from tracker import names, readers
 from tracker.errors import Unreadable
 from tracker.imports import history
 from tracker.imports.history import History, Read, Refuse, Skip
@@ -15,6 +15,7 @@ from tracker.imports.one_file import Empty, FileImport, Held, Stored, own_event
 from tracker.imports.remarks import Remarks
 from tracker.imports.request import Request
 from tracker.imports.swiss_stages import BegunStages
+from tracker.league.pool import UNPRICED
 from tracker.messages import Flag, Message, Topic
 from tracker.progress import Progress, unwatched
 from tracker.readers import LEDGER, Format, UnknownFormat
@@ -28,6 +29,7 @@ from tracker.store.journal import Source
 from tracker.store.kinds.typed import SavedSetting, new_key
 from tracker.store.paging import batches
 from tracker.store.schema import repeats, source_tournaments, sources
+from tracker.store.seasons import saved_prices
 
 REPEATS_NAMED = 3
 
@@ -186,6 +188,7 @@ class ImportRun:
         options = self.request.options if is_other_kind else options
         if not last or self.request.replace:
             options = options.over(replace(self.history.defaults, encoding=document.code_page))
+            options = self._with_seasons_unit(options, reader)
         options = self._taken(options, reader, last)
         if cause := self.history.obstacle(read, reader, options):
             self.remarks.refuse(document.name, None, cause)
@@ -194,6 +197,13 @@ class ImportRun:
         # A list that only grows corrects nothing, but more deals or hands may turn their match.
         self._stages.note(read.replaces or (() if reader.kind == "match" else read.previous))
         self._store(FileImport(self.history, self.remarks, document, reader, options, read))
+
+    def _with_seasons_unit(self, options: Options, reader: Format) -> Options:
+        """Count PokerNow's chips, which stand for money and name none, in the season's unit."""
+        if options.season and reader.name.startswith("pokernow"):
+            usual = saved_prices(self.connection).get(names.fold(options.season), UNPRICED)
+            return options.over(Options(unit=usual.unit))
+        return options
 
     def _taken(self, options: Options, reader: Format, last: Source | None) -> Options:
         """Keep the options that a format takes."""

@@ -131,7 +131,7 @@ def by_season(accounts: Iterable[OpenAccount]) -> dict[str | None, Counter[str]]
 
 
 class PaymentPart(NamedTuple):
-    """The part of a payment that counts for one tournament, or else for a season."""
+    """A share of a payment counts for one tournament, or else for a season."""
 
     season: str | None
     tournament: str | None

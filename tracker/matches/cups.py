@@ -151,6 +151,8 @@ def _prices(change: Change, given: Prices, season: str | None) -> Prices:
         change.notes.append(f"Each pays the season's buy-in, {shown}.")
     if buy_in and (usual.fee or usual.bounty):
         change.notes.append("The season's fee and bounty are not charged for matches.")
+    if buy_in and (usual.house or usual.round):
+        change.notes.append("The season's house cut and rounding do not apply to matches.")
     if buy_in and not found.split:
         change.notes.append(
             Message("The winner takes the whole pool; ", Flag("split"), " shares it out.")
