@@ -3,6 +3,7 @@
 import os
 import random
 from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -139,6 +140,18 @@ def test_a_late_entry_plays_from_the_next_stage_of_a_swiss_and_pays_the_buy_in(c
     beat(cli, "Quinn", "Pavel")
     assert sum(map(int, cli.column("prize", "results"))) == 50
     cli("check")
+
+
+def test_a_late_entry_meets_everyone_in_a_round_robin_and_what_was_due_stays_due(club):
+    club.start_tournament("Cup", *"ABCD", system="round-robin")
+    play(club, "A D")
+    club.join_tournament("Cup", "E")
+    assert "B C" in ready(club)
+    while pairs := ready(club):
+        play(club, *pairs)
+    assert sorted("".join(sorted(each[2:4])) for each in club.matches()) == [
+        "".join(pair) for pair in combinations("ABCDE", 2)
+    ]
 
 
 def test_a_knockout_takes_a_late_entry_until_its_first_match(club):

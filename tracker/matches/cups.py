@@ -258,8 +258,9 @@ def join_tournament(
         stage = bracket.ready[0].stage + bracket.has_begun(bracket.ready[0].stage)
         kept = cup.keep_begun_stages(stage)
     else:
-        played = [each for each in bracket.pairings if each.matches]
-        kept = [each for at in range(1, bracket.stages + 1) for each in cup.keep(at, played)]
+        # Once play has begun, the matches that are due may be under way.
+        stay = [e for e in bracket.pairings if cup.matches and (e.matches or e.state == "ready")]
+        kept = [each for at in range(1, bracket.stages + 1) for each in cup.keep(at, stay)]
     if stage > bracket.stages:
         raise TrackerError(f"The last stage of {cup.name} has begun, so nobody can join it.")
     change = tx.change(f"tournaments join {tournament} {player}")

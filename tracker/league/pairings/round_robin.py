@@ -23,7 +23,7 @@ def pairings(size: int, referee: Referee) -> list[Fixture]:
 
 
 def _schedule(size: int, referee: Referee) -> Iterator[list[Pair]]:
-    """Yield each stage's pairs. What was played before a late entry keeps its stage."""
+    """Yield each stage's pairs. What was played or due before a late entry keeps its stage."""
     fixed = referee.terms.fixed
     yield from (list(fixed.get(stage, ())) for stage in range(1, max(fixed, default=0) + 1))
     placed = {pair for pairs in fixed.values() for pair in pairs}
