@@ -27,7 +27,16 @@ from tracker.standings.points import points
 from tracker.store import lookup
 from tracker.store.kinds.typed import new_key
 from tracker.store.paging import AnyRow
-from tracker.store.schema import matches, nights, payments, players, results, rounds, tournaments
+from tracker.store.schema import (
+    matches,
+    nights,
+    payments,
+    players,
+    results,
+    rounds,
+    starts,
+    tournaments,
+)
 from tracker.transaction import Transaction
 
 _MOST = 10**9
@@ -201,6 +210,15 @@ def _nights(connection: Connection, tournament: AnyRow, date: Day | None) -> lis
     ids = connection.scalars(
         query if date is None else query.where(NIGHT_DATE.between(date, date))
     ).all()
+    its_start = select(starts.c.id).filter_by(tournament_id=tournament.id)
+    if not ids and date is None and connection.scalar(its_start):
+        raise TrackerError(
+            f"{tournament.name} has no results until it is over. To add a player, see ",
+            Command("tournaments join"),
+            "; to take one out, ",
+            Command("tournaments withdraw"),
+            ".",
+        )
     if not ids:
         raise TrackerError(
             f"{tournament.name} has no results{f' on {date}' if date else ''}. Hands are taken"

@@ -80,11 +80,7 @@ def match(
     points = None if score is None else _parse_score(score)
     result = _result(points, draw)
     refuse_mistyped_season(tx.connection, season)
-    if forfeit and points:
-        raise TrackerError("A forfeit has no score; leave out ", Flag("score"), ".", field="score")
-    said = in_words(first, second, result, points)
-    if forfeit:
-        said = forfeit_words(first, second, is_void=draw)
+    said = _words(first, second, result, points, forfeit)
     change = tx.change(f"match {said}")
     day = checked_day(date or dt.date.today())
     event = event_for(change, tournament, day)._replace(season=season)
@@ -98,29 +94,40 @@ def match(
     old = _to_correct(change, earlier, date, cup, pair) if replace else None
     if cup and not (old or early):
         _refuse_early(cup, pair)
-    record: Ruling | MatchResult
-    if forfeit:
-        record = _forfeit(tx.connection, cup, pair, old, is_void=draw)
-    else:
-        meeting = 1 + max((row.meeting for row in earlier if row.day == day), default=0)
-        if old and not is_forfeit(old):
-            day, meeting = old.day, old.meeting
-            event = event._replace(season=season or _season_of(change, old))
-        elif cup is None:
-            change.notes += _paired_elsewhere(tx.connection, pair)
-            change.notes += _met_again(meeting, day)
-        key = f"{events.occasion(day, one, other)}\t{meeting}"
-        record = MatchResult(
-            1, event._replace(date=day), key, one, other, result, points, day, meeting
-        )
     kept = cup.keep_begun_stages((old.stage or 1) + 1) if cup and old else []
+    if forfeit:
+        ruling = _forfeit(tx.connection, cup, pair, old, is_void=draw)
+        return commit(tx, change, "match", [ruling, *kept], f"{said}.")
+    day, meeting, event = _occasion(change, earlier, old, event._replace(date=day))
+    if not (cup or old):
+        change.notes += [*_paired_elsewhere(tx.connection, pair), *_met_again(meeting, day)]
+    key = f"{events.occasion(day, one, other)}\t{meeting}"
+    record = MatchResult(1, event, key, one, other, result, points, day, meeting)
     return commit(tx, change, "match", [record, *kept], f"{said}.")
 
 
-def _season_of(change: Change, row: AnyRow) -> str | None:
-    (claim,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [row.id]))
-    season: str | None = claim.record.event.season
-    return season
+def _words(first: str, second: str, result: Outcome, points: Score | None, forfeit: bool) -> str:
+    if not forfeit:
+        return in_words(first, second, result, points)
+    if points:
+        raise TrackerError("A forfeit has no score; leave out ", Flag("score"), ".", field="score")
+    return forfeit_words(first, second, is_void=result == "draw")
+
+
+def _occasion(
+    change: Change, earlier: Sequence[AnyRow], old: AnyRow | None, event: Event
+) -> tuple[dt.date, int, Event]:
+    """Give a match its day, which meeting of that day it is, and its event.
+
+    One that corrects an `old` match takes these from it.
+    """
+    if old is None or is_forfeit(old):
+        assert event.date
+        same_day = (row.meeting for row in earlier if row.day == event.date)
+        return event.date, 1 + max(same_day, default=0), event
+    (claim,) = change.rebuild.kind(Matches).in_force(change.journal.filings("id", [old.id]))
+    season = event.season or claim.record.event.season
+    return old.day, old.meeting, event._replace(date=old.day, season=season)
 
 
 def _forfeit(

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, case, delete, false, insert, n
 from tracker import money
 from tracker.errors import TrackerError, unknown
 from tracker.league import payouts
-from tracker.league.pairings import Bracket, Fixture, Played, Terms, Withdrawal
+from tracker.league.pairings import Arrangements, Bracket, Fixture, Played, Withdrawal
 from tracker.messages import Command
 from tracker.readers.records import Action, Event, Night, Result, Ruling
 from tracker.store import lookup
@@ -115,7 +115,7 @@ class Started:
         ]
         start = self.start
         joined = {self.seeds[row.first_id]: row.stage for row in self._ruled("join")}
-        terms = Terms(start.legs, start.third_place, joined, self._fixed_pairs())
+        terms = Arrangements(start.legs, start.third_place, joined, self._fixed_pairs())
         so_far = (len(self.names), played, gone, start.stages, self.known_stages)
         return Bracket(start.system, *so_far, start.edition, terms)
 

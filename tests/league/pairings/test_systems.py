@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 
 import pytest
 
-from tracker.league.pairings import SYSTEMS, Bracket, Played, Terms, Withdrawal
+from tracker.league.pairings import SYSTEMS, Arrangements, Bracket, Played, Withdrawal
 
 SIZES = range(2, 34)
 
@@ -269,14 +269,14 @@ def test_each_player_of_a_round_robin_is_first_about_half_of_the_time(size):
 
     firsts = Counter(first for first, _ in sides())
     assert all(abs(2 * firsts[seed] - (size - 1)) <= 1 for seed in range(1, size + 1))
-    assert sorted(sides(terms=Terms(legs=2))) == list(permutations(range(1, size + 1), 2))
+    assert sorted(sides(terms=Arrangements(legs=2))) == list(permutations(range(1, size + 1), 2))
     assert sorted(sides(edition=2)) == list(combinations(range(1, size + 1), 2))
 
 
 def test_a_stage_missed_before_joining_a_swiss_is_no_draw_to_opponents():
     matches = won((1, 2), (3, 1))
     bracket = Bracket(
-        "swiss", 3, matches, stages=2, terms=Terms(joined={3: 2}, fixed={2: [(1, 3)]})
+        "swiss", 3, matches, stages=2, terms=Arrangements(joined={3: 2}, fixed={2: [(1, 3)]})
     )
     # Both opponents have one point. A draw for the stage that 3 missed would add a half.
     assert [line.tie_breaks[0] for line in bracket.table if line.player == 1] == [2]

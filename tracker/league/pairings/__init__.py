@@ -5,15 +5,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tracker.league.pairings import knockout, round_robin, swiss, table
-from tracker.league.pairings.referee import Fixture, Played, Referee, SwissStages, Terms, Withdrawal
+from tracker.league.pairings.referee import (
+    Arrangements,
+    Fixture,
+    Played,
+    Referee,
+    SwissStages,
+    Withdrawal,
+)
 from tracker.league.pairings.table import TableLine, TieBreak, buchholz, sonneborn_berger
 
-__all__ = ["EDITION", "SYSTEMS", "Bracket", "Fixture", "Played", "Terms", "Withdrawal"]
+__all__ = ["EDITION", "SYSTEMS", "Arrangements", "Bracket", "Fixture", "Played", "Withdrawal"]
 
 # A tournament keeps the pairings and places of its own edition of the rules. The second brought
 # FIDE's tie-breaks and the rule for two absent players, and the third a round robin's sides.
 EDITION = 3
-_USUAL = Terms()
+_USUAL = Arrangements()
 
 
 class System(NamedTuple):
@@ -53,7 +60,7 @@ class Bracket:
         stages: int | None = None,
         known: SwissStages | None = None,
         edition: int = EDITION,
-        terms: Terms = _USUAL,
+        terms: Arrangements = _USUAL,
     ) -> None:
         self.system, self.size, self.edition = SYSTEMS[system], size, edition
         self.matches, self.terms = matches, terms

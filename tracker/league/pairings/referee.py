@@ -30,7 +30,7 @@ class Played(NamedTuple):
         return self.score and self.score[player != self.first]
 
 
-class Terms(NamedTuple):
+class Arrangements(NamedTuple):
     """What the organiser has laid down, beyond the system and the seeds."""
 
     legs: int = 1
@@ -110,7 +110,7 @@ class Referee:
         *,
         is_knockout: bool,
         edition: int,
-        terms: Terms,
+        terms: Arrangements,
     ) -> None:
         self.known, self.edition, self.terms = known, edition, terms
         self._is_knockout = is_knockout

@@ -74,8 +74,12 @@ def read_list(document: Document, options: Options) -> list[Item]:
 def _with_forfeits(matches: list[MatchResult], forfeits: list[Ruling]) -> Iterator[Item]:
     """Put each forfeit where the list has it, as two who meet again have their results in turn."""
     turn = -1 if matches and matches[0].line > matches[-1].line else 1
-    both: list[Sequence[Any]] = [matches, forfeits[::turn]]
-    return heapq.merge(*both, key=lambda each: turn * each.line)
+
+    def position(record: MatchResult | Ruling) -> int:
+        return turn * record.line
+
+    both: list[Sequence[MatchResult | Ruling]] = [matches, forfeits[::turn]]
+    return heapq.merge(*both, key=position)
 
 
 def _pass_over(document: Document, header: ListHeader, has_rows: bool) -> Note:
