@@ -133,8 +133,11 @@ def test_matches_count_as_rounds_beside_money_without_thinning_it(cli, write):
         *("4", "3", "1", "10", "EUR")
     ]
     assert float(odile["per_round"]) == 5
-    (record,) = cli.rows("versus", "Pavel", "Odile")
-    assert [record[c] for c in ("rounds", "wins", "ties", "losses")] == ["4", "0", "1", "3"]
+    records = cli.rows("versus", "Pavel", "Odile")
+    assert [[each[c] for c in ("met_in", "wins", "ties", "losses")] for each in records] == [
+        ["rounds", "0", "0", "2"],
+        ["matches", "0", "1", "1"],
+    ]
     assert cli.column("score", "versus", "Pavel", "Odile", "--shared") == ["", "", "2-3", "1-1"]
     assert wins(cli, "--since", "2026-03-06") == {"Odile": 1}
     assert wins(cli, "--until", "2026-03-05") == {}

@@ -60,7 +60,8 @@ def read_list(document: Document, options: Options) -> list[Item]:
     if header.first_wins or header.sets or not header.fields.keys().isdisjoint(_RESULTS):
         reader = _RowReader(header, rows, table, document, options)
         found, forfeits = reader.matches(), reader.forfeits
-    grid.check_marked({each.line for each in (*found, *forfeits)}, document, options)
+    lines = {match.line for match in found} | {forfeit.line for forfeit in forfeits}
+    grid.check_marked(lines, document, options)
     if not (found or forfeits) and not table.has_bad_lines:
         return [_pass_over(document, header, has_rows=bool(rows))]
     found = _number_meetings(found, header, rows, table, as_one_event=bool(options.tournament))
