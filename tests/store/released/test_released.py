@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -113,6 +114,8 @@ def comparable(lines, columns, name, state, query):
             row["too_few"] = " ".join(name for name in row["too_few"].split() if name in columns)
         # Players with as many hands came in the order of their ids, and now come by name.
         return [row["hands"] for row in rows], sorted([*row.values()] for row in rows)
+    if query == "versus" and recorded(name)["frozen"].get("matches", [])[1:]:
+        return rounds_and_matches(rows)
     if query == "pairings":
         return sorted(
             (r["tournament"], r["stage"], *sorted([r["first"], r["second"]])) for r in rows
@@ -124,6 +127,18 @@ def comparable(lines, columns, name, state, query):
         free = ("import", "date", "recorded") if query == "payments --made" else ("import",)
         return [row | dict.fromkeys(free) for row in rows]
     return rows
+
+
+def rounds_and_matches(records):
+    """Add up each pair's rounds and matches, which the release had in one row.
+
+    Nights are left out: it took a cup's places for one, and hid the others behind any match.
+    """
+    sums = Counter()
+    for row in (row for row in records if row["nights"] == "0"):
+        for column in ("rounds", "wins", "ties", "losses", "winnings"):
+            sums[row["player"], row["opponent"], row["unit"], column] += float(row[column] or 0)
+    return sums
 
 
 def assert_answers(cli, name, state, only=None):
