@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from glob import glob
 from typing import Annotated
 
@@ -12,7 +14,7 @@ from tracker.cli.commands import Invocation
 from tracker.cli.terminal import confirm, say, tell
 from tracker.errors import TrackerError
 from tracker.names import counted
-from tracker.operation import Option
+from tracker.operation import Done, Imported, Option
 from tracker.render.notes import summarise_notes
 
 
@@ -20,19 +22,32 @@ def import_files(
     run: Invocation,
     *,
     all_notes: Annotated[bool, Option("List every note, however many.")] = False,
+    watch: Annotated[
+        bool, Option("Stay running, and import what is added to the folders.")
+    ] = False,
 ) -> None:
     # For the notes of an import that is refused.
     run.context.meta["all_notes"] = all_notes
     paths = run.given.get("paths", [])
-    imported = run.result(
-        run.operation, paths=list(expanded(paths)) if sys.platform == "win32" else paths
-    )
-    tell(*(imported.notes if all_notes else summarise_notes(imported.notes)))
-    say(*imported.headlines)
+    paths = list(expanded(paths)) if sys.platform == "win32" else paths
+    if watch:
+        from tracker.imports.watch import watch_folders
+
+        # Ctrl-C is how a watch ends.
+        with suppress(KeyboardInterrupt):
+            run.result(watch_folders, paths=paths, report=partial(report, all_notes=all_notes))
+        return
+    imported = run.result(run.operation, paths=paths)
+    report(imported, all_notes=all_notes)
     if run.given.get("dry_run"):
         tell("This was a dry run; nothing was stored.")
     elif not imported.headlines:
         tell("There was nothing to store.")
+
+
+def report(imported: Imported | Done, *, all_notes: bool = False) -> None:
+    tell(*(imported.notes if all_notes else summarise_notes(imported.notes)))
+    say(*imported.headlines)
 
 
 def expanded(paths: list[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """`tracker serve`."""
 
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -32,6 +33,10 @@ def serve(
         str | None, Option("The address of a proxy in front of it.", "PUBLIC", _public_address)
     ] = None,
     new_links: Annotated[bool, Option("Make new links, and end the old ones.")] = False,
+    watch: Annotated[
+        Sequence[str] | None,
+        Option("Import what is added to this folder; may be repeated.", "FOLDER", is_path=True),
+    ] = None,
 ) -> Done:
     """Run the club from a browser.
 
@@ -40,6 +45,9 @@ def serve(
     Example:
       tracker serve --lan
     """
+    from tracker.cli.imports import report
+    from tracker.imports.request import Request
+    from tracker.imports.watch import Watch
     from tracker.web import server
     from tracker.web.access import Reach
 
@@ -52,5 +60,6 @@ def serve(
             segno.make(address).terminal(sys.stderr, border=2, compact=True)
         sys.stderr.flush()
 
-    server.serve(tx.store, Reach(lan, url), port, new_links=new_links, ready=ready)
+    following = Watch(tx.store, watch, Request(), report) if watch else None
+    server.serve(tx.store, Reach(lan, url), port, new_links=new_links, ready=ready, watch=following)
     return Done([], [])

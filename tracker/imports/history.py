@@ -171,6 +171,8 @@ class History:
     def _plan_again(self, past: Past, twin: Source) -> Read | Skip | Refuse:
         versions = past.versions
         if twin in versions[:-1] and twin.digest != versions[-1].digest:
+            if self.request.watched and twin.reader.partial:
+                return Skip(twin)
             return Refuse(
                 changed(versions[-1], f"it is back to what it was at import {twin.change_id}")
             )

@@ -13,6 +13,7 @@ from tracker.imports import growth, history
 from tracker.imports.growth import Growth, Landmarks
 from tracker.imports.history import History, Read
 from tracker.imports.remarks import Remarks
+from tracker.imports.watched import StoredTooSoon
 from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers import Format, UnknownFormat
@@ -82,6 +83,7 @@ class FileImport:
         self.is_dealt = reader.kind in SIBLINGS
         # The records before this line were not read, as the last version has them.
         self._from_line = 0
+        self._ends_badly = False
         self._before = remarks.checkpoint()
         self._landmarks = Landmarks()
         # The stored files with a landmark that has turned up in this one.
@@ -95,10 +97,13 @@ class FileImport:
         """Read the file, but for a start that its last version had."""
         options, last = self.options, self.read.grown_from
         is_read_alike = last and (last.reader, last.given) == (self.reader, options)
-        if last and last.length and is_read_alike and not last.bad_lines:
-            is_appended = self.document.starts_with(last.digest, last.length)
-            options = replace(options, skip=last.length) if is_appended else options
+        # An import names the old bad lines again, where a watch names each once.
+        if last and is_read_alike and (self.request.watched or not last.bad_lines):
+            options = replace(options, skip=last.length) if self._starts_with(last) else options
         return self.reader.read(self.document, options)
+
+    def _starts_with(self, last: Source) -> bool:
+        return bool(last.length and self.document.starts_with(last.digest, last.length))
 
     def store(self, items: Iterable[Item]) -> Fate:
         records = self._records(items)
@@ -121,13 +126,23 @@ class FileImport:
     # Into the journal
 
     def _records(self, items: Iterable[Item]) -> Iterator[Any]:
+        name = self.document.name
+        # What was said since the last record, which a watch may have to keep back.
+        said: list[Bad | Note] = []
         for item in items:
-            if isinstance(item, Bad | Note):
-                self.remarks.add(self.document.name, item)
-            elif isinstance(item, Skipped):
+            if isinstance(item, Skipped):
                 self._from_line = item.before_line
+            elif isinstance(item, Bad | Note) and self.request.watched:
+                said.append(item)
+            elif isinstance(item, Bad | Note):
+                self.remarks.add(name, item)
             elif not isinstance(item, Ruling) or self._is_started(item.event):
+                for each in said:
+                    self.remarks.add(name, each)
+                said.clear()
                 yield item
+        self._ends_badly = any(isinstance(item, Bad) for item in said)
+        self.remarks.add_last(name, said, is_cut_off_known=self.reader.kind == "recorded")
 
     def _is_started(self, own: Event) -> bool:
         """Tell whether a record with this event goes into a tournament that has pairings."""
@@ -233,6 +248,8 @@ class FileImport:
             found = growth.unkeyed_growth(rebuild, last, source)
         else:
             found = growth.keyed_growth(rebuild, last, source, self._from_line)
+        if found.missing and self.request.watched:
+            return self._rewritten(source, last, found)
         if found.missing:
             return self._not_only_grown(source, last, found)
         if found.new or last.digest != source.digest:
@@ -247,6 +264,20 @@ class FileImport:
             # Its rungs move, or its nights gain players. Other versions stand side by side.
             self.change.replace(self.read.previous, source)
             rebuild.counts["added"]["night"] -= 0 if self.is_dealt else found.as_before
+        return self._keep(source)
+
+    def _rewritten(self, source: Source, last: Source, found: Growth) -> Fate:
+        """Follow a watched file that no longer says all that it did."""
+        if self._starts_with(last) and not self._ends_badly:
+            raise StoredTooSoon
+        if not self.reader.partial:
+            return self._not_only_grown(source, last, found)
+        if self._from_line:
+            growth.keep_only_the_new(self.change.rebuild, last, source, self._from_line)
+        else:
+            # A room has begun its file anew. What was there stays, and a hand counts once.
+            self.journal.update_sources(sources.c.id == source.id, lineage=source.id)
+            self.read = Read()
         return self._keep(source)
 
     def _not_only_grown(self, source: Source, last: Source, found: Growth) -> Fate:
@@ -314,11 +345,16 @@ class FileImport:
                 text = f"already imported as {old[-1].cited}, and read again for its players' ids"
             self.remarks.add(source.name, Note.of(Topic.NEW_VERSION, None, text))
             self.change.replace(old, source)
-        opening = self._landmarks.text()
-        if self._faults or opening:
+        opening, bad_lines = self._landmarks.text(), self._faults
+        if (last := self.read.grown_from) and self.request.watched:
+            # Its earlier bad lines were not named again, unless it was read whole after a restart.
+            bad_lines += (
+                last.bad_lines if self._from_line or last.change_id == self.change.id else 0
+            )
+        if bad_lines or opening:
             self.change.write_batch()
             its = sources.c.id == source.id
-            self.journal.update_sources(its, bad_lines=self._faults, opening=opening)
+            self.journal.update_sources(its, bad_lines=bad_lines, opening=opening)
             self.history.add_landmarks(opening, source.id)
         return Stored(source)
 

@@ -19,10 +19,8 @@ from tracker.messages import Flag, Message
 from tracker.names import counted
 from tracker.operation import Access, Imported, Option, operation
 from tracker.progress import Progress, unwatched
-from tracker.readers.files import File, TabChoice, opened
+from tracker.readers.files import File, TabChoice
 from tracker.readers.paths import Paths
-from tracker.readers.prefetch import prefetched
-from tracker.readers.workers import Workers
 from tracker.standings.current_season import outside_note
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store.database.opening import Store
@@ -69,39 +67,42 @@ def run_import(
     progress: Progress = unwatched,
 ) -> Imported:
     """Import `files`, which the user named as `given`. A dry run too gives its change's id."""
-    label = names.some(given, _NAMED)
+    label = import_label(given)
     # Sizing a large folder takes a walk of its own, which only a progress bar needs.
     total = 0 if progress is unwatched else sum(file.size for file in files)
     progress = store.beating(progress)
-    at_least = sum(file.size for file in islice(files, _SIZED))
-    with _writing(store, request.dry_run, at_least) as connection, Workers() as workers:
+    with store.rehearsing() if request.dry_run else writing_for(store, files) as connection:
         refuse_mistyped_season(connection, request.options.season)
         run = ImportRun(connection, label, request, lambda done, _: progress(done, total))
-        wanted = map(run.prepared, opened(files, request.options.encoding))
-        for document in prefetched(wanted, workers):
-            run.add(document)
-        run.finish()
+        run.add_all(files)
         if not (run.formats or run.twins or run.read_any):
             nothing = Problem(label, None, "there is no file of a known format here")
             raise BadInput([nothing], 1, "Nothing was imported.", run.remarks.notes)
-        imported = _imported(run)
+        imported = outcome(run)
         if imported.id is None or request.dry_run:
             connection.rollback()
     return imported
+
+
+def import_label(given: Sequence[str]) -> str:
+    return names.some(given, _NAMED)
 
 
 def _ignored(option: str) -> Message:
     return Message(Flag(option), " does not apply to what was imported, and was ignored.")
 
 
-def _imported(run: ImportRun) -> Imported:
+def outcome(run: ImportRun, *, briefly: bool = False) -> Imported:
+    """Say what an import did. `briefly` leaves out the notes that sum it up."""
     added = run.change.rebuild.counts["added"]
+    notes = [str(note) for note in (*run.remarks.notes, *run.remarks.repeats)]
+    notes += run.change.notes if briefly else _summing_up(run)
     return Imported(
         id=run.change.id if run.changed else None,
         rounds=added["round"],
         nights=max(added["night"], 0),
         headlines=_headlines(run),
-        notes=_notes(run) + outside_note(run.connection, run.tournament_ids()),
+        notes=notes,
     )
 
 
@@ -112,14 +113,14 @@ def _headlines(run: ImportRun) -> list[str]:
     return lines + own_headlines(run.change.rebuild, own) if own else lines
 
 
-def _writing(store: Store, dry_run: bool, size: int) -> AbstractContextManager[Connection]:
-    if dry_run:
-        return store.rehearsing()
+def writing_for(store: Store, files: Iterable[File]) -> AbstractContextManager[Connection]:
+    """Take the write lock in the way that suits an import of this size."""
+    size = sum(file.size for file in islice(files, _SIZED))
     return store.loading(size) if size > _LARGE else store.writing(create=True)
 
 
-def _notes(run: ImportRun) -> list[str]:
-    notes = [str(note) for note in (*run.remarks.notes, *run.remarks.repeats)]
+def _summing_up(run: ImportRun) -> list[str]:
+    notes: list[str] = []
     rebuild = run.change.rebuild
     if run.remarks.notes_left_off:
         notes.append(f"... and {counted(run.remarks.notes_left_off, 'more note')}")
@@ -148,4 +149,4 @@ def _notes(run: ImportRun) -> list[str]:
         )
     if any(each.kind in ("night", "match") and not each.partial for each in run.formats):
         notes += merge_hints(run.connection, rebuild.players.new)
-    return notes
+    return notes + outside_note(run.connection, run.tournament_ids())

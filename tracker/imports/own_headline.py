@@ -51,7 +51,7 @@ def played_online(connection: Connection, tournament_ids: Collection[int]) -> se
 def own_headlines(rebuild: Rebuild, tournament_ids: Collection[int]) -> list[str]:
     """Write a line for the new hands at cash tables, and one for the rooms' tournaments."""
     connection, home = rebuild.connection, rounds.c.tournament_id
-    first = min(rebuild.first_new_source, 1 << 62)
+    first = rebuild.first_new_source
     counts = select(home, func.count()).where(rounds.c.source_id >= first).group_by(home)
     new_hands = Counter(dict(_among(connection, counts, home, tournament_ids)))
     finished = _with_new_results(rebuild, first, tournament_ids)
@@ -84,7 +84,7 @@ def _among(
         yield from connection.execute(query.where(column.in_(batch)).distinct())
 
 
-def _with_new_results(rebuild: Rebuild, first: float, ids: Collection[int]) -> set[int]:
+def _with_new_results(rebuild: Rebuild, first: int, ids: Collection[int]) -> set[int]:
     """Find the tournaments that have gained results, or whose results were filled in."""
     is_new = results.c.source_id >= first
     if rebuild.counts["filled"]["night"]:
@@ -106,7 +106,7 @@ def _owners(connection: Connection, ids: Collection[int]) -> list[Me]:
 
 
 def _won_at(
-    connection: Connection, owners: Sequence[Me], first: float, ids: Collection[int]
+    connection: Connection, owners: Sequence[Me], first: int, ids: Collection[int]
 ) -> _Nets:
     key = hands.c.player_id, rounds.c.unit
     query = (

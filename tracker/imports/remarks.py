@@ -1,9 +1,11 @@
 """What an import has to say about its files, gathered so that it all comes back together."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.errors import BadInput, Problem
 from tracker.imports.request import Request
+from tracker.imports.watched import may_be_half_written
 from tracker.messages import Command, Flag, Message, Topic, topic_of
 from tracker.names import counted
 from tracker.readers.records import Bad, Note
@@ -35,6 +37,7 @@ class Remarks:
         self._skip_bad, self._as_new = request.skip_bad, request.options.as_new
         # A name that was saved, and not given now, need not fit every file.
         self._unsaid = set() if request.options.me else {Topic.NO_HERO}
+        self._watched = request.watched
         self.notes: list[Problem] = []
         # Notes on the records that were taken for others.
         self.repeats: list[Problem] = []
@@ -57,11 +60,32 @@ class Remarks:
             self.notes_left_off += 1
 
     def leave_out(self, file: str, line: int | None, cause: str) -> None:
+        note = _left_out(line, cause)
+        if self._watched and self._watched.has_said(str(Problem(file, *note))):
+            return
         self.faults += 1
         if self._skip_bad:
-            self.add(file, Note.of(Topic.LEFT_OUT, line, "left out: ", cause))
+            self.add(file, note)
         else:
             self._show(Problem(file, line, cause))
+
+    def add_last(self, file: str, items: Sequence[Bad | Note], *, is_cut_off_known: bool) -> None:
+        """Add what is said after a file's last record. A watch waits for the rest of the file."""
+        if self._watched and items and may_be_half_written(file, is_cut_off_known=is_cut_off_known):
+            # Only the last fault can come of breaking off.
+            start = max((at for at, item in enumerate(items) if isinstance(item, Bad)), default=0)
+            notes = (_left_out(*item) if isinstance(item, Bad) else item for item in items[start:])
+            wanted = (note for note in notes if topic_of(note.text) not in self._unsaid)
+            self._watched.hold(file, (str(Problem(file, *note)) for note in wanted))
+            items = items[:start]
+        for item in items:
+            self.add(file, item)
+
+    def leave_file_out(self, file: str, line: int | None, cause: str) -> None:
+        if self._watched and may_be_half_written(file, is_cut_off_known=False):
+            self._watched.hold(file, [str(Problem(file, *_left_out(line, cause)))])
+        else:
+            self.leave_out(file, line, cause)
 
     def refuse(self, file: str, line: int | None, cause: str) -> None:
         self._refusals += 1
@@ -139,3 +163,7 @@ class Remarks:
             line,
             Message(cause, ". If they are one, ", same, "; if two, pass ", Flag("as_new")),
         )
+
+
+def _left_out(line: int | None, cause: str) -> Note:
+    return Note.of(Topic.LEFT_OUT, line, "left out: ", cause)

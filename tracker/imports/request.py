@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from tracker import money, names
 from tracker.errors import TrackerError, UsageError, unknown
+from tracker.imports.watched import Watched
 from tracker.money import Amount
 from tracker.operation import Day, Option, flagged
 from tracker.readers import FORMATS, Format, zones
@@ -154,6 +155,8 @@ class Request:
     skip_bad: bool = False
     replace: bool = False
     dry_run: bool = False
+    # Set where this import is one step of a watch.
+    watched: Watched | None = None
 
     @classmethod
     def of(cls, checked: Mapping[str, Any]) -> "Request":

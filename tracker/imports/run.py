@@ -19,16 +19,19 @@ from tracker.league.pool import UNPRICED
 from tracker.messages import Flag, Message, Topic
 from tracker.progress import Progress, unwatched
 from tracker.readers import LEDGER, Format, UnknownFormat
+from tracker.readers.files import File, opened
 from tracker.readers.options import Options
+from tracker.readers.prefetch import prefetched
 from tracker.readers.records import Item, Note
 from tracker.readers.text import Document, NotText
+from tracker.readers.workers import Workers
 from tracker.rules.deals import SIBLINGS
 from tracker.store import lookup
 from tracker.store.change import Change
 from tracker.store.journal import Source
 from tracker.store.kinds.typed import SavedSetting, new_key
 from tracker.store.paging import batches
-from tracker.store.schema import repeats, source_tournaments, sources
+from tracker.store.schema import repeats, source_tournaments
 from tracker.store.seasons import saved_prices
 
 REPEATS_NAMED = 3
@@ -40,16 +43,16 @@ _READING_SHARE = 0.3
 
 
 class ImportRun:
-    """Within the caller's transaction: `add` each document, and then `finish`."""
+    """Within the caller's transaction: `add_all` the files."""
 
     def __init__(
         self, connection: Connection, label: str, request: Request, progress: Progress = unwatched
     ) -> None:
         self.request, self.connection = request, connection
         self.remarks, self._meter = Remarks(request), _Meter(progress)
-        self.change = Change(
-            connection, label, request.options.to_json(), self._meter.advance, self.remarks
-        )
+        self._continued = request.watched and request.watched.change_id
+        options, advance = request.options.to_json(), self._meter.advance
+        self.change = Change(connection, label, options, advance, self.remarks, self._continued)
         self.journal = self.change.journal
         name = request.options.tournament
         self.joined = self.change.tournaments.named(name) if name else None
@@ -66,14 +69,22 @@ class ImportRun:
         self._grown: list[int] = []
         self.changed = self.read_any = self.replaced_any = False
 
-    def prepared(self, document: Document) -> tuple[Document, Options | None]:
+    def add_all(self, files: Iterable[File]) -> None:
+        """Add the documents of these files, and then refuse the import or complete it."""
+        with Workers() as workers:
+            wanted = map(self._prepared, opened(files, self.request.options.encoding))
+            for document in prefetched(wanted, workers):
+                self._add(document)
+            self._finish()
+
+    def _prepared(self, document: Document) -> tuple[Document, Options | None]:
         """Set how a document is decoded, and give the options to read it ahead with, if any."""
         defaults, earlier = self.history.defaults, self.history.encodings.get(document.path)
         document.code_page = document.code_page or earlier or defaults.encoding
         is_wanted = document.in_memory and self.history.expects_new
         return document, self.request.options.over(defaults) if is_wanted else None
 
-    def add(self, document: Document) -> None:
+    def _add(self, document: Document) -> None:
         self._meter.begin(document)
         try:
             match self.history.plan(self.downloads.past(document, self.history.of(document))):
@@ -92,19 +103,21 @@ class ImportRun:
             else:
                 self.remarks.leave_out(document.name, error.line, str(error))
         except Unreadable as error:
-            self.remarks.leave_out(document.name, error.line, str(error))
+            self.remarks.leave_file_out(document.name, error.line, str(error))
 
-    def finish(self) -> None:
+    def _finish(self) -> None:
         """Refuse the import, or complete it. If it has not `changed` anything, roll it back."""
         self._meter.leave_behind(1)
         self.change.write_batch()
         # Conflicts between files come back together with their bad lines.
         self.change.rebuild.run()
-        self.remarks.raise_if_refused(anything_left=bool(self.formats or self.twins))
+        self.remarks.raise_if_refused(
+            anything_left=bool(self.formats or self.twins or self.request.watched)
+        )
         if not self.changed:
             return
         self._save_me()
-        rows = [(self.change.id, *run) for run in _runs(self._repeated)]
+        rows = [(self.change.id, *run) for run in _runs(() if self._continued else self._repeated)]
         self.journal.bulk.insert_rows(repeats, repeats.c.keys(), rows)
         self._stages.keep()
         self.change.finish(self.remarks.faults)
@@ -121,12 +134,17 @@ class ImportRun:
         if name and is_first and lookup.find_player(self.connection, name):
             self.change.add_typed("settings", [SavedSetting(1, new_key(), None, "me", name)])
 
+    @property
+    def has_revised(self) -> bool:
+        """Whether it replaced or filled in anything that was stored."""
+        return self.replaced_any or any(self.change.rebuild.counts["filled"].values())
+
     def tournament_ids(self) -> set[int]:
         """Find the tournaments of all its files, whether new or imported before."""
         links = source_tournaments.c
         linked = select(links.tournament_id).distinct()
-        own = select(sources.c.id).filter_by(change_id=self.change.id)
-        found = set(self.connection.scalars(linked.where(links.source_id.in_(own))))
+        is_own = links.source_id >= self.change.rebuild.first_new_source
+        found = set(self.connection.scalars(linked.where(is_own)))
         for ids in batches(self.twins + self._grown):
             found.update(self.connection.scalars(linked.where(links.source_id.in_(ids))))
         return found
@@ -176,6 +194,8 @@ class ImportRun:
 
     def _read(self, document: Document, read: Read) -> None:
         """Work out a file's format and options, and store it."""
+        if self.request.watched:
+            self.request.watched.drop_held(document.name)
         last = read.previous[-1] if read.previous else None
         options = self.request.options
         if last and read.inherits:

@@ -5,7 +5,8 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
@@ -60,6 +61,16 @@ class Paths:
             for file in [root] if isinstance(root, File) else self._walk(root, set()):
                 yield file._replace(tabs=self._tabs) if self._tabs else file
 
+    def among(self, changed: Collection[Path]) -> Iterator[File]:
+        """Yield only the files at or under these paths, which start with a folder's real one."""
+        for root in self._roots:
+            if isinstance(root, Path):
+                real = os.path.realpath(root)
+                own = [
+                    path.relative_to(real).parts for path in changed if path.is_relative_to(real)
+                ]
+                yield from self._walk(root, set(), own) if own else ()
+
     def _root(self, name: str, keep_open: ExitStack) -> File | Path:
         if name == STDIN:
             return _spooled(sys.stdin.buffer, keep_open)
@@ -80,13 +91,21 @@ class Paths:
         database = self._database
         return _identity(database.stat()) if database and database.exists() else None
 
-    def _walk(self, folder: Path, visited: set[str]) -> Iterator[File]:
+    def _walk(
+        self, folder: Path, visited: set[str], only: Collection[tuple[str, ...]] = ((),)
+    ) -> Iterator[File]:
+        """Yield a folder's files under the paths that `only` gives the parts of."""
+        below: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+        for parts in filter(None, only):
+            below[parts[0]].append(parts[1:])
+        is_whole = () in only
         if (real := os.path.realpath(folder)) in visited:
             return
         visited.add(real)
         try:
             with os.scandir(folder) as found:
-                entries = sorted(found, key=lambda entry: natural_path(entry.name))
+                wanted = (entry for entry in found if is_whole or entry.name in below)
+                entries = sorted(wanted, key=lambda entry: natural_path(entry.name))
         except OSError as error:
             yield File(_storable(str(folder)), None, failing(unreadable(error)), 0)
             return
@@ -96,7 +115,7 @@ class Paths:
             if is_hidden(entry.name):
                 yield passed_over(_storable(name), "hidden")
             elif entry.is_dir():
-                yield from self._walk(Path(name), visited)
+                yield from self._walk(Path(name), visited, [()] if is_whole else below[entry.name])
             elif not entry.is_file():
                 yield passed_over(_storable(name), "not a regular file")
             # On Windows, the entry's own `stat` has no inode.

@@ -47,18 +47,21 @@ class Change:
         options: str = "{}",
         progress: Progress = unwatched,
         listener: Listener | None = None,
+        continued: int | None = None,
     ) -> None:
+        """Begin a change, or go on with the `continued` one that an earlier transaction stored."""
         self.connection, self.label, self._options = connection, names.tidy(label), options
         self.rebuild = Rebuild(connection, progress)
         self.rebuild.listener = listener
         self.journal, self.notes = self.rebuild.journal, self.rebuild.notes
         self.tournaments = self.rebuild.tournaments
-        self.id = self.journal.bulk.new_id(changes)
-        now = dt.datetime.now(dt.UTC).strftime("%Y-%m-%d %H:%M:%S")
-        row = self.id, now, self.label, options, 0
-        self.journal.bulk.insert_rows(
-            changes, ("id", "time", "label", "options", "bad_lines"), [row]
-        )
+        self.id = continued or self.journal.bulk.new_id(changes)
+        if not continued:
+            now = dt.datetime.now(dt.UTC).strftime("%Y-%m-%d %H:%M:%S")
+            columns = "id", "time", "label", "options", "bad_lines"
+            self.journal.bulk.insert_rows(
+                changes, columns, [(self.id, now, self.label, options, 0)]
+            )
         # The source of an earlier command that this command takes the place of.
         self.supersedes: Source | None = None
         self._intake = Intake(self.rebuild)
@@ -95,7 +98,7 @@ class Change:
         self.write_batch()
         for source in old:
             # A copy that this very import has met is still wanted.
-            met = sources.c.copy_of == source.id, sources.c.change_id == self.id
+            met = sources.c.copy_of == source.id, sources.c.id >= self.rebuild.first_new_source
             if copies := self.journal.sources(*met, sources.c.id != successor.id):
                 hand_down(self.rebuild, source, copies)
         ids = [source.id for source in old]
@@ -118,9 +121,8 @@ class Change:
     def finish(self, bad_lines: int = 0) -> None:
         self.write_batch()
         if bad_lines:
-            self.connection.execute(
-                update(changes).filter_by(id=self.id).values(bad_lines=bad_lines)
-            )
+            in_all = changes.c.bad_lines + bad_lines
+            self.connection.execute(update(changes).filter_by(id=self.id).values(bad_lines=in_all))
         self.rebuild.finish()
 
     def count_as_new(self) -> None:

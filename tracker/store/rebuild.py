@@ -35,6 +35,8 @@ from tracker.store.schema import (
 )
 from tracker.store.tournaments import Link, Tournaments, renumber
 
+_PAST_ALL_IDS = 1 << 62
+
 K = TypeVar("K", bound=Kind[Any])
 
 
@@ -69,7 +71,7 @@ class Rebuild:
         self.notes: list[str] = []
         # A change sets these: who hears of its records, and the id of its first source.
         self.listener: Listener | None = None
-        self.first_new_source: float = float("inf")
+        self.first_new_source = _PAST_ALL_IDS
         # By what became of new records (`added`, `held`, `filled` or `moved`), and by noun.
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
         # By kind, the ids of new records that were taken for another source's. Under `source`

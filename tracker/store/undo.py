@@ -233,19 +233,23 @@ def _withdraw(rebuild: Rebuild, change_id: int, own: Sequence[Source]) -> None:
         for source_id in (source.copy_of, source.grown_from, source.replaced_by)
     }
     restored: list[Source] = []
-    for source in reversed([source for source in own if source.id in referred]):
-        _pass_on(rebuild, journal.source(source.id))
-        restored += _restore(rebuild, journal.source(source.id))
+    heirs: set[int] = set()
+    for source in reversed(own):
+        if source.id in referred:
+            heirs |= _pass_on(rebuild, journal.source(source.id))
+            restored += _restore(rebuild, journal.source(source.id))
+            # A watch has many versions of a file, and their heirs now rest on the one before.
+            referred.add(source.grown_from)
     journal.update_sources(~stays, replaced_by=sources.c.id)
     for lineage, first in {source.lineage: source.id for source in reversed(versions)}.items():
         journal.update_sources(stays & (sources.c.lineage == lineage), lineage=first)
-    rebuild.sources_changed({source.id for source in (*own, *restored, *versions)})
+    rebuild.sources_changed(heirs | {source.id for source in (*own, *restored, *versions)})
     for source in restored:
         _count_deals_once(rebuild, source)
 
 
-def _pass_on(rebuild: Rebuild, source: Source) -> None:
-    """Leave a source's records to its first copy, and to the version that grew from it."""
+def _pass_on(rebuild: Rebuild, source: Source) -> set[int]:
+    """Leave a source's records to its first copy, and to what grew from it. Return those ids."""
     journal, stays = rebuild.journal, sources.c.change_id != source.change_id
     if copies := journal.sources(sources.c.copy_of == source.id, stays):
         hand_down(rebuild, source, copies)
@@ -253,7 +257,7 @@ def _pass_on(rebuild: Rebuild, source: Source) -> None:
     for heir in heirs:
         journal.inherit(heir, [source.id], moves=heir is heirs[-1])
         journal.update_sources(sources.c.id == heir.id, grown_from=source.grown_from)
-        rebuild.sources_changed([heir.id])
+    return {heir.id for heir in heirs}
 
 
 def _restore(rebuild: Rebuild, source: Source) -> list[Source]:

@@ -2,11 +2,13 @@
 
 import socket
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import waitress
 
 from tracker.errors import TrackerError
+from tracker.imports.watch import Watch
 from tracker.messages import Flag
 from tracker.store.database.opening import Store
 from tracker.web.access import Reach, Role, ensure_keys, link
@@ -23,7 +25,13 @@ class Links(NamedTuple):
 
 
 def serve(
-    store: Store, reach: Reach, port: int, *, new_links: bool, ready: Callable[[Links], None]
+    store: Store,
+    reach: Reach,
+    port: int,
+    *,
+    new_links: bool,
+    ready: Callable[[Links], None],
+    watch: Watch | None = None,
 ) -> None:
     """Serve until interrupted. `ready` is told the two links once they work."""
     try:
@@ -45,7 +53,8 @@ def serve(
         host = _address_on_the_network() if reach.lan else "127.0.0.1"
         address = reach.url or f"http://{host}:{listening.getsockname()[1]}"
         ready(Links(link(address, keys[Role.ORGANISER]), link(address, keys[Role.MEMBER])))
-        server.run()
+        with watch.in_the_background() if watch else nullcontext():
+            server.run()
         app.extensions["tracker"].drop_uploads()
 
 

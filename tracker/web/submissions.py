@@ -26,10 +26,11 @@ class Overtaken(TrackerError):
 
 
 def version(connection: Connection) -> str:
-    """Return text that changes with every change and every undo."""
+    """Return text that changes with every change, every undo, and all that a watch adds."""
     query = select(func.max(changes.c.id), func.count().filter(changes.c.undone))
     last, undone = connection.execute(query).one()
-    return f"{last or 0}.{undone}"
+    last_source = connection.scalar(select(func.max(sources.c.id)))
+    return f"{last or 0}.{undone}.{last_source or 0}"
 
 
 def accept(connection: Connection, token: str | None, seen: str | None) -> None:
@@ -49,7 +50,7 @@ def accept(connection: Connection, token: str | None, seen: str | None) -> None:
 
 def _done_since(connection: Connection, seen: str) -> str:
     """Name what was typed or undone since a version. A file that comes in overtakes no one."""
-    last, _, undone = seen.partition(".")
+    last, undone = [*seen.split("."), ""][:2]
     if not (last.isdecimal() and len(last) < 18):
         return "the database changed"
     typed = select(sources.c.change_id).where(
@@ -57,6 +58,6 @@ def _done_since(connection: Connection, seen: str) -> str:
     )
     later = select(changes.c.label).where(LISTED_CHANGES, changes.c.id.in_(typed))
     labels = list(connection.scalars(later.order_by(changes.c.id)))
-    if undone != version(connection).partition(".")[2]:
+    if undone != version(connection).split(".")[1]:
         labels.append("something was undone")
     return names.some(labels, 3)

@@ -29,9 +29,9 @@ def test_mixed_rooms_are_imported_shown_exported_checked_and_undone(cli, write, 
         for name, text in FILES.items():
             archive.writestr(name, text)
     write("all.zip", packed.getvalue())
-    summary, *by_unit = cli("import", "all.zip", "--timezone", "UTC").out.splitlines()
-    assert len(by_unit) == len({row["unit"] for row in cli.rows("winnings")})
-    assert "7 rounds, 1 result" in summary
+    said = cli("import", "all.zip", "--timezone", "UTC").out
+    assert "final: 2 rounds, 2 players; Bot2 won most, 20,700 chips." in said
+    assert [(row["rounds"], row["results"]) for row in cli.rows("imports")] == [("7", "1")]
     won = {(row["player"], row["unit"]): row["winnings"] for row in cli.rows("winnings")}
     expected = {("Cy", "chips"): "12", ("Ann", "EUR"): "0.55", ("Bot2", "chips"): "20700"}
     expected |= {("Hero", "USDT"): "5", ("Hero", "USD"): "6.40"}
