@@ -98,7 +98,7 @@ class FileImport:
         options, last = self.options, self.read.grown_from
         is_read_alike = last and (last.reader, last.given) == (self.reader, options)
         # An import names the old bad lines again, where a watch names each once.
-        if last and is_read_alike and (self.request.watched or not last.bad_lines):
+        if last and last.length and is_read_alike and (self.request.watched or not last.bad_lines):
             options = replace(options, skip=last.length) if self._starts_with(last) else options
         return self.reader.read(self.document, options)
 

@@ -50,7 +50,7 @@ class ImportRun:
     ) -> None:
         self.request, self.connection = request, connection
         self.remarks, self._meter = Remarks(request), _Meter(progress)
-        self._continued = request.watched and request.watched.change_id
+        self._continued = request.watched.change_id if request.watched else None
         options, advance = request.options.to_json(), self._meter.advance
         self.change = Change(connection, label, options, advance, self.remarks, self._continued)
         self.journal = self.change.journal

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
-from sqlalchemy import ColumnElement, Connection, Text, cast, exists, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Text, and_, cast, exists, func, literal, select
 
 from tracker import names
 from tracker.errors import TrackerError
@@ -88,7 +88,7 @@ def _sees_own_cards() -> ColumnElement[Any]:
     def is_known(hand: Any) -> ColumnElement[bool]:
         person = players.alias()
         is_named = exists().where(person.c.id == hand.player_id, person.c.anonymous.is_(None))
-        return is_named & (hand.cards != "") & ~hand.cards.contains(UNKNOWN)
+        return and_(is_named, hand.cards != "", ~hand.cards.contains(UNKNOWN))
 
     own, other = hands.c, hands.alias().c
     first = select(rounds.c.id).where(rounds.c.tournament_id == tournaments.c.id)
