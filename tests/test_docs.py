@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from tracker.cli import reference
 from tracker.cli.main import app
 from tracker.store.schema import metadata
 
@@ -74,8 +75,28 @@ def test_links_lead_somewhere(page):
             assert anchor in anchors, f"{path}#{anchor}"
 
 
+def test_the_command_reference_leads_to_every_option_of_a_command_and_to_no_other():
+    page = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    sections = dict(re.findall(r"^### ([A-Za-z][a-z ]*[a-z])\b.*\n((?:(?!#).*\n)*)", page, re.M))
+    _, *commands = reference.commands()
+    for name, command in commands:
+        groups = re.findall(r"\[([a-z ]+)\]\(#[a-z-]+\)(?: \(not (.*?)\))?", sections[name])
+        listed = set(re.findall(r"^- `(--[a-z-]+)", sections[name], re.M))
+        for group, lacking in groups:
+            shared = re.findall(r"^- `(--[a-z-]+)", sections[group.capitalize()], re.M)
+            listed |= {flag for flag in shared if f"`{flag}`" not in lacking}
+        taken = {each.opts[0] for each in command.params if each.opts[0].startswith("--")}
+        assert listed == taken - {"--db"}, name
+    assert page.count("`--since") == 1
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
 def test_the_schema_page_names_every_table_and_migration():
     page = (ROOT / "docs" / "schema.md").read_text("utf-8")
-    later = [path.name[:12] for path in (ROOT / "migrations" / "versions").glob("tracker_*.py")]
-    names = [*metadata.tables, *(each for each in later if each > "tracker_0003")]
+    revisions = [path.name[:12] for path in (ROOT / "migrations" / "versions").glob("tracker_*.py")]
+    names = [*metadata.tables, *revisions]
     assert [name for name in names if f"`{name}`" not in page] == []

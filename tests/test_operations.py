@@ -17,7 +17,7 @@ SOURCE = ROOT / "tracker"
 
 
 def test_the_recipe_adds_a_query_to_the_command_line_and_to_python(sqlite_file, write, tmp_path):
-    page = ROOT / "docs" / "architecture.md"
+    page = ROOT / "docs" / "extending.md"
     function, line, program, *_ = blocks(page, "python")
     (session,) = blocks(page, "shell")
     command, *shown = session.splitlines()

@@ -6,8 +6,8 @@ from tracker.readers.options import Options
 from tracker.readers.text import Document
 
 
-def test_the_room_in_the_architecture_page_reads_its_hand():
-    page = ROOT / "docs" / "architecture.md"
+def test_the_room_in_the_manual_reads_its_hand():
+    page = ROOT / "docs" / "extending.md"
     (*_, code), (text,) = blocks(page, "python"), blocks(page, "text")
     exec(code, defined := {})
     room, document = SimpleNamespace(**defined), Document.of(text)
