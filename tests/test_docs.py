@@ -85,7 +85,8 @@ def test_the_command_reference_leads_to_every_option_of_a_command_and_to_no_othe
         for group, lacking in groups:
             shared = re.findall(r"^- `(--[a-z-]+)", sections[group.capitalize()], re.M)
             listed |= {flag for flag in shared if f"`{flag}`" not in lacking}
-        taken = {each.opts[0] for each in command.params if each.opts[0].startswith("--")}
+        shown = [each.opts[0] for each in command.params if not each.hidden]
+        taken = {flag for flag in shown if flag.startswith("--")}
         assert listed == taken - {"--db"}, name
     assert page.count("`--since") == 1
 
