@@ -1,5 +1,6 @@
 """Listening for browsers."""
 
+import logging
 import socket
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -42,6 +43,8 @@ def serve(
     with listening:
         keys = ensure_keys(store, renew=new_links)
         app = create_app(store, reach)
+        # Phones that ask together wait their turn, which is nothing to warn of.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = waitress.create_server(
             app,
             sockets=[listening],
