@@ -31,7 +31,7 @@ class Profit(NamedTuple):
     group: str | None
     kind: str
     # Hands, or tournaments.
-    count: int
+    count: int  # type: ignore[assignment]
     paid: Annotated[Decimal | None, Column(spare=4)] = None
     winnings: Signed = None
     expected: Annotated[Signed, Column(signed=True, spare=5)] = None
@@ -127,7 +127,7 @@ def profits(played: Sequence[Stint], finished: Sequence[Outing], by: By | None) 
         groups[split.of_stint(stint)][0].append(stint)
     for outing in finished:
         groups[split.of_outing(outing)][1].append(outing)
-    rows = []
+    rows: list[Profit] = []
     for key in sorted(groups, key=_in_order):
         stints, results = groups[key]
         label = None if key is None else split.label(key)

@@ -88,7 +88,8 @@ def _sees_own_cards() -> ColumnElement[Any]:
     def is_known(hand: Any) -> ColumnElement[bool]:
         person = players.alias()
         is_named = exists().where(person.c.id == hand.player_id, person.c.anonymous.is_(None))
-        return and_(is_named, hand.cards != "", ~hand.cards.contains(UNKNOWN))
+        cards: ColumnElement[str] = hand.cards
+        return and_(is_named, cards != "", ~cards.contains(UNKNOWN))
 
     own, other = hands.c, hands.alias().c
     first = select(rounds.c.id).where(rounds.c.tournament_id == tournaments.c.id)
