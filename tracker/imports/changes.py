@@ -12,7 +12,7 @@ from tracker.imports.headline import headlines
 from tracker.imports.request import DEALT_RULES
 from tracker.messages import Flag
 from tracker.operation import Access, Done, Limit, Offset, Option, change, operation, query
-from tracker.readers import FORMATS
+from tracker.readers import FORMATS, TYPED
 from tracker.readers.options import Options
 from tracker.render.table import Column
 from tracker.selection.filters import Filters
@@ -71,7 +71,7 @@ def imports(
     successors: dict[int, set[int]] = defaultdict(set)
     for source in every.values():
         # The name that an import saves is none of its files.
-        if source.format in FORMATS or not formats[source.change_id]:
+        if source.format in (*FORMATS, TYPED.name) or not formats[source.change_id]:
             formats[source.change_id][source.lineage] = source.format
         if source.replaced_by and every[source.replaced_by].change_id != source.change_id:
             successors[source.change_id].add(every[source.replaced_by].change_id)
