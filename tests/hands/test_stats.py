@@ -118,7 +118,7 @@ def test_check_finds_what_is_kept_wrongly(sqlite_cli, write):
     cli = sqlite_cli
     cli("import", write("a.phhs", history(*[hand(STEAL, THREE)] * 20)))
     cli.sql("UPDATE styles SET vpip_count = 3 WHERE position = 'SB'")
-    assert "the sums of Ada's style are out of date" in "".join(cli("check", code=1)[1:])
+    assert "Ada: vpip_count is 3, and should be 0" in "".join(cli("check", code=1)[1:])
     cli.sql("UPDATE seats SET style = 0, rake = 7, expected = 9 WHERE round_id = 1 AND seat = 3")
     said = "".join(cli("check", code=1)[1:])
     assert all(f"seat 3: {each}" in said for each in ("style is 0", "rake is 0.07", "expected is"))
