@@ -147,15 +147,7 @@ def command(
         # A subcommand's context inherits the database.
         context.obj = db or context.obj
         extras = {name: typed.pop(name) for name in own}
-        given = {
-            name: v for name, v in typed.items() if v not in (None, [], parameters[name].default)
-        }
-        # The flag `--no-x` turns off a parameter `x` that is on by default.
-        given |= {
-            name: False
-            for name, v in given.items()
-            if v and _flags(parameters[name])[0] == f"--no-{name}"
-        }
+        given = _given(parameters, typed)
         if (subcommand := context.invoked_subcommand) is not None:
             for name in given:
                 raise UsageError(
@@ -176,6 +168,15 @@ def command(
         "\nExample:", "\n\b\nExample:"
     )
     return run
+
+
+def _given(parameters: dict[str, Parameter], typed: dict[str, Any]) -> dict[str, Any]:
+    """Keep the values that were typed. The flag `--no-x` turns off an `x` that is on by default."""
+    return {
+        name: False if value and _flags(parameters[name])[0] == f"--no-{name}" else value
+        for name, value in typed.items()
+        if value not in (None, [], parameters[name].default)
+    }
 
 
 def _without_first(function: Callable[..., Any]) -> inspect.Signature:

@@ -70,24 +70,29 @@ def site() -> Site:
 def values_of(parameters: Mapping[str, Parameter], fields: MultiDict[str, str]) -> dict[str, Any]:
     """Read the fields of a form or an address. An empty one is not given."""
     values = {}
-    # A button that answers a refusal sends its choice, which goes over what the form holds.
-    chosen, _, choice = fields.get("_choice", "").partition("=")
     for name, parameter in parameters.items():
-        texts = fields.getlist(name) or fields.getlist(name.replace("_", "-"))
-        texts = [*texts, choice] if name == chosen else texts
-        if amounts := fields.getlist(f"{name}="):
-            # A name and its amount have a field each.
-            pairs = zip(texts, amounts, strict=False)
-            texts = [f"{text}={amount}" if amount.strip() else text for text, amount in pairs]
-        if parameter.is_list:
-            # One field may hold a list, with an item on each line.
-            texts = [line for text in texts for line in text.splitlines()]
-        if typed := [_typed(parameter, text.strip()) for text in texts if text.strip()]:
+        if typed := [_typed(parameter, text) for text in _texts(parameter, fields) if text]:
             values[name] = typed if parameter.is_list else typed[-1]
     # The link to all seasons has an empty season, which must not stand for the current one.
     if "all_seasons" in parameters and fields.get("season") == "" and "season" not in values:
         values["all_seasons"] = True
     return {name: value for name, value in values.items() if value is not False}
+
+
+def _texts(parameter: Parameter, fields: MultiDict[str, str]) -> list[str]:
+    name = parameter.name
+    texts = fields.getlist(name) or fields.getlist(name.replace("_", "-"))
+    # A button that answers a refusal sends its choice, which goes over what the form holds.
+    chosen, _, choice = fields.get("_choice", "").partition("=")
+    texts = [*texts, choice] if name == chosen else texts
+    if amounts := fields.getlist(f"{name}="):
+        # A name and its amount have a field each.
+        pairs = zip(texts, amounts, strict=False)
+        texts = [f"{text}={amount}" if amount.strip() else text for text, amount in pairs]
+    if parameter.is_list:
+        # One field may hold a list, with an item on each line.
+        texts = [line for text in texts for line in text.splitlines()]
+    return [text.strip() for text in texts]
 
 
 def _typed(parameter: Parameter, text: str) -> Any:
