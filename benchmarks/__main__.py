@@ -142,7 +142,9 @@ class Sections(Targets, Web):
 
     def player(self) -> None:
         """Every hand is one player's. The targets are 2 s and 200 MB."""
-        path = self.played_rounds(self.hands, "../rooms/ignition")
+        # The files of whole sessions. The others are samples of a hand or two.
+        files = self.real("../rooms/ignition").rglob("*.txt")
+        path = self.played_rounds(self.hands, *(f for f in files if f.stat().st_size > 30_000))
         commands = ("profit", "profit --by month", "profit --by stakes", "sessions")
         jobs = [
             Job(f"`{each}`", self.tracker(path, *each.split()), says="USD") for each in commands

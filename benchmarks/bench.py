@@ -74,11 +74,12 @@ class Bench:
             run(Job(source.name, self.tracker(path, "import", source, *named, version=version)))
         return path
 
-    def played_rounds(self, count: int, hands: str = "phh/pluribus") -> Path:
+    def played_rounds(self, count: int, *files: Path) -> Path:
         """Give a database of about so many copies of real rounds, by default six-handed."""
-        path = self.folder / f"played-{Path(hands).name}-{count}.db"
+        path = self.folder / f"{'own' if files else 'played'}-{count}.db"
         if not path.exists():
-            run(Job("import", self.tracker(path, "import", self.real(hands), "--skip-bad")))
+            files = files or (self.real("phh/pluribus"),)
+            run(Job("import", self.tracker(path, "import", *files, "--skip-bad")))
             run(Job("copy", [PYTHON, "-m", "benchmarks.played", "multiply", path, count]))
         return path
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import Annotated, Any, NamedTuple
 
-from sqlalchemy import ColumnElement, FromClause, Select, exists, func, literal, or_, select
+from sqlalchemy import ColumnElement, FromClause, Select, exists, func, literal, or_, select, tuple_
 
 from tracker import money
 from tracker.deals.streams import stream
@@ -117,30 +117,32 @@ def _with_its_round(
 
 
 def _all_ins(scope: Scope, most: int | None) -> list[Stint]:
-    at_stake = select(seats.c.round_id).where(AT_STAKE).correlate(None)
+    """Read the luck of each all-in. Those that are new are worked out, if no more than `most`."""
+    # As a list, the few seats at stake are read from their index before any other table is.
+    at_stake = select(seats.c.round_id, seats.c.seat).where(AT_STAKE).correlate(None)
     part = (
-        select(hands.c.round_id, hands.c.seat, hands.c.winnings, seats.c.expected)
+        select(*hands.c["round_id", "seat", "winnings"], seats.c.expected)
         .join_from(hands, seats)
-        .where(hands.c.round_id.in_(at_stake), hands.c.player_id == scope.player_id, AT_STAKE)
+        .where(tuple_(hands.c.round_id, hands.c.seat).in_(at_stake))
+        .where(hands.c.player_id == scope.player_id)
+        .where(seats.c.expected.is_distinct_from(hands.c.winnings))
         .subquery()
     )
-    # Until the stint is made, its `hands` is the seat, and its `due` the expected winnings.
-    figures = (*part.c["seat", "winnings", "expected"], literal(0), literal(0))
-    query = _with_its_round(scope, part, *figures, rounds.c.time, rounds.c.time)
-    rows = list(map(Stint._make, stream(scope, query)))
-    pending = [row.round_id for row in rows if row.due is None]
-    new: dict[tuple[int, int], int] = {}
-    if pending and (most is None or len(pending) <= most):
-        with scope.watch("Working out all-ins") as progress:
-            for ids in batches(pending):
-                scope.all_ins.work_out(ids, progress)
-                new |= scope.all_ins.expected(ids)
-    found = []
-    for row in rows:
-        expected = new.get((row.round_id, row.hands), row.due)
-        due = None if expected is None else expected - row.winnings
-        found.append(Stint(0, 0, due, *row[3:]))
-    return found
+    none, luck = literal(0), part.c.expected - part.c.winnings
+    query = _with_its_round(scope, part, none, none, luck, none, none, rounds.c.time, rounds.c.time)
+    found, pending = [], []
+    for *fields, seat, winnings in stream(scope, query.add_columns(part.c.seat, part.c.winnings)):
+        if (stint := Stint._make(fields)).due is None:
+            pending.append((stint, seat, winnings))
+        else:
+            found.append(stint)
+    if not pending or (most is not None and len(pending) > most):
+        return found + [stint for stint, _, _ in pending]
+    ids = [stint.round_id for stint, _, _ in pending]
+    with scope.watch("Working out all-ins") as progress:
+        scope.all_ins.work_out(ids, progress)
+    expected = {k: n for batch in batches(ids) for k, n in scope.all_ins.expected(batch).items()}
+    return found + [s._replace(due=expected[s.round_id, seat] - won) for s, seat, won in pending]
 
 
 def in_sessions(played: Iterable[Stint]) -> Iterator[list[Stint]]:

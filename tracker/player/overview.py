@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 from sqlalchemy import select
 
 from tracker import money
-from tracker.answer import Answer
 from tracker.deals.totals import money_first
 from tracker.operation import Option, query
 from tracker.player import cash
 from tracker.player.cash import IN_A_TOURNAMENT, Stint, WaitForExpected
 from tracker.player.finishes import outings
-from tracker.player.profit import By, Profit, cautions, empty_fields, profits
+from tracker.player.profit import By, Profit, cautions, profits
 from tracker.player.sessions import Session, latest_sessions, own_scope
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
@@ -47,7 +46,7 @@ class BigHand(NamedTuple):
 class Overview(NamedTuple):
     player: str
     totals: list[Profit]
-    groups: Answer[Profit]
+    groups: list[Profit]
     sessions: list[Session]
     # In each unit, the cash hands that won most and those that lost most.
     won: list[BigHand]
@@ -69,7 +68,7 @@ def overview(
     return Overview(
         player=str(scope.player),
         totals=profits(played, finished, None),
-        groups=Answer(Profit, groups, hidden=empty_fields(groups)),
+        groups=groups[::-1] if by == "month" else groups,
         sessions=latest_sessions(played, _SESSIONS),
         won=[hand for own in by_unit for hand in _biggest(scope, own, 1)],
         lost=[hand for own in by_unit for hand in _biggest(scope, own, -1)],

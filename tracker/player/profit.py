@@ -108,11 +108,11 @@ def profit(
         rows,
         [*cautions(scope, finished), *cash.pending_note(played)],
         f"No cash games or tournaments of {scope.player} are stored, or match the filters.",
-        hidden=empty_fields(rows),
+        hidden=_empty_fields(rows),
     )
 
 
-def empty_fields(rows: Sequence[Profit]) -> list[str]:
+def _empty_fields(rows: Sequence[Profit]) -> list[str]:
     """Name the fields that say nothing in any row."""
     empty = [name for name in Profit._fields if all(getattr(row, name) is None for row in rows)]
     return empty if any(row.unknown for row in rows) else [*empty, "unknown"]
