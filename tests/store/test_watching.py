@@ -167,13 +167,18 @@ def test_a_file_that_is_refused_keeps_no_other_out(sqlite_cli):
     assert sum("in/b.csv: this file has changed" in note for note in run.notes) == 1
 
 
-def test_only_the_end_of_a_file_that_has_grown_is_parsed(sqlite_cli, monkeypatch):
+@pytest.mark.parametrize("name", ["in/a.txt", "in/moved.txt"])
+def test_only_the_end_of_a_file_that_has_grown_is_parsed(sqlite_cli, monkeypatch, name):
     append("in/a.txt", bad_hand(0) + hands(*range(1, 50)))
     run, replayed, replay = Watching(sqlite_cli).start(), [], driver.replay
+    Path("in/a.txt").rename(name)
+    run.add("", name)
     monkeypatch.setattr(driver, "replay", lambda told: replayed.append(1) or replay(told))
-    run.add(hands(50))
-    assert len(stored(sqlite_cli)) == 50
+    run.add(hands(50), name)
     assert len(replayed) <= 3
+    run.add(hands(51), "in/a.txt")
+    assert stored(sqlite_cli) == list(range(1, 52))
+    sqlite_cli("check")
 
 
 @pytest.mark.parametrize(

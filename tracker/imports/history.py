@@ -113,22 +113,29 @@ class History:
     def of(self, document: Document) -> Past:
         if self.change.is_waiting(document.path, document.digest):
             self.change.write_batch()
-        marks = document.path or "", document.digest
+        moved = self.request.watched.moved if self.request.watched else {}
+        past = self._at(document.path, document)
+        if document.path in moved and not past.versions:
+            return self._at(moved[document.path], document)
+        return past
+
+    def _at(self, path: str | None, document: Document) -> Past:
+        marks = path or "", document.digest
         is_known = self.journal.bulk.find(f"{_LINEAGES} LIMIT 1", *marks)
         self.expects_new = self.request.replace or not is_known
         if not (related := is_known and self.journal.find_sources(_RELATED, *marks)):
             return Past([])
-        versions = self._versions(document, related)
+        versions = self._versions(path, related)
         if not (twin := self._twin(document, related, versions)):
             return Past(versions)
         return Past(versions, twin, _versions_of(twin, related), self.differences(twin))
 
-    def _versions(self, document: Document, related: Sequence[Source]) -> list[Source]:
+    def _versions(self, path: str | None, related: Sequence[Source]) -> list[Source]:
         """List what was imported from a file's path: under --tournament, only into that one."""
-        here = [s for s in related if s.path and s.path == document.path and self.is_joined(s)]
+        here = [s for s in related if s.path and s.path == path and self.is_joined(s)]
         versions = _versions_of(here[-1], related) if here else []
         # A file that has moved on leaves its old path free for another.
-        return versions if versions and versions[-1].path == document.path else []
+        return versions if versions and versions[-1].path == path else []
 
     def _twin(
         self, document: Document, related: Sequence[Source], versions: Sequence[Source]

@@ -167,6 +167,8 @@ class ImportRun:
         if document.path == twin.path and not skip.replaces:
             self._repeated.add(twin.id)
             return
+        if self.request.watched and twin.reader.kind == "recorded":
+            self.request.watched.note_same_content(document.path, twin.path)
         copy = self._copy(twin, document)
         self.change.add_source(copy)
         if skip.replaces:

@@ -30,8 +30,14 @@ class Watched:
     def __init__(self) -> None:
         # The change that it adds to, once anything is stored.
         self.change_id: int | None = None
+        # The old path of each file that was moved, which spares reading it whole when it grows.
+        self.moved: dict[str | None, str] = {}
         self._said: dict[object, None] = {}
         self._held: dict[str, _Held] = {}
+
+    def note_same_content(self, path: str | None, earlier: str | None) -> None:
+        if path and earlier and not Path(earlier).exists():
+            self.moved[path] = earlier
 
     def has_said(self, note: str) -> bool:
         return _identity(note) in self._said

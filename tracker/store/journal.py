@@ -156,6 +156,14 @@ def no_longer_fits(source: Source, line: int, cause: str) -> TrackerError:
 
 _FILINGS = f"SELECT {', '.join(Filing._fields)} FROM records WHERE "
 _SOURCES = f"SELECT {', '.join(f'sources.{name}' for name in Source._fields)} FROM "
+# In one query, as a watched file has a version for each of its hands.
+_GROWN_FROM = (
+    "WITH RECURSIVE chain (id, grown_from, step) AS ("
+    "SELECT id, grown_from, 0 FROM sources WHERE id = ? UNION ALL"
+    " SELECT sources.id, sources.grown_from, step + 1"
+    " FROM chain JOIN sources ON sources.id = chain.grown_from"
+    ") SELECT id FROM chain ORDER BY step"
+)
 
 
 def _as_list(values: Any) -> Any:
@@ -214,11 +222,8 @@ class Journal:
 
     def holders(self, source: Source) -> list[int]:
         """List the sources that hold this one's records: itself and what it grew from."""
-        ids = [source.id]
-        while source.grown_from:
-            source = self.source(source.grown_from)
-            ids.append(source.id)
-        return ids
+        earlier = self.bulk.find(_GROWN_FROM, source.grown_from) if source.grown_from else []
+        return [source.id, *(row[0] for row in earlier)]
 
     # Records
 
