@@ -154,3 +154,16 @@ def test_a_seasons_reports_show_what_is_owed_from_earlier_ones_and_its_expenses(
     assert any("Trophy" in row and 12 in row for row in book["Expenses and dues"].values)
     sqlite_cli("pay", "Bo", "Ada", "--season", "Spring")
     assert "Still owed from" not in written("txt").read_text()
+
+
+def test_those_who_tie_are_parted_by_no_more_than_a_step_of_rounding(sqlite_cli):
+    terms = "--buy-in 930 --unit JPY --split 60,40 --round 100 --tie Ada,Bo"
+    sqlite_cli("record", *terms.split(), "Ada", "Bo", "Cy")
+    assert sqlite_cli.column("prize", "results") == ["1400", "1390", "0"]
+
+
+def test_a_cash_game_is_started_beside_the_day_s_tournament(sqlite_cli):
+    sqlite_cli("record", "--date", "2026-03-01", "Ada", "Bo")
+    sqlite_cli("night", "start", "--date", "2026-03-01", "--cash", "Ada=10", "Bo=10")
+    sqlite_cli("night", "finish", "Ada=5", "Bo=15")
+    assert sqlite_cli.column("tournament", "tournaments") == ["2026-03-01", "2026-03-01 cash"]

@@ -274,3 +274,20 @@ def test_played_matches_always_stand_and_every_tournament_ends(club, system, see
             club.undo(change)
     assert len(club.imports()) == 1
     assert club.matches() == []
+
+
+def test_a_cup_s_prizes_are_rounded_as_its_season_s_are(sqlite_cli, club):
+    club.set_season("S", buy_in=12, split="70,30", round=5)
+    club.start_tournament("Cup", "A", "B", system="knockout", season="S")
+    play(club, "B A")
+    # 16.80 and 7.20 become 15 and 5, and the winner has the odd 4.
+    assert sqlite_cli.by_player("prize", "results") == {"B": "19", "A": "5"}
+    sqlite_cli("check")
+
+
+@pytest.mark.parametrize("forfeit", [False, True])
+def test_a_forfeit_dates_its_cup_as_a_match_does(sqlite_cli, club, forfeit):
+    club.start_tournament("Cup", "A", "B", system="knockout", date="2026-03-09")
+    play(club, "B A", forfeit=forfeit, date="2026-03-02")
+    assert sqlite_cli.column("date", "tournaments") == ["2026-03-02"]
+    sqlite_cli("check")

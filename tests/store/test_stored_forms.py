@@ -51,7 +51,8 @@ FIELDS = {
     typed.Rescoring: "line key event season clears scoring best knockout attendance tie_breaks",
     typed.SavedSetting: "line key event name value",
     typed.Membership: "line key event player guest accounts",
-    typed.Start: "line event key system players unit stages buy_in split edition third_place legs",
+    typed.Start: "line event key system players unit stages buy_in split edition third_place legs"
+    " round",
     records.Ruling: "line event key action stage first second",
     typed.Withdrawn: "line event key player stage played",
 }

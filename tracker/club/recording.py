@@ -199,7 +199,7 @@ def store_night(
     """
     connection = tx.connection
     refuse_mistyped_season(connection, typed.season)
-    typed, notes = _name_side_game(connection, typed, replace=replace, any_date=any_date)
+    typed, notes = name_side_game(connection, typed, replace=replace, any_date=any_date)
     if current and not typed.season:
         typed = _in_current_season(connection, typed, current, any_date=any_date)
     if meant := _night_meant(connection, typed.event, any_date=any_date):
@@ -345,8 +345,8 @@ def _goes_by(night: AnyRow, given: Event) -> bool:
     return names.fold(given.name) in its_names and len(seasons) < 2
 
 
-def _name_side_game(
-    connection: Connection, typed: TypedNight, *, replace: bool, any_date: bool
+def name_side_game(
+    connection: Connection, typed: TypedNight, *, replace: bool = False, any_date: bool = False
 ) -> tuple[TypedNight, list[str]]:
     """Give a cash game a name of its own beside a tournament of its name and day, or the reverse.
 
@@ -379,6 +379,8 @@ def _is_other_game(connection: Connection, key: str, typed: TypedNight) -> bool:
     if not typed.cash:
         # A sheet may give a tournament's money without its places.
         return not has_places and all(row.format == TYPED.name for row in stored)
+    if not typed.finishers:
+        return has_places
     with _refusing():
         night, _ = build_night(typed)
     nets = Counter(result.winnings for result in night.results)
@@ -615,7 +617,8 @@ def _slips(connection: Connection, night: Night) -> list[str]:
         known = (results.c.night_id == last.id, results.c.winnings.is_not(None))
         theirs = connection.scalar(select(results.c.unit).where(*known).order_by(results.c.id))
         mine = connection.scalar(select(results.c.unit).where(results.c.night_id == own.id))
-        if theirs not in (None, mine):
+        usual = saved_prices(connection).get(names.fold(own.season or ""), UNPRICED)
+        if theirs not in (None, mine) and mine != usual.unit:
             notes.append(
                 Message(
                     f"These amounts are in {mine!r}, but those of {last.name} are in {theirs!r},"

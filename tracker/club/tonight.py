@@ -19,6 +19,7 @@ from tracker.club.recording import (
     Replace,
     Ties,
     is_recorded,
+    name_side_game,
     store_night,
     typed_night,
     with_defaults,
@@ -265,7 +266,9 @@ def start_night(
     refuse_mistyped_season(tx.connection, typed.season)
     typed = dataclasses.replace(typed, season=typed.season or tx.settings.season)
     typed = with_defaults(tx.connection, typed)
-    _check_terms(tx, typed)
+    is_unnamed = typed.tournament is None
+    typed, notes = name_side_game(tx.connection, typed)
+    _check_terms(tx, typed, is_unnamed=is_unnamed)
     given = {
         name: money.as_typed(value) if isinstance(value, Decimal) else value
         for name, value in vars(typed).items()
@@ -280,15 +283,16 @@ def start_night(
     except TrackerError as error:
         example = " Write it like Ada=50." if cash and error.field == "amount" else ""
         raise TrackerError(error.message, example, field="players") from None
-    return _commit(tx, f"night start {typed.event.name}", [opening, *joins], [summary])
+    done = _commit(tx, f"night start {typed.event.name}", [opening, *joins], [summary])
+    return done._replace(notes=[*notes, *done.notes])
 
 
-def _check_terms(tx: Transaction, terms: TypedNight) -> None:
+def _check_terms(tx: Transaction, terms: TypedNight, *, is_unnamed: bool) -> None:
     """Refuse at the start what would keep the night from being finished."""
     with about("tournament"):
         name = terms.event.name
     is_open = any(
-        names.fold(other.name) == names.fold(name) or terms.tournament is None
+        names.fold(other.name) == names.fold(name) or is_unnamed
         for other in _steps(tx).open_nights()
     )
     if is_open or is_recorded(tx.connection, terms.event):

@@ -82,4 +82,9 @@ def prizes(pool: int, split: Split, places: Sequence[int], coin: int = 1) -> lis
     """
     tied = Counter(places)
     worth = {at: Fraction(sum(split[at - 1 : at - 1 + n])) / n for at, n in tied.items()}
-    return shares(pool, [worth[place] for place in places], coin)
+    odd = pool % coin
+    won = shares(pool, [worth[place] for place in places], coin)
+    won[0] -= odd
+    # Of those who tie for first, one who has had a step more must not have the odd amount too.
+    won[min(range(len(won)), key=lambda at: (places[at], won[at]))] += odd
+    return won

@@ -13,7 +13,7 @@ from tracker.answer import Answer
 from tracker.days import checked_day
 from tracker.errors import TrackerError, about
 from tracker.league import payouts
-from tracker.league.pool import UNPRICED, Prices
+from tracker.league.pool import UNPRICED, Prices, prize_step
 from tracker.matches import ratings
 from tracker.matches.bracket import Drawing
 from tracker.matches.matches import (
@@ -133,6 +133,7 @@ def start_tournament(
         split=payouts.split_text(prices.split) if prices.split else None,
         third_place=third_place,
         legs=legs,
+        round=prices.round,
     )
     return commit(tx, change, "start", [start])
 
@@ -144,6 +145,8 @@ def _prices(change: Change, given: Prices, season: str | None) -> Prices:
         usual = Prices(split=usual.split)
     buy_in = usual.buy_in if given.buy_in is None else given.buy_in
     found = Prices(buy_in=buy_in, unit=given.unit or usual.unit, split=given.split or usual.split)
+    if buy_in and usual.round:
+        found = found._replace(round=prize_step(usual.round, found.unit))
     if given.split and not buy_in:
         raise TrackerError(Flag("split"), " shares out the buy-ins; give ", Flag("buy_in"), " too.")
     if buy_in and given.buy_in is None:
@@ -151,8 +154,8 @@ def _prices(change: Change, given: Prices, season: str | None) -> Prices:
         change.notes.append(f"Each pays the season's buy-in, {shown}.")
     if buy_in and (usual.fee or usual.bounty):
         change.notes.append("The season's fee and bounty are not charged for matches.")
-    if buy_in and (usual.house or usual.round):
-        change.notes.append("The season's house cut and rounding do not apply to matches.")
+    if buy_in and usual.house:
+        change.notes.append("The season's house cut is not taken from matches.")
     if buy_in and not found.split:
         change.notes.append(
             Message("The winner takes the whole pool; ", Flag("split"), " shares it out.")

@@ -96,7 +96,9 @@ def match(
         _refuse_early(cup, pair)
     kept = cup.keep_begun_stages((old.stage or 1) + 1) if cup and old else []
     if forfeit:
-        ruling = _forfeit(tx.connection, cup, pair, old, is_void=draw)
+        # Its date and season count for the tournament as those of a match do.
+        dated = event._replace(date=old.day if old and not is_forfeit(old) else day)
+        ruling = _forfeit(tx.connection, cup, pair, old, is_void=draw)._replace(event=dated)
         return commit(tx, change, "match", [ruling, *kept], f"{said}.")
     day, meeting, event = _occasion(change, earlier, old, event._replace(date=day))
     if not (cup or old):

@@ -195,7 +195,8 @@ class Started:
         if paid is not None:
             split = payouts.checked_split(self.start.split or "100")
             coin = money.smallest_coin(self.start.unit) if self.start.edition > 1 else 1
-            prizes[:] = payouts.prizes(paid * len(places), split, list(places.values()), coin)
+            step = self.start.round or coin
+            prizes[:] = payouts.prizes(paid * len(places), split, list(places.values()), step)
         results = (
             Result(
                 line=self.start.line,

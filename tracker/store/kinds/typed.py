@@ -150,6 +150,8 @@ class Start(NamedTuple):
     edition: int = EDITION
     third_place: bool = False
     legs: int = 1
+    # What the prizes are multiples of, if not the smallest coin.
+    round: int | None = None
 
 
 class Withdrawn(NamedTuple):
