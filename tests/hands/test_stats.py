@@ -1,5 +1,6 @@
 """`stats`, the filters for played hands, and what is kept for them."""
 
+import tomllib
 from decimal import Decimal
 from pathlib import Path
 
@@ -158,3 +159,37 @@ def test_a_tournaments_regulars_and_its_other_players_are_each_counted_once(sqli
     assert len(sqlite_cli.sql("SELECT * FROM styles")) == 2
     found = sqlite_cli.by_player("vpip_chances", "stats")
     assert found == {"Ada": "20", "Bo": "20", "Cy": "18", "Dev": "2"}
+
+
+@summed_or_read
+def test_a_tournaments_blind_levels_are_one_row_of_stakes(club, write):
+    levels = [hand(WALK, THREE, (n, 2 * n), event="Cup") for n in (1, 2, 5)]
+    club("import", write("cup.phhs", history(*levels)))
+    rows = club.rows("stats", "Ada", "--by", "stakes")
+    assert [(row["stakes"], row["hands"]) for row in rows] == [
+        ("1/2", "4"),
+        ("2/4", "1"),
+        ("tournament", "3"),
+    ]
+
+
+def test_hands_are_found_by_position_and_people_are_shown_it(club):
+    assert club.column("winnings", "hands", "--player", "Ada", "--position", "btn") == [
+        "3",
+        "3",
+        "5",
+    ]
+    assert len(club.rows("rounds", "--player", "Ada", "--position", "SB")) == 1
+    assert "'dealer' is not one of SB, BB" in club("hands", "--position", "dealer", code=1).err
+    header, _, first, *_ = map(str.split, club("hands").out.splitlines())
+    assert {"date", "position"} <= set(header) and "rank_key" not in header
+    assert first[0] == "2026-03-01"
+    assert "rank_key" in club.rows("hands")[0] and "date" not in club.rows("hands")[0]
+
+
+def test_one_hand_is_exported_by_its_number(club):
+    club("export", 2, "--output", "one.phh")
+    assert tomllib.loads(Path("one.phh").read_text())["hand"] == 2
+    assert "no hand '99'" in club("export", 99, "--output", "none.phh", code=1).err
+    assert "not both" in club("export", 2, "--showdown", "--output", "none.phh", code=2).err
+    assert not Path("none.phh").exists()

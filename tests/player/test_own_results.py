@@ -13,7 +13,6 @@ from tests.histories import swapped
 from tests.rooms import log
 from tests.store.test_log_and_ledger import HANDS, LEDGER, LOG, NETS, ledger
 from tracker import TrackerError
-from tracker.player import cash
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -209,7 +208,8 @@ def test_expected_winnings_take_the_luck_out_of_an_all_in(cli, write):
 
 
 def test_many_new_all_ins_leave_expected_empty_until_it_is_asked_for(cli, write, monkeypatch):
-    monkeypatch.setattr(cash, "FEW_ALL_INS", 0)
+    for command in ("profit", "sessions"):
+        monkeypatch.setattr(f"tracker.player.{command}.FEW_ALL_INS", 0)
     cli("import", write("a.txt", history((0, 1, "Ash", "$"), (9000, 2, "Ash", "$")) + ALL_IN))
     assert cli.column("expected", "sessions") == ["2", ""]
     assert "1 all-in not yet worked out. --expected" in cli("profit").err

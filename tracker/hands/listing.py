@@ -10,6 +10,7 @@ from typing import Annotated, Any, NamedTuple, Unpack
 from sqlalchemy import BigInteger, case, cast, func, select, true
 
 from tracker.answer import Answer
+from tracker.deals.running import has_histories
 from tracker.hands.search import (
     EVERY,
     Fields,
@@ -21,8 +22,9 @@ from tracker.hands.search import (
     round_pages,
     spread,
 )
+from tracker.names import fold
 from tracker.operation import Limit, Offset, query
-from tracker.render.table import Column, Paged, amounts
+from tracker.render.table import Column, Paged, Table, amounts
 from tracker.rules import rule_set
 from tracker.rules.reasons import Shown, beats, why
 from tracker.selection.scope import Scope
@@ -92,6 +94,7 @@ class ListedHand(NamedTuple):
     pot: Decimal | None = None
 
 
+_FIRST_FOR_A_PLAYER = ("date", "tournament", "round", "player", "position", "cards", "board")
 _RESULT = ("winner", "cards", "why", "winnings")
 _OWN = ("player", "player_cards", "player_outcome", "player_winnings")
 
@@ -149,7 +152,7 @@ def hands(
 
     Example:
       tracker hands --player "Player 1" --format csv
-      tracker hands --cards AKs --showdown --sort winnings
+      tracker hands --position BTN --cards AKs --showdown --sort winnings
     """
     scope, search = tx.scope(filters), Search.among(filters)
     if limit is None:
@@ -165,8 +168,31 @@ def hands(
         scope.why_nothing(),
         absent=[*(() if has_pots else ["pot"]), *_private(scope)],
         hidden=_not_asked_for(search),
-        for_people=lambda table: table.sparing(*spare),
+        for_people=lambda table: _hands_for_people(scope, table.sparing(*spare)),
     )
+
+
+def _hands_for_people(scope: Scope, table: Table) -> Table:
+    """Show played hands' position, board and date, which tell more than the rank key does."""
+    if not has_histories(scope, scope.unit):
+        return table
+    order = list(dict.fromkeys([*_FIRST_FOR_A_PLAYER, *table.columns]))
+
+    def reordered(page: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+        cells = dict(zip(table.columns, page, strict=True))
+        dated = select(*tournaments.c["name", "date"])
+        dated = dated.where(tournaments.c.folded.in_(set(map(fold, set(cells["tournament"])))))
+        days: dict[str, dt.date | None] = dict(scope.connection.execute(dated).all())
+        both = zip(cells["time"], cells["tournament"], strict=True)
+        cells["date"] = [time.date() if time else days.get(name) for time, name in both]
+        return [cells[name] for name in order]
+
+    assert isinstance(table.rows, Paged)
+    details = [name for name in table.details if name not in _FIRST_FOR_A_PLAYER]
+    styles = {**table.styles, "tournament": Column(wraps=12)}
+    rows = Paged(map(reordered, table.rows.pages))
+    shown = Table(order, rows, table.notes, [*details, "rank_key"], styles)
+    return shown.sparing("reference", "date", "board")
 
 
 def _visible(scope: Scope, fields: Sequence[Any]) -> Fields:

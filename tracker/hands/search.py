@@ -32,6 +32,7 @@ from tracker.deals.totals import money_first
 from tracker.errors import TrackerError, about, quoted
 from tracker.messages import Flag, Message
 from tracker.operation import Option
+from tracker.play.hand import positions
 from tracker.rules.cards import RANKS, SUITS, parse_cards, refuse_repeats, words
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
@@ -47,7 +48,7 @@ from tracker.store.paging import (
     plain_rows,
     transposed,
 )
-from tracker.store.schema import entries, hands, rounds, tournaments
+from tracker.store.schema import entries, hands, rounds, seats, tournaments
 from tracker.store.shown import shown_down
 
 Sort = Literal["winnings", "losses", "pot", "imported"]
@@ -58,6 +59,8 @@ SHORT, RARE = 100, 500
 # The most rounds that are asked for with a LIMIT, on the way to a later page.
 _FEW = 50_000
 
+_POSITION = Option("Only hands at this position: BTN, SB, BB, CO, ...", "SEAT", offer=positions(9))
+
 
 class SearchFilters(HandFilters, total=False):
     """The filters of played hands, with what to look for in them and how to order them."""
@@ -67,6 +70,7 @@ class SearchFilters(HandFilters, total=False):
         str | None, Option("Only hands that hold these: AKs, AKo, AK, QQ or AhKh.", "CARDS")
     ]
     showdown: Annotated[bool, Option("Only hands that were still in at a showdown.")]
+    position: Annotated[str | None, _POSITION]
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,12 @@ class Search:
     sort: Sort | None = None
     cards: str | None = None
     showdown: bool = False
+    position: str | None = None
 
     @classmethod
     def among(cls, filters: SearchFilters) -> "Search":
-        return cls(filters.get("sort"), filters.get("cards"), filters.get("showdown", False))
+        asked = filters.get("sort"), filters.get("cards"), filters.get("showdown", False)
+        return cls(*asked, filters.get("position"))
 
     def of_hand(self, scope: Scope, hand: FromClause) -> Condition:
         """Test whether a row of `hands`, or of an alias of it, is one of those wanted."""
@@ -87,10 +93,13 @@ class Search:
             wanted.append(shown_down(hand) if scope.public else true())
         if self.showdown:
             wanted.append(at_showdown(hand))
+        if self.position is not None:
+            wanted.append(_sits_at(hand, self.position))
         return and_(*wanted)
 
     def looks_at_hands(self, scope: Scope) -> bool:
-        return scope.player_id is not None or self.cards is not None or self.showdown
+        asked = scope.player_id, self.cards, self.position
+        return self.showdown or any(each is not None for each in asked)
 
     def of_round(self, scope: Scope) -> Condition:
         """Test whether a round is selected, and has a hand that is wanted."""
@@ -152,6 +161,18 @@ def _candidates(scope: Scope) -> Condition:
     chosen = scope.rounds & scope.of_unit(rounds.c.unit)
     theirs = select(entries.c.tournament_id).filter_by(player_id=scope.player_id)
     return chosen if scope.player_id is None else chosen & rounds.c.tournament_id.in_(theirs)
+
+
+def _sits_at(hand: FromClause, written: str) -> Condition:
+    """Test whether a hand was played at a position, which may be written in any case."""
+    position, seat = "".join(written.split()).upper(), seats.alias().c
+    if position not in positions(30):
+        known = ", ".join(positions(9))
+        raise TrackerError(
+            Flag("position"), f" {quoted(written)} is not one of {known}.", field="position"
+        )
+    own = seat.round_id == hand.c.round_id, seat.seat == hand.c.seat
+    return exists().where(*own, seat.position == position)
 
 
 def holds(cards: ColumnElement[str], written: str) -> Condition:

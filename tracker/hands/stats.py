@@ -1,5 +1,6 @@
 """Playing style: how often a player takes each kind of chance, and what they win."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -23,6 +24,12 @@ from sqlalchemy import (
 
 from tracker import money
 from tracker.answer import Answer
+from tracker.deals.expected import (
+    WaitForExpected,
+    all_in_luck,
+    not_worked_out,
+    work_out_unless_many,
+)
 from tracker.deals.streams import WHEN, stream
 from tracker.deals.totals import by_name, money_first
 from tracker.messages import Message
@@ -31,7 +38,7 @@ from tracker.play.hand import positions
 from tracker.play.style import FIGURES
 from tracker.render.table import Cell, Column, Table
 from tracker.selection.filters import HandFilters
-from tracker.selection.rooms import stakes_label, stakes_of
+from tracker.selection.rooms import IN_A_TOURNAMENT, stakes_label, stakes_of
 from tracker.selection.scope import LEFT_OUT, Scope
 from tracker.store.schema import (
     entries,
@@ -51,9 +58,9 @@ By = Literal["position", "stakes", "game", "room", "month", "tournament"]
 # With fewer chances than this, a figure near 50% may well be out by 18 points.
 ENOUGH = 30
 _TOO_FEW = f"* rests on fewer than {ENOUGH} chances."
-_MONEY = ("hands", "winnings", "unit", "bb_per_100", "rake")
+_MONEY = ("hands", "winnings", "expected", "unit", "bb_per_100", "rake")
 _PARTS = ("", "_count", "_chances")
-_SIGNED = dict.fromkeys(("winnings", "bb_per_100"), Column(signed=True))
+_SIGNED = dict.fromkeys(("winnings", "expected", "bb_per_100"), Column(signed=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +99,8 @@ class Style(NamedTuple):
     four_bet: Frequency
     fold_to_cbet: Frequency
     aggression: Frequency
+    # The winnings with the luck of all-ins taken out. None if too many are yet to be worked out.
+    expected: Decimal | None
 
 
 class _Grouping(NamedTuple):
@@ -109,7 +118,12 @@ _SPLITS: dict[str | None, _Grouping] = {
     "position": _Grouping(
         lambda own: [own], order=lambda key: _POSITIONS.index(key) if key in _POSITIONS else 0
     ),
-    "stakes": _Grouping(lambda _: stakes_of(plays), stakes_label, lambda *keys: keys),
+    # A tournament's blinds rise as it goes, and are no stakes.
+    "stakes": _Grouping(
+        lambda _: [case((~IN_A_TOURNAMENT, key)) for key in stakes_of(plays)],
+        lambda *keys: "tournament" if keys[0] is None else stakes_label(*keys),
+        lambda *keys: (keys[0] is None, keys),
+    ),
     "game": _Grouping(lambda _: [plays.c.game]),
     "room": _Grouping(lambda _: [plays.c.room]),
     "month": _Grouping(lambda _: [_MONTH]),
@@ -126,6 +140,7 @@ def stats(
     tx: Transaction,
     *,
     by: Annotated[By | None, Option("Split each player's hands.")] = None,
+    expected: WaitForExpected = False,
     limit: Annotated[Limit, Option("Only the first N players.", "N", bounds=(0, 10**12))] = None,
     offset: Offset = 0,
     **filters: Unpack[HandFilters],
@@ -140,6 +155,7 @@ def stats(
     """
     scope = tx.scope(filters)
     notes = scope.cautions(LEFT_OUT)
+    notes += not_worked_out(work_out_unless_many(scope, wait=expected))
     why = Message("Playing style comes from hand histories. ", scope.why_nothing())
     found = playing_styles(scope, by, limit, offset)
     return Answer(
@@ -159,15 +175,26 @@ def playing_styles(
     split = _SPLITS[by]
     summed_up = _query(scope, split)
     fields = summed_up.selected_columns.keys()
+    due = _due(scope, split)
     last = None if limit is None else offset + limit
     rows = (dict(zip(fields, row, strict=True)) for row in stream(scope, summed_up))
     for _, own in islice(groupby(rows, itemgetter("player")), offset, last):
         found = []
         for row in own:
             keys = [row[name] for name in fields[: fields.index("player")]]
-            style = _style(row, split.label(*keys))
+            owed = None if due is None else due[row["player"], row["unit"], *keys]
+            style = _style(row, split.label(*keys), owed)
             found.append(((money_first(style.unit), not style.group, split.order(*keys)), style))
         yield from (style for _, style in sorted(found, key=lambda each: each[0]))
+
+
+def _due(scope: Scope, split: _Grouping) -> Counter[tuple[Any, ...]] | None:
+    """Add up what all-ins were due beyond what they won, by player, unit and the split's keys."""
+    luck = all_in_luck(scope, scope.anonymous.name, rounds.c.unit, *split.keys(seats.c.position))
+    due: Counter[tuple[Any, ...]] = Counter()
+    for each in luck.seats:
+        due[each.keys] += each.expected - each.winnings
+    return None if luck.pending else due
 
 
 def _query(scope: Scope, split: _Grouping) -> Select[*tuple[Any, ...]]:
@@ -231,13 +258,14 @@ def _part(
     )
 
 
-def _style(row: dict[str, Any], group: str | None) -> Style:
+def _style(row: dict[str, Any], group: str | None, due: int | None) -> Style:
     blinded = row["blinded"]
     return Style(
         player=row["player"],
         group=group,
         hands=row["hands"],
         winnings=money.decimal(row["winnings"]),
+        expected=None if due is None else money.decimal(row["winnings"] + due),
         unit=row["unit"],
         # Adding nothing turns -0.00 into 0.00.
         bb_per_100=round(Decimal(100 * row["blinds"]) / blinded, 2) + 0 if blinded else None,
@@ -253,6 +281,7 @@ def in_full(found: Iterable[Style], by: By | None) -> Table:
     columns += [name + part for name in figures for part in _PARTS]
     # Programs may know a column by where it stands, so later ones are added after `too_few`.
     columns.insert(columns.index("four_bet"), "too_few")
+    columns.append("expected")
     rows = (itemgetter(*columns)(_cells(style, by)) for style in found)
     return Table(columns, rows, styles=_SIGNED)
 
@@ -311,7 +340,8 @@ def _notes(found: Sequence[Style]) -> list[str]:
 
 
 def _idle(found: Sequence[Style]) -> list[str]:
-    return [] if any(style.rake for style in found) else ["rake"]
+    idle = [] if any(style.rake for style in found) else ["rake"]
+    return idle + ([] if any(style.expected is not None for style in found) else ["expected"])
 
 
 def _two_lines(head: Sequence[Cell], figures: Sequence[Frequency]) -> Iterator[list[Cell]]:

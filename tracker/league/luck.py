@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from statistics import NormalDist
 from typing import Literal, NamedTuple
@@ -42,16 +43,43 @@ def wilson(wins: int, count: int) -> Interval | None:
     return Interval(wins / count, low, middle + margin if wins < count else 1.0)
 
 
-def mean(count: int, total: float, squares: float) -> Interval | None:
-    """Give a mean with Student's interval. Values that never varied say nothing of their spread."""
+@dataclass(slots=True)
+class Groups:
+    """How a sample's sums change when some of its values are taken together, as one draw each."""
+
+    # How many fewer draws there are than values.
+    fewer: int = 0
+    # What is added to the sums over the draws of: total squared, total by size, and size squared.
+    squares: float = 0
+    products: float = 0
+    sizes: int = 0
+
+    def add(self, values: Sequence[float]) -> None:
+        if size := len(values):
+            total = sum(values)
+            self.fewer += size - 1
+            self.squares += total**2 - sum(each**2 for each in values)
+            self.products += (size - 1) * total
+            self.sizes += size**2 - size
+
+
+_SINGLY = Groups()
+
+
+def mean(count: int, total: float, squares: float, groups: Groups = _SINGLY) -> Interval | None:
+    """Give a mean with Student's interval. Values that never varied say nothing of their spread.
+
+    The spread is of each draw's total about what its size would lead one to expect.
+    """
     if not count:
         return None
-    value = total / count
+    value, draws = total / count, count - groups.fewer
     spread = squares - total * value
+    spread += groups.squares - 2 * value * groups.products + value**2 * groups.sizes
     # The subtraction leaves rounding noise where all values are equal.
-    if count < 2 or spread <= squares * 1e-10:
+    if draws < 2 or spread <= squares * 1e-10:
         return Interval(value)
-    margin = student(count - 1) * math.sqrt(spread / (count - 1) / count)
+    margin = student(draws - 1) * math.sqrt(spread * draws / (draws - 1)) / count
     return Interval(value, value - margin, value + margin)
 
 
@@ -81,10 +109,12 @@ def paired_verdict(gains: Sequence[float]) -> Verdict:
     return gain_verdict(len(gains), math.fsum(gains), squares, ENOUGH_CONTESTS)
 
 
-def gain_verdict(count: int, total: float, squares: float, enough: int) -> Verdict:
+def gain_verdict(
+    count: int, total: float, squares: float, enough: int, groups: Groups = _SINGLY
+) -> Verdict:
     """Run the paired t test on `count` gains, given their sum and the sum of their squares."""
-    found = mean(count, total, squares)
-    if found is None or count < enough:
+    found = mean(count, total, squares, groups)
+    if found is None or count - groups.fewer < enough:
         return "too few"
     low = found.value if found.low is None else found.low
     return "beyond chance" if low > 0 else "within chance"

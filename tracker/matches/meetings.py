@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from tracker.deals.scan import ABSENT, LOSS, TIE, WIN, Ints, Page, Roster, Seats, joined
 from tracker.league import luck
 from tracker.standings.luck import Rates
+from tracker.standings.refining import UNREFINED, Refinement, Refinements
 
 # Up to this many records are kept as running sums. Beyond it most pairs have never met, so the
 # seats are kept instead, and each player's records are counted when they are asked for.
@@ -42,6 +44,7 @@ class Record(NamedTuple):
     blind_squares: float
     # The sum of the squares of what the player gained on the opponent in each.
     gain_squares: float
+    refined: Refinement = UNREFINED
 
     @property
     def is_nights(self) -> bool:
@@ -69,14 +72,17 @@ class Record(NamedTuple):
         if self.is_nights:
             return Rates(share, None, None)
         money = (self.paid, self.winnings, self.squares)
-        return Rates.of(share, money, (self.blinded, self.blinds, self.blind_squares))
+        return Rates.of(share, money, (self.blinded, self.blinds, self.blind_squares), self.refined)
 
     @property
     def verdict(self) -> luck.Verdict:
         if not self.is_by_money:
             return luck.duel_verdict(self.wins, self.losses)
         enough = luck.ENOUGH_CONTESTS if self.is_nights else luck.ENOUGH_ROUNDS
-        return luck.gain_verdict(self.compared, abs(self.margin), self.gain_squares, enough)
+        # The groups are of the player's gains, and the verdict is of the leader's.
+        own = self.refined.gains
+        groups = replace(own, products=-own.products) if self.margin < 0 else own
+        return luck.gain_verdict(self.compared, abs(self.margin), self.gain_squares, enough, groups)
 
 
 # The exact counts of a record, and then its estimates, with a column for each opponent.
@@ -86,8 +92,8 @@ Sums = tuple[Ints, Any]
 class Meetings:
     """The records of the roster's players at `rows` against all who are on it."""
 
-    def __init__(self, roster: Roster, rows: Sequence[int]) -> None:
-        self.roster, self.rows = roster, rows
+    def __init__(self, roster: Roster, rows: Sequence[int], refinements: Refinements) -> None:
+        self.roster, self.rows, self._refinements = roster, rows, refinements
         self._is_summed = len(rows) * len(roster) <= _SUMMED
         self._sums: dict[tuple[MetIn, int], Sums] = {}
         self._kept: dict[MetIn, list[Seats]] = defaultdict(list)
@@ -116,7 +122,9 @@ class Meetings:
                 for kind in get_args(MetIn)
             }
             records = _records([sums["night"]], "nights")
-            records |= _records([sums["hand"], sums["deal"]], "rounds")
+            for other, record in _records([sums["hand"], sums["deal"]], "rounds").items():
+                refined = self._refinements.of(self.roster.ids[row], self.roster.ids[other])
+                records[other] = Record._make((*record[:-1], refined))
             matches = _records([sums["match"]], "matches")
             for other in sorted(records | matches):
                 yield from ((row, other, own[other]) for own in (records, matches) if other in own)

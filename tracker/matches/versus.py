@@ -11,6 +11,7 @@ from sqlalchemy import BigInteger, Subquery, case, cast, func, select
 
 from tracker import money
 from tracker.answer import Answer, OneValue, columns_of
+from tracker.deals.expected import WaitForExpected, not_worked_out, work_out_unless_many
 from tracker.deals.scan import Roster, Scan, match_page
 from tracker.deals.streams import ORDER, stream
 from tracker.deals.totals import cautions, totals, units
@@ -25,8 +26,9 @@ from tracker.render.table import Cell, Column, Table, amount, unused
 from tracker.render.text import width
 from tracker.selection.filters import HandFilters, PairFilters, SharedFilters
 from tracker.selection.scope import Scope
-from tracker.standings.luck import compact, lead_words
+from tracker.standings.luck import PAIRED, compact, lead_words, paired
 from tracker.standings.points import nights
+from tracker.standings.refining import Refinements
 from tracker.store import lookup
 from tracker.store.schema import UNMET_NIGHTS, hands, rounds, tournaments
 from tracker.transaction import Transaction
@@ -77,6 +79,12 @@ class HeadToHead(NamedTuple):
     opponent_winnings: Gain
     # "rounds", "nights" or "matches". A pair's matches have a row of their own.
     met_in: str
+    # As `bb_100`, with the luck of all-ins taken out.
+    expected_bb_100: Annotated[Decimal | None, Column(spare=0)]
+    expected_bb_100_low: Decimal | None
+    expected_bb_100_high: Decimal | None
+    # How many deals the two played more than once. Such hands are paired in the intervals on money.
+    duplicate_deals: int
 
 
 # The counts and the money, which people are shown as they are.
@@ -141,9 +149,16 @@ class Meeting(NamedTuple):
         ]
 
     def row(self, chance: Decimal | None = None) -> HeadToHead:
-        counts = (*self.cells(), *self.record.rates.cells(), self.record.verdict)
-        more = (chance, self.leader, self.opponent_winnings, self.record.of)
-        return HeadToHead._make((*counts, *more))
+        counts: dict[str, Any] = dict(zip(_COUNTS, self.cells(), strict=True))
+        return HeadToHead(
+            **counts,
+            **self.record.rates.cells(),
+            lead=self.record.verdict,
+            chance=chance,
+            leader=self.leader,
+            opponent_winnings=self.opponent_winnings,
+            met_in=self.record.of,
+        )
 
     @property
     def leader(self) -> str | None:
@@ -174,7 +189,7 @@ class Meeting(NamedTuple):
             f"{'lost' if net < 0 else 'won'} {money.shown(abs(net), self.unit)}"
             for net in (record.own_winnings, record.opponent_winnings)[::turn]
         )
-        verdict = lead_words(first, second, record.verdict, played)
+        verdict = lead_words(first, second, record.verdict, played + paired(record.refined.deals))
         return f"{verdict} {first} {more}, and {second} {less}."
 
 
@@ -199,7 +214,8 @@ def meetings(scope: Scope, pair: Sequence[Any] = ()) -> Iterator[Meeting]:
         rows = [at for at, each in enumerate(field) if wanted in (None, each.player_id)]
         if not rows or len(field) < 2:
             continue
-        counts = Meetings(Roster([each.player_id for each in field], lines), rows)
+        roster = Roster([each.player_id for each in field], lines)
+        counts = Meetings(roster, rows, Refinements(scope, unit, by_opponent=True))
         for page in chain(Scan(scope, unit), [match_page(scope, unit)]):
             counts.add(page)
         for one, other, record in counts:
@@ -232,6 +248,10 @@ def winnings_notes(found: Iterable[Meeting]) -> list[str]:
     """Say whom the winnings are from, unless each pair's gain is just the other's loss."""
     has_others = any(each.record.winnings + each.record.opponent_winnings for each in found)
     return [FROM_EVERYONE] if has_others else []
+
+
+def paired_notes(found: Iterable[Meeting]) -> list[str]:
+    return [PAIRED] if any(each.record.refined.deals for each in found) else []
 
 
 def _are_unpaid(found: Sequence[Meeting]) -> bool:
@@ -356,6 +376,7 @@ def versus(
     tx: Transaction,
     *,
     opponent: Opponent = None,
+    expected: WaitForExpected = False,
     limit: Limit = None,
     offset: Offset = 0,
     **filters: Unpack[HandFilters],
@@ -371,14 +392,15 @@ def versus(
       tracker versus "Player 1" "Player 2" --limit 10
     """
     scope, pair = _selected(tx, opponent, filters)
+    cautioned = [*cautions(scope), *not_worked_out(work_out_unless_many(scope, wait=expected))]
     page = slice(offset, None if limit is None else offset + limit)
     if not pair:
         rows = map(Meeting.row, islice(meetings(scope), page.start, page.stop))
-        return Answer(HeadToHead, rows, cautions(scope), scope.why_nothing(), absent=["chance"])
+        return Answer(HeadToHead, rows, cautioned, scope.why_nothing(), absent=["chance"])
     found = list(meetings(scope, pair))
     odds = ratings.chance(scope, pair[0].name, pair[1].name)
     news = [*_verdicts(found, odds), *([] if found else [_not_met(pair)])]
-    notes = [*(Message(line, topic=Topic.CAPTION) for line in news), *cautions(scope)]
+    notes = [*(Message(line, topic=Topic.CAPTION) for line in news), *cautioned]
     return Answer(HeadToHead, [each.row(odds and odds.percent) for each in found[page]], notes)
 
 
@@ -400,7 +422,7 @@ def _verdicts(found: Sequence[Meeting], odds: ratings.Chance | None) -> list[str
     """Say who of a pair leads in each record, and who is likely to win their next match."""
     parts = crosstables(found).items()
     words = [f"In {name}: {each.words()}" if found[1:] else each.words() for name, (each,) in parts]
-    return [*words, *winnings_notes(found), *([odds.words] if odds else [])]
+    return [*words, *winnings_notes(found), *paired_notes(found), *([odds.words] if odds else [])]
 
 
 def _not_met(pair: Sequence[Any]) -> str:
@@ -449,6 +471,7 @@ def comparison(
     *,
     opponent: Opponent = None,
     only_shared: bool = False,
+    expected: WaitForExpected = False,
     limit: Limit = None,
     offset: Offset = 0,
     most: int | None = None,
@@ -457,6 +480,7 @@ def comparison(
 ) -> Comparison:
     """Lay the records out for people. With no `limit`, a list is cut after `most` rows."""
     scope, pair = _selected(tx, opponent, filters)
+    pending = 0 if only_shared else work_out_unless_many(scope, wait=expected)
     if pair:
         shown = _compare_pair(scope, pair, only_shared, limit, offset, most)
     else:
@@ -470,7 +494,7 @@ def comparison(
             shown.notes.append(found[0].words())
         elif any(meeting.is_uneven for meeting in found):
             shown.notes.append(UNEVEN)
-    shown.notes.extend(cautions(scope))
+    shown.notes.extend([*cautions(scope), *not_worked_out(pending)])
     return shown
 
 
@@ -485,6 +509,7 @@ def _compare_field(found: Sequence[Meeting], most: int, room_for_grid: int) -> C
         return Comparison([], [])
     fields = _fields(found)
     notes = [BY_NIGHTS] if any(meeting.record.is_nights for meeting in found) else []
+    notes += paired_notes(found)
     fits = sum(max(8, width(name)) + 2 for name in max(fields, key=len)) <= room_for_grid
     if fits and 2 < max(map(len, fields)) <= _MOST_IN_A_GRID:
         return Comparison([*starmap(grid, crosstables(found).items())], [legend(found), *notes])

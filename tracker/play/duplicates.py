@@ -1,7 +1,7 @@
 """Finds the deals that were played more than once, as bots' duplicate matches play them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from itertools import groupby
 from operator import attrgetter
@@ -45,8 +45,10 @@ class DealtRound(NamedTuple):
     id: int
     hole_cards: str
     board: str
-    # Each player's id, with their position.
-    seating: Sequence[tuple[int, str | None]]
+    big_blind: int
+    # Both are by the player's id.
+    positions: dict[int, str | None]
+    winnings: dict[int, int]
 
 
 def duplicates(played: Iterable[DealtRound]) -> Iterator[list[DealtRound]]:
@@ -65,7 +67,7 @@ def duplicates(played: Iterable[DealtRound]) -> Iterator[list[DealtRound]]:
             alike[hand.hole_cards].append((hand, {sign for sign in signs.items() if sign[1]}))
     for hands in alike.values():
         for deal in _deals(hands):
-            seats = {seat for hand in deal for seat in hand.seating}
+            seats = {seat for hand in deal for seat in hand.positions.items()}
             if len(seats) > len({player for player, _ in seats}):
                 yield deal
 

@@ -5,17 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from operator import attrgetter
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, FromClause, Select, exists, func, literal, or_, select, tuple_
+from sqlalchemy import ColumnElement, FromClause, Select, exists, literal, select, tuple_
 
-from tracker import money
+from tracker.deals.expected import not_worked_out
 from tracker.deals.streams import stream
-from tracker.messages import Flag, Message
-from tracker.names import counted
-from tracker.operation import Option
-from tracker.rooms import ONLINE_ROOMS
-from tracker.selection.rooms import stakes_of
+from tracker.selection.rooms import IN_A_TOURNAMENT, stakes_of
 from tracker.selection.scope import Scope
 from tracker.store import stints as stored
 from tracker.store.all_ins import AT_STAKE
@@ -23,21 +19,6 @@ from tracker.store.paging import batches
 from tracker.store.schema import entries, hands, plays, rounds, seats, stints, tournaments
 
 GAP = dt.timedelta(minutes=30)
-# An all-in before the flop has 1.7 million boards, so more than these are not worked out unasked.
-FEW_ALL_INS = 300
-
-WaitForExpected = Annotated[
-    bool, Option("Work out the expected winnings of every all-in, however many are new.")
-]
-
-# Whether a round's chips are a tournament's. An online room's cash games are never for chips.
-IN_A_TOURNAMENT = stored.IS_A_ROOMS | (
-    (rounds.c.unit == money.CHIPS)
-    & or_(
-        func.coalesce(plays.c.room, "").in_(ONLINE_ROOMS),
-        func.coalesce(tournaments.c.key, "").startswith("phh:event:"),
-    )
-)
 
 
 class Stint(NamedTuple):
@@ -182,7 +163,4 @@ def per_hour(winnings: int, seconds: int) -> Decimal | None:
 
 
 def pending_note(played: Iterable[Stint]) -> list[str]:
-    if not (count := sum(each.due is None for each in played)):
-        return []
-    left = f"Expected winnings are left empty for {counted(count, 'all-in')} not yet worked out. "
-    return [Message(left, Flag("expected"), " does that, once.")]
+    return not_worked_out(sum(each.due is None for each in played))

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import exists, select
 
 from tracker import money, names
-from tracker.player.cash import IN_A_TOURNAMENT
 from tracker.rooms import ONLINE_ROOMS, POKERNOW
-from tracker.selection.rooms import bounties, nights_in_any_room
+from tracker.selection.rooms import IN_A_TOURNAMENT, bounties, nights_in_any_room
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store.schema import AWARD, entries, nights, plays, results, rounds, tournaments
 

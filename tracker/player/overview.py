@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 from sqlalchemy import select
 
 from tracker import money
+from tracker.deals.expected import WaitForExpected
 from tracker.deals.totals import money_first
 from tracker.operation import Option, query
 from tracker.player import cash
-from tracker.player.cash import IN_A_TOURNAMENT, Stint, WaitForExpected
+from tracker.player.cash import Stint
 from tracker.player.finishes import outings
 from tracker.player.profit import By, Profit, cautions, profits
 from tracker.player.sessions import Session, latest_sessions, own_scope
 from tracker.selection.filters import HandFilters
+from tracker.selection.rooms import IN_A_TOURNAMENT
 from tracker.selection.scope import Scope
 from tracker.store.schema import boards, hands, rounds, tournaments
 from tracker.store.stints import PLAYED

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal, NamedTuple, Unpack
 
 from tracker import money
 from tracker.answer import Answer
+from tracker.deals.expected import FEW_ALL_INS, WaitForExpected
 from tracker.deals.totals import by_name, money_first
 from tracker.messages import Command, Message
 from tracker.names import counted, some
 from tracker.operation import Option, query
 from tracker.player import cash
-from tracker.player.cash import Stint, WaitForExpected
+from tracker.player.cash import Stint
 from tracker.player.finishes import Outing, outings
 from tracker.player.sessions import Signed, own_scope
 from tracker.render.table import Column, amount
@@ -99,7 +100,7 @@ def profit(
       tracker profit Ada --by month
     """
     scope = own_scope(tx, filters)
-    played = cash.cash_stints(scope, None if expected else cash.FEW_ALL_INS)
+    played = cash.cash_stints(scope, None if expected else FEW_ALL_INS)
     finished = outings(scope)
     # A tournament whose money is unknown has no unit, so a filter leaves only its note.
     rows = [row for row in profits(played, finished, by) if scope.unit in (None, row.unit)]

@@ -7,10 +7,11 @@ from typing import Annotated, NamedTuple, Unpack
 
 from tracker import money
 from tracker.answer import Answer
+from tracker.deals.expected import FEW_ALL_INS, WaitForExpected
 from tracker.names import counted
 from tracker.operation import Limit, Offset, query
 from tracker.player import cash
-from tracker.player.cash import Stint, WaitForExpected
+from tracker.player.cash import Stint
 from tracker.render.table import Column, amount
 from tracker.selection.filters import HandFilters
 from tracker.selection.me import require_me
@@ -53,7 +54,7 @@ def sessions(
       tracker sessions Ada --since 2026-03-01
     """
     scope = own_scope(tx, filters)
-    played = cash.cash_stints(scope, None if expected else cash.FEW_ALL_INS)
+    played = cash.cash_stints(scope, None if expected else FEW_ALL_INS)
     rows = latest_sessions(played, None if limit is None else offset + limit)[offset:]
     notes = cash.pending_note(played)
     if untimed := sum(each.hands for each in played if not each.first_time):

@@ -23,6 +23,7 @@ from tracker.rules import rule_set
 from tracker.rules.odds import ODDS
 from tracker.selection.scope import Scope
 from tracker.standings.points import Points
+from tracker.standings.refining import Refinements
 from tracker.standings.standings import Standings
 from tracker.store.schema import boards, hands, rounds, tournaments
 
@@ -92,7 +93,8 @@ class Crosstable(ScanTally):
         else:
             self.names = [name for name in found.totals if name not in found.anonymous]
             whose = [self.names.index(subject.featured[0])]
-        self._meetings = Meetings(subject.roster(self.names), whose)
+        refinements = Refinements(subject.scope, self.unit, by_opponent=True)
+        self._meetings = Meetings(subject.roster(self.names), whose, refinements)
 
     def add(self, page: Page) -> None:
         self._meetings.add(page)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     exists,
     func,
     literal_column,
+    or_,
     select,
 )
 
@@ -18,12 +19,22 @@ from tracker import money, names
 from tracker.errors import TrackerError, quoted, unknown
 from tracker.messages import Flag
 from tracker.play.games import GAMES, game_in, limit_in
-from tracker.rooms import POKERNOW
-from tracker.store.schema import nights, plays, results, rounds
+from tracker.rooms import ONLINE_ROOMS, POKERNOW
+from tracker.store.schema import nights, plays, results, rounds, tournaments
+from tracker.store.stints import IS_A_ROOMS
 
 _NONE: ColumnElement[int] = literal_column("0")
 # What follows the room's name in the key of its tournament's results.
 _TOURNAMENT = ":tournament:"
+
+# Whether a round's chips are a tournament's. An online room's cash games are never for chips.
+IN_A_TOURNAMENT = IS_A_ROOMS | (
+    (rounds.c.unit == money.CHIPS)
+    & or_(
+        func.coalesce(plays.c.room, "").in_(ONLINE_ROOMS),
+        func.coalesce(tournaments.c.key, "").startswith("phh:event:"),
+    )
+)
 
 
 def at_table(

@@ -4,23 +4,25 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.deals.totals import Total
 from tracker.league import luck
-from tracker.league.luck import Interval, Verdict
+from tracker.league.luck import Groups, Interval, Verdict
 from tracker.league.nights import Night
 from tracker.league.table import dropped
+from tracker.messages import Message, Topic
 from tracker.names import counted
 from tracker.render.table import Cell
 from tracker.standings.points import Points
+from tracker.standings.refining import UNREFINED, Refinement, Refinements
 
 # How many values, their sum, and the sum of their squares.
 Sample = tuple[int, float | None, float | None]
 
-RATE_COLUMNS = tuple(
-    name + part for name in ("win_rate", "per_round", "bb_100") for part in ("", "_low", "_high")
-)
+_PARTS = ("", "_low", "_high")
+_RATES = ("win_rate", "per_round", "bb_100", "expected_bb_100")
+RATE_COLUMNS = (*(name + part for name in _RATES for part in _PARTS), "duplicate_deals")
 
 
 class Rates(NamedTuple):
@@ -29,15 +31,34 @@ class Rates(NamedTuple):
     per_round: Interval | None
     # Big blinds won in a hundred of the rounds that have one.
     bb_100: Interval | None
+    # The same, with the luck of all-ins taken out.
+    expected_bb_100: Interval | None = None
+    refined: Refinement = UNREFINED
 
     @classmethod
-    def of(cls, win_rate: Interval | None, hundredths: Sample, blinds: Sample) -> "Rates":
-        money, in_blinds = (luck.mean(n, a or 0, b or 0) for n, a, b in (hundredths, blinds))
-        return cls(win_rate, money and money.times(0.01), in_blinds and in_blinds.times(100))
+    def of(
+        cls, win_rate: Interval | None, hundredths: Sample, blinds: Sample, refined: Refinement
+    ) -> "Rates":
+        count, total, squares = blinds
+        due = count, (total or 0) + refined.due, (squares or 0) + refined.due_squares
+        return cls(
+            win_rate,
+            _mean(hundredths, refined.winnings, 0.01),
+            _mean(blinds, refined.blinds, 100),
+            _mean(due, refined.expected, 100) if refined.has_expected else None,
+            refined,
+        )
 
-    def cells(self) -> list[Cell]:
-        """Give the cells of `RATE_COLUMNS`."""
-        return [_rounded(part) for each in self for part in each or (None,) * 3]
+    def cells(self) -> dict[str, Any]:
+        """Give the cells of `RATE_COLUMNS`, by name."""
+        parts = (_rounded(part) for name in _RATES for part in getattr(self, name) or (None,) * 3)
+        return dict(zip(RATE_COLUMNS, (*parts, self.refined.deals), strict=True))
+
+
+def _mean(sample: Sample, groups: Groups, factor: float) -> Interval | None:
+    count, total, squares = sample
+    found = luck.mean(count, total or 0, squares or 0, groups)
+    return found and found.times(factor)
 
 
 def _rounded(number: float | None) -> Decimal | None:
@@ -58,7 +79,7 @@ def mean_words(mean: Interval | None) -> tuple[str, str]:
         return "", ""
     margin = None if mean.high is None else mean.high - mean.value
     size = margin or abs(mean.value)
-    digits = 0 if size >= 10 or not size else 1 if size >= 1 else 2 if size >= 0.02 else 4
+    digits = 0 if size >= 10 or not size else 1 if size >= 2 else 2 if size >= 0.02 else 4
     value = round(mean.value, digits)
     shown = f"{value:+,.{digits}f}" if value else f"{0:.{digits}f}"
     return shown, "" if margin is None else f"±{margin:,.{digits}f}"
@@ -71,14 +92,15 @@ def money_rate(every: list[Rates]) -> str:
 
 
 def compact(every: list[Rates], *, intervals: bool = True) -> dict[str, list[Cell]]:
-    """Build two columns for people, with any `intervals` beside their figures."""
-    name = money_rate(every)
+    """Build columns for people, with any `intervals` beside their figures."""
+    has_all_ins = any(each.expected_bb_100 and each.refined.due_squares for each in every)
+    names = [money_rate(every), *(["expected_bb_100"] if has_all_ins else [])]
     shares = [share_words(each.win_rate) for each in every]
     return {
         "win_rate": _lined_up(
             [(share, f"({span})" if span and intervals else "") for share, span in shares]
         ),
-        name: _lined_up([mean_words(getattr(each, name)) for each in every]),
+        **{name: _lined_up([mean_words(getattr(each, name)) for each in every]) for name in names},
     }
 
 
@@ -91,7 +113,9 @@ def _settled(total: Total) -> int:
     return total.wins + total.ties + total.losses
 
 
-def rates(totals: Mapping[str, Total], nights: Iterable[Night]) -> dict[str, Rates]:
+def rates(
+    totals: Mapping[str, Total], nights: Iterable[Night], refinements: Refinements
+) -> dict[str, Rates]:
     """Work out each player's rates. They are of settled rounds alone, so prizes are taken out."""
     dealt = {name: each for name, each in totals.items() if _settled(each)}
     prizes: Counter[tuple[str, str]] = Counter()
@@ -107,6 +131,7 @@ def rates(totals: Mapping[str, Total], nights: Iterable[Night]) -> dict[str, Rat
                 each.squares,
             ),
             (each.blinded, each.blinds, each.blind_squares),
+            refinements.of(each.player_id),
         )
         for name, each in dealt.items()
     }
@@ -161,6 +186,7 @@ def _lead_by_money(race: Race) -> Lead | None:
 
 def _judged(race: Race, one: Total, other: Total) -> Lead | None:
     count, noun = min(_settled(one), _settled(other)), "hand" if race.has_played_hands else "round"
+    deals = 0
     if race.by == "points" or (race.by == "winnings" and not one.rounds + other.rounds):
         gains = _gains(race, one, other)
         verdict, count, noun = luck.paired_verdict(gains), len(gains), "night"
@@ -171,10 +197,27 @@ def _judged(race: Race, one: Total, other: Total) -> Lead | None:
     else:
         name = "win_rate" if race.by == "wins" else "per_round"
         first, second = (getattr(race.rates[each.player], name) for each in (one, other))
-        verdict = luck.field_verdict(first, second, count)
-    words = lead_words(one.player, other.player, verdict, counted(count, noun))
+        refined = [race.rates[each.player].refined for each in (one, other)]
+        deals = min(each.deals for each in refined)
+        draws = min(
+            _settled(one) - refined[0].winnings.fewer, _settled(other) - refined[1].winnings.fewer
+        )
+        verdict = luck.field_verdict(first, second, draws)
+    words = lead_words(one.player, other.player, verdict, counted(count, noun) + paired(deals))
     is_of_cards = noun != "night" and any(each.rounds > each.matches for each in (one, other))
-    return Lead(verdict, words, verdict != "beyond chance", is_of_cards)
+    return Lead(verdict, words, verdict != "beyond chance" or deals > 0, is_of_cards)
+
+
+def paired(deals: int) -> str:
+    """Write what follows a count of hands, where some of them were paired."""
+    return f", paired as {counted(deals, 'duplicate deal')}" if deals else ""
+
+
+PAIRED = Message(
+    "The same cards were played again with the seats swapped, so those hands are paired:"
+    " the intervals on winnings are over duplicate deals.",
+    topic=Topic.CAPTION,
+)
 
 
 def lead_words(leader: str, second: str, verdict: Verdict, played: str) -> str:

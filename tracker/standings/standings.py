@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Annotated, Any, NamedTuple, Unpack, get_type_hints
 
 from tracker.answer import Answer
+from tracker.deals.expected import WaitForExpected, not_worked_out
 from tracker.deals.running import has_histories
 from tracker.deals.totals import Total, by_name, totals, units
 from tracker.errors import TrackerError, about, unknown
@@ -25,6 +26,7 @@ from tracker.standings import luck
 from tracker.standings.current_season import season_caption, season_scope
 from tracker.standings.luck import RATE_COLUMNS, Lead, Race, Rates
 from tracker.standings.points import Points, points, why_no_points
+from tracker.standings.refining import Refinements
 from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
 from tracker.transaction import Transaction
 
@@ -79,6 +81,12 @@ class Standing(NamedTuple):
     bb_100: Decimal | None = None
     bb_100_low: Decimal | None = None
     bb_100_high: Decimal | None = None
+    # The same with the luck of all-ins taken out.
+    expected_bb_100: Decimal | None = None
+    expected_bb_100_low: Decimal | None = None
+    expected_bb_100_high: Decimal | None = None
+    # How many deals they played more than once. Such hands are paired in the intervals on money.
+    duplicate_deals: int = 0
 
 
 # Each order by its name, which is its field's with hyphens.
@@ -102,6 +110,7 @@ def standings(
     by: Annotated[str | None, Option(BY_HELP, choices=tuple(ORDERS))] = None,
     min_nights: MinNights = 0,
     limit: Limit = None,
+    expected: WaitForExpected = False,
     **options: Unpack[ScoredHandFilters],
 ) -> Answer[Standing]:
     """Show the table: one row a player, with winnings in one unit.
@@ -113,10 +122,12 @@ def standings(
       tracker standings --scoring 10,7,5,3,1 --best 8
     """
     scoring, scope = chosen_scoring(options), season_scope(tx, options)
-    found = rank_players(scope, by, scoring, min_nights=min_nights, limit=limit)
+    found = rank_players(scope, by, scoring, min_nights=min_nights, limit=limit, wait=expected)
     answer = standings_answer(found, for_people=tx.for_people)
     if found.rows:
-        return replace(answer, notes=[*season_caption(scope), *answer.notes])
+        return replace(
+            answer, notes=[*season_caption(scope), *answer.notes, *not_worked_out(found.pending)]
+        )
     is_guest = scope.player in found.points.guests
     return replace(answer, if_empty=guest_words(scope.player) if is_guest else scope.why_nothing())
 
@@ -142,6 +153,8 @@ class Standings(NamedTuple):
     lead: Lead | None = None
     # The units that the selected players played for, in the order to show them.
     units: Sequence[str] = ()
+    # How many all-ins must be worked out before there are expected winnings.
+    pending: int = 0
 
     @property
     def has_cards(self) -> bool:
@@ -156,6 +169,7 @@ def rank_players(
     *,
     min_nights: int = 0,
     limit: int | None = None,
+    wait: bool = False,
 ) -> Standings:
     """Build the table. Players with fewer than `min_nights` take no place in it.
 
@@ -173,7 +187,8 @@ def rank_players(
     if by != "points":
         league = _beside_another_order(league, scope.player, by)
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
-    earned, rates = league.totals(), luck.rates(field, league.nights)
+    refinements = Refinements(scope, unit, wait=wait)
+    earned, rates = league.totals(), luck.rates(field, league.nights, refinements)
     unplaced = {
         name: _row(total, earned.get(name), own_figures.get(name, NO_FIGURES), rates[name])
         for name, total in field.items()
@@ -195,6 +210,7 @@ def rank_players(
         *_too_few_note(len(everyone) - len(field), min_nights),
         *incomplete_note(sum(row.incomplete for row in rows)),
         *_anonymous_note(rows[:limit], anonymous),
+        *([luck.PAIRED] if any(row.duplicate_deals for row in rows) else []),
         *_tie_break_note(scoring, league, by),
         *_other_units(scope, every_unit, league, unit),
     ]
@@ -204,7 +220,7 @@ def rank_players(
     played_for = units([each for each in everything if scope.player_id in (None, each.player_id)])
     return Standings(
         rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead, played_for
-    )
+    )._replace(pending=refinements.pending)
 
 
 def _beside_another_order(league: Points, player: str | None, by: str) -> Points:
@@ -335,7 +351,7 @@ def _row(total: Total, points: Decimal | None, own: Figures, rates: Rates) -> St
         unit=total.unit,
         incomplete=total.incomplete,
         **own._asdict(),
-        **dict[str, Any](zip(RATE_COLUMNS, rates.cells(), strict=True)),
+        **rates.cells(),
     )
 
 
@@ -466,7 +482,8 @@ def standings_answer(found: Standings, *, for_people: bool = True) -> Answer[Sta
     )
     # Programs know a row's fields, and a file's columns, by where they stand. The rates came
     # to the file before the figures of nights did, and to the row after.
-    others = [field for field in Standing._fields if field not in RATE_COLUMNS]
+    early = RATE_COLUMNS[: RATE_COLUMNS.index("expected_bb_100")]
+    others = [field for field in Standing._fields if field not in early]
     at = others.index("nights")
     return Answer(
         Standing,
@@ -474,7 +491,7 @@ def standings_answer(found: Standings, *, for_people: bool = True) -> Answer[Sta
         [*before, *found.notes, *after],
         hidden=hidden,
         for_people=lambda table: _for_people(found, table),
-        order=[*others[:at], *RATE_COLUMNS, *others[at:]],
+        order=[*others[:at], *early, *others[at:]],
     )
 
 
@@ -511,6 +528,8 @@ def _for_people(found: Standings, table: Table) -> Table:
 def _spare(found: Standings) -> list[str]:
     """List what a table that is too wide gives up, from the first to go. Its order always shows."""
     rounds = ["ties", "losses", "win_rate", "per_round", "bb_100", "rounds", "wins"]
+    if any(found.rates[row.player].refined.due_squares for row in found.rows):
+        rounds = [*rounds[:3], "wins", "rounds", "expected_bb_100", "per_round", "bb_100"]
     nights = ["incomplete", "titles", "tie_break", "movement", "tournaments"]
     if found.by == "wins":
         rounds.append(rounds.pop(rounds.index("win_rate")))
