@@ -167,3 +167,15 @@ def test_a_cash_game_is_started_beside_the_day_s_tournament(sqlite_cli):
     sqlite_cli("night", "start", "--date", "2026-03-01", "--cash", "Ada=10", "Bo=10")
     sqlite_cli("night", "finish", "Ada=5", "Bo=15")
     assert sqlite_cli.column("tournament", "tournaments") == ["2026-03-01", "2026-03-01 cash"]
+
+
+def test_a_database_with_a_night_in_progress_is_not_called_empty(sqlite_cli):
+    sqlite_cli("night", "start", "Ada", "Bo")
+    assert "once it is finished" in sqlite_cli("standings").err
+
+
+def test_a_place_that_is_corrected_past_a_prize_says_that_the_prize_stays(sqlite_cli):
+    sqlite_cli("record", "--tournament", "N", "--buy-in", 10, "--split", 100, "Ada", "Bo", "Cy")
+    edit = ("results", "edit", "Cy", "--tournament", "N", "--place")
+    assert "--prize" not in sqlite_cli(*edit, 2).err
+    assert "--prize" in sqlite_cli(*edit, 1).err

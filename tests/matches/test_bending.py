@@ -291,3 +291,8 @@ def test_a_forfeit_dates_its_cup_as_a_match_does(sqlite_cli, club, forfeit):
     play(club, "B A", forfeit=forfeit, date="2026-03-02")
     assert sqlite_cli.column("date", "tournaments") == ["2026-03-02"]
     sqlite_cli("check")
+
+
+def test_nobody_has_a_place_before_a_cup_s_first_match(sqlite_cli, club):
+    club.start_tournament("Cup", "A", "B", system="knockout")
+    assert [line.split()[0] for line in sqlite_cli("standings").out.splitlines()[2:4]] == ["A", "B"]

@@ -141,3 +141,18 @@ def test_a_calculator_asks_for_its_figures_and_then_answers(organiser):
     assert "missing" not in organiser.get("/deal").words
     found = organiser.client.get("/deal.json?stacks=Ada=50&stacks=Bo=50&prizes=70,30").json
     assert [row["icm"] for row in found] == [50, 50]
+
+
+def test_the_list_of_pages_leads_to_expenses_and_dues(member):
+    assert "/charges" in member.get("/more").links
+
+
+def test_a_link_that_fills_in_part_of_a_calculator_asks_for_the_rest(organiser):
+    assert "missing" not in organiser.get("/deal?prizes=60,40").words
+    assert "missing" in organiser.get("/deal?prizes=60,40&stacks=", 400).words
+
+
+def test_two_quotes_take_a_night_out_of_its_season_as_the_form_says(organiser, club):
+    club("record", "--tournament", "N", "--season", "S", "Ada", "Bo")
+    organiser.post("/tournaments/edit", tournament="N", season='""')
+    assert club.column("season", "tournaments") == [""]

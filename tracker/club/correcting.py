@@ -460,4 +460,18 @@ def _remarks(before: Night, after: Night, correction: Correction) -> list[str]:
                 "The prize is as it was. If knockouts earn bounties, pass ", Flag("prize"), " too."
             )
         )
+    elif was and correction.prize is None and _has_other_prize(was, others, correction.place):
+        notes.append(
+            Message(
+                "The prize is as it was. If it goes with the place, pass ", Flag("prize"), " too."
+            )
+        )
     return notes
+
+
+def _has_other_prize(was: Result, others: Sequence[Result], place: int | None) -> bool:
+    """Tell whether a result that is moved to `place` would pass one with another prize."""
+    if not (place and was.place) or place == was.place or was.prize is None:
+        return False
+    low, high = sorted((place, was.place))
+    return any(low <= (each.place or 0) <= high and each.prize != was.prize for each in others)

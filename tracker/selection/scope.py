@@ -44,6 +44,7 @@ from tracker.store.entries import (
     Condition,
     computed,
 )
+from tracker.store.journal import IN_FORCE
 from tracker.store.schema import (
     MATCH_DATE,
     entries,
@@ -51,8 +52,10 @@ from tracker.store.schema import (
     matches,
     nights,
     plays,
+    records,
     results,
     rounds,
+    sources,
     starts,
     tournaments,
 )
@@ -286,6 +289,9 @@ class Scope:
     def why_nothing(self) -> str:
         """Say why a query has no rows."""
         if self.connection.scalar(select(tournaments.c.id).limit(1)) is None:
+            opened = select(records.c.id).join(sources).where(IN_FORCE, records.c.kind == "opening")
+            if self.connection.scalar(opened.limit(1)):
+                return Message("A night counts once it is finished; see ", Command("night"), ".")
             return Message("The database is empty. Start with ", Command("import", "FILE"), ".")
         if self.is_season_implied:
             season = self.selection.season

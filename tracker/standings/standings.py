@@ -157,6 +157,14 @@ class Standings(NamedTuple):
     pending: int = 0
 
     @property
+    def has_begun(self) -> bool:
+        """Whether anything was played. Before a cup's first match, nobody has a place."""
+        is_played = any(
+            total.rounds or total.winnings is not None for total in self.totals.values()
+        )
+        return is_played or bool(self.points.nights or self.points.adjustments)
+
+    @property
     def has_cards(self) -> bool:
         """Whether any round is of cards. People are shown no intervals beside matches alone."""
         return any(total.rounds > total.matches for total in self.totals.values())
@@ -474,6 +482,8 @@ def standings_answer(found: Standings, *, for_people: bool = True) -> Answer[Sta
     """Give the rows with their notes, and choose the columns that people are shown."""
     hidden = _idle_fields(found)
     captions = [] if "points" in hidden else [found.points.description]
+    if found.rows and not found.has_begun:
+        captions = ["No match has been played yet, so nobody has a place."]
     lead = found.lead
     # A league's champion is not told that the title may be luck.
     doubts = [lead.words] if lead and lead.is_news and (lead.is_of_cards or not for_people) else []
@@ -510,7 +520,10 @@ def _idle_fields(found: Standings) -> list[str]:
 def _for_people(found: Standings, table: Table) -> Table:
     """Join each rate with its interval, and give the anonymous seats no place."""
     cells = {name: [getattr(row, name) for row in found.rows] for name in table.columns}
-    cells["place"] = [None if row.player in found.anonymous else row.place for row in found.rows]
+    cells["place"] = [
+        row.place if found.has_begun and row.player not in found.anonymous else None
+        for row in found.rows
+    ]
     rates = luck.compact([found.rates[row.player] for row in found.rows], intervals=found.has_cards)
     # One round, such as a ladder, has no rate worth the name.
     if all(row.rounds <= 1 for row in found.rows):

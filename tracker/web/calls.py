@@ -99,7 +99,8 @@ def _typed(parameter: Parameter, text: str) -> Any:
     if parameter.type is bool:
         return text.lower() not in _FALSE
     if parameter.type is not int:
-        return text
+        # An empty field is not given, so empty text is typed as quotes, which a phone may curl.
+        return "" if text in ('""', "“”") else text
     if not (text.removeprefix("-").isdecimal() and len(text) < 18):
         raise UsageError(f"{quoted(text)} is not a whole number", field=parameter.name)
     return int(text)

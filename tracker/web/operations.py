@@ -105,8 +105,10 @@ def plain_list(asked: Served, template: str = "list.html", **more: Any) -> Respo
             table = answer.table(for_people=True)
             rows = list(islice(table.rows, given.get("limit")))
     except TrackerError as error:
-        # With nothing given yet, what is missing is simply asked for.
-        g.error = error if request.args or not isinstance(error, UsageError) else None
+        # Until the form has been sent, what is missing is simply asked for.
+        needed = {name for name, each in asked.parameters.items() if each.is_required}
+        is_unsent = not request.args or error.field in needed - request.args.keys()
+        g.error = None if is_unsent and isinstance(error, UsageError) else error
         return render_template(template, asked=asked, **more), 400 if g.error else 200
     has_more = is_paged and len(rows) > ROWS_A_PAGE
     return render_template(

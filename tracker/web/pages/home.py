@@ -15,7 +15,10 @@ from tracker.web.wording import address
 # By heading, the commands that "More" leads to. The others are reached from these pages.
 _MENU = {
     "The league": ("results", "players", "versus", "ratings", "tournaments", "seasons"),
-    "Money": ("payments", "house", "winnings", "pay", "expense", "dues", "payouts", "deal"),
+    "Money": (
+        *("payments", "house", "charges", "winnings"),
+        *("pay", "expense", "dues", "payouts", "deal"),
+    ),
     "Matches": ("pairings", "matches", "match", "tournaments start"),
     "Hands": ("rounds", "hands", "stats", "wins"),
     "Enter and correct": (
