@@ -104,16 +104,9 @@ def _results(scope: Scope) -> list[list[Any]]:
 
 def _outing(own: Sequence[Any], played: Outing | None) -> Outing:
     first = own[0]
-    is_known = all(
-        row.winnings is not None and not (row.incomplete and None in (row.paid, row.prize))
-        for row in own
-    )
-    net = sum(row.winnings or 0 for row in own)
-    paid = None if any(row.paid is None for row in own) else sum(row.paid for row in own)
     prizes = [row.for_place for row in own if row.for_place is not None]
-    has_money = first.unit != money.MONEY or any(row.winnings is not None for row in own)
     is_award = first.key.startswith(AWARD)
-    return Outing(
+    outing = Outing(
         is_tournament=bool(first.is_tournament) or is_award,
         is_award=is_award,
         name=_name(first),
@@ -121,13 +114,24 @@ def _outing(own: Sequence[Any], played: Outing | None) -> Outing:
         room=(played and played.room) or _room(first.key),
         game=played and played.game,
         night_id=first.night_id,
-        unit=first.unit if has_money else None,
+        unit=first.unit,
         buy_in=first.paid if first.buy_in is None else first.buy_in,
-        paid=paid if is_known else None,
-        winnings=net if is_known else None,
-        known_part=0 if is_known else net,
         is_in_the_money=max(prizes) > 0 if prizes else None,
-        incomplete=is_known and any(row.incomplete for row in own),
+    )
+    return _with_money(outing, own)
+
+
+def _with_money(outing: Outing, own: Sequence[Any]) -> Outing:
+    """Add up the money of a player's entries."""
+    nets, paid = [row.winnings for row in own], [row.paid for row in own]
+    net = sum(filter(None, nets))
+    if set(nets) == {None} and outing.unit == money.MONEY:
+        return outing._replace(unit=None)
+    if None in nets or any(row.incomplete and None in (row.paid, row.prize) for row in own):
+        return outing._replace(known_part=net)
+    incomplete = any(row.incomplete for row in own)
+    return outing._replace(
+        paid=None if None in paid else sum(paid), winnings=net, incomplete=incomplete
     )
 
 
