@@ -131,7 +131,7 @@ class Sections(Targets, Web):
     def played(self) -> None:
         path = self.played_rounds(self.hands)
         commands = (
-            *("winnings", "stats Pluribus", "stats Pluribus --by position", "stats"),
+            *("winnings", "standings", "stats Pluribus", "stats Pluribus --by position", "stats"),
             *("hands --limit 10", "hands --cards AKs --showdown --limit 10"),
             *("hands --sort winnings --limit 10", "rounds --sort pot --limit 10"),
         )

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from tests.play.tables import hand, history
+from tracker.hands.stats import stats
+from tracker.store.database.opening import Store
+from tracker.transaction import running
 
 CASE = Path(__file__).parents[1] / "cases" / "player" / "duplicate"
 DECK = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
@@ -164,3 +167,16 @@ def test_the_view_has_an_all_ins_expected_winnings_once_they_are_worked_out(unlu
     assert unlucky.sql(query) == [("BB", 2, None), ("BB", 2, 1)]
     unlucky("stats")
     assert unlucky.sql(query) == [("BB", 2, 100), ("BB", 2, 1)]
+
+
+def test_a_member_learns_nothing_of_a_mucked_hand_from_expected_winnings(cli, write):
+    cli(
+        "import",
+        write("a.phh", hand(f"{ALL_IN}, p2 sm KsKd, p1 sm", (110, 110), cards="AsAh KsKd")),
+    )
+
+    def expected(*, public):
+        with running(Store(cli.location), stats, {"player": "Ada"}, public=public) as answer:
+            return [row.expected for row in answer]
+
+    assert [expected(public=each) for each in (True, False, True)] == [[-110], [100], [-110]]
