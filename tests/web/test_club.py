@@ -155,4 +155,4 @@ def test_a_link_that_fills_in_part_of_a_calculator_asks_for_the_rest(organiser):
 def test_two_quotes_take_a_night_out_of_its_season_as_the_form_says(organiser, club):
     club("record", "--tournament", "N", "--season", "S", "Ada", "Bo")
     organiser.post("/tournaments/edit", tournament="N", season='""')
-    assert club.column("season", "tournaments") == [""]
+    assert club.column("season", "tournaments", "--tournament", "N") == [""]
