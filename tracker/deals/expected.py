@@ -10,8 +10,7 @@ from tracker.operation import Option
 from tracker.selection.scope import Scope
 from tracker.store.all_ins import AT_STAKE
 from tracker.store.paging import batches
-from tracker.store.schema import hands, players, rounds, seats, tournaments
-from tracker.store.styles import SEATED
+from tracker.store.schema import hands, players, plays, rounds, seats, tournaments
 
 # An all-in before the flop has 1.7 million boards, so more than these are not worked out unasked.
 FEW_ALL_INS = 300
@@ -55,12 +54,14 @@ def all_in_luck(scope: Scope, *keys: ColumnElement[Any], wait: bool = False) -> 
         return AllInLuck([], pending)
     chosen = scope.rounds & scope.of_unit(rounds.c.unit)
     differs = seats.c.expected.is_distinct_from(hands.c.winnings)
+    # An outer join is dropped where no key needs it.
+    source = seats.join(hands).join(rounds).join(tournaments).outerjoin(plays)
+    source = source.outerjoin(players, players.c.id == hands.c.player_id)
     query = (
         select(
             *hands.c["round_id", "seat", "winnings"], seats.c.expected, rounds.c.big_blind, *keys
         )
-        .select_from(SEATED.join(tournaments).join(players, players.c.id == hands.c.player_id))
-        .where(rounds.c.id.in_(select(seats.c.round_id).where(AT_STAKE).correlate(None)))
+        .select_from(source)
         .where(chosen, scope.of_player(hands.c.player_id), AT_STAKE, differs)
     )
     rows = scope.connection.execute(query).all()
