@@ -179,3 +179,14 @@ def test_a_place_that_is_corrected_past_a_prize_says_that_the_prize_stays(sqlite
     edit = ("results", "edit", "Cy", "--tournament", "N", "--place")
     assert "--prize" not in sqlite_cli(*edit, 2).err
     assert "--prize" in sqlite_cli(*edit, 1).err
+
+
+def test_one_who_played_under_two_names_owes_dues_once_when_they_are_merged(sqlite_cli):
+    cash(sqlite_cli, 1, "Ada=1 Bo=-1 --paid")
+    cash(sqlite_cli, 2, "Ada=1 Bob=-1 --paid")
+    sqlite_cli("dues", "10")
+    sqlite_cli("players", "merge", "Bob", "Bo", "--yes")
+    assert sqlite_cli.column("amount", "payments") == ["10", "10"]
+    assert sqlite_cli.column("balance", "house") == ["20"]
+    sqlite_cli("undo", "--yes")
+    assert sqlite_cli.column("balance", "house") == ["30"]

@@ -99,11 +99,16 @@ def entered(scope: Scope, table: Table, house: House) -> list[Entered]:
         .outerjoin(payee, payee.c.id == own.payee_id)
         .order_by(own.id)
     )
-    found = []
+    found, owing_dues = [], set()
     for giver, taker, amount, tournament_id, has_play, time, *row in scope.connection.execute(
         listed
     ):
         unit, tournament, its_season, its_day, change_id, source_id, kind, why = row
+        if kind == "dues":
+            # One who was charged under two names, which were then merged, owes once.
+            if (source_id, giver) in owing_dues:
+                continue
+            owing_dues.add((source_id, giver))
         found.append(
             Entered(
                 debt=Debt(giver or house.party, taker or house.party, amount),
