@@ -33,6 +33,12 @@ HANDS = [
         " p1 sd {0}, p2 sd, d dh p1 3h, p1 cc, p2 cc, p1 sm 7s5s4h2s3h, p2 sm AsAhAdAc2h",
     ),
     (STUD, "d dh p1 {0}{1}2s, d dh p2 {2}{3}As, d dh p3 {4}{5}7s, p1 pb, p2 cbr 2, p3 f, p1 f"),
+    # Bo is all in and shows one card, and Cy shows none.
+    (
+        FLOP,
+        "d dh p1 AsAh, d dh p2 7s{0}, d dh p3 {1}{2}, p3 cbr 100, p1 cc, p2 cc, d db AdAc2s,"
+        " d db 2h, d db 2d, p1 sm AsAh, p2 sm 7s??, p3 sm ????",
+    ),
 ]
 HIDDEN = (["Ks", "Kh", "Qs", "Qh", "Js", "Jh"], ["9c", "8d", "Tc", "6d", "9d", "8c"])
 
@@ -94,9 +100,22 @@ def test_a_member_sees_the_cards_that_were_shown_down_or_dealt_face_up(cli, writ
         (2, "Ada"),
         (3, "Ada"),
         (3, "Bo"),
+        (5, "Ada"),
     ]
-    assert [row["round"] for row in member.client.get("/rounds.json?cards=AA").json] == [2, 3]
+    assert [row["round"] for row in member.client.get("/rounds.json?cards=AA").json] == [2, 3, 5]
     assert "A ♠" in member.get("/show?hand=4").words
+    assert "Bo shows 7S ??" in member.get("/show?hand=5").words
+
+
+@pytest.mark.parametrize("kind", ["html", "md", "txt"])
+def test_a_report_does_not_depend_on_a_hidden_card(tmp_path, write, kind):
+    reports = []
+    for at, hidden in enumerate(HIDDEN):
+        cli, file = Cli(tmp_path / f"{at}.db"), tmp_path / f"{at}.{kind}"
+        cli("import", write(f"{at}/club.phhs", history(hidden)))
+        cli("report", "--output", file)
+        reports.append(file.read_text(encoding="utf-8"))
+    assert reports[0] == reports[1]
 
 
 def shown_step(page):
@@ -123,7 +142,7 @@ def test_very_many_hands_are_listed_as_they_were_imported(played, member, monkey
     monkeypatch.setattr(hands, "_SORTED", 5)
     page = member.get("/rounds")
     assert "Filters imported" in page.words
-    assert re.findall(r"hand (\d)", page.words) == ["1", "2", "3", "4"]
+    assert re.findall(r"hand (\d)", page.words) == ["1", "2", "3", "4", "5"]
 
 
 @pytest.mark.parametrize("count", range(2, 11))

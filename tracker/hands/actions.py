@@ -54,7 +54,7 @@ def actions(tx: Transaction, hand: HandNumber, **filters: Unpack[HandFilters]) -
     """List one hand's actions, with the pot and the player's stack after each."""
     found = one_round(tx.scope(filters), hand)
     recorded, rows = found.recorded, []
-    for (street, seat, kind, chips, all_in, drawn), pot, stack, _ in steps_of(found):
+    for (street, seat, kind, chips, all_in, cards), pot, stack, _ in steps_of(found):
         seated = recorded.hands[seat]
         rows.append(
             Action(
@@ -66,7 +66,7 @@ def actions(tx: Transaction, hand: HandNumber, **filters: Unpack[HandFilters]) -
                 stack=amount(stack),
                 all_in=all_in,
                 position=recorded.play.seats[seat].position if recorded.play else None,
-                cards=(seated.cards if kind == SHOW else drawn) or None,
+                cards=cards or (seated.cards if kind == SHOW else "") or None,
                 board=board_on(recorded, street) or None,
                 unit=recorded.unit,
             )
@@ -122,17 +122,21 @@ def one_round(scope: Scope, wanted: int | str) -> WholeRound:
 
 
 def _as_the_table_saw(recorded: RecordedRound, shown: list[Shown]) -> RecordedRound:
-    """Hide all cards but those that were shown down or, in stud, dealt face up."""
+    """Hide all cards but those that were shown down, turned over or, in stud, dealt face up."""
     play = recorded.play
     is_stud = play is not None and games.game(play.game).stud
+    parts = {each.seat: each.cards for each in (play.actions if play else ()) if each.kind == SHOW}
     cards = [
-        seen.cards or (_face_up(own.cards) if is_stud else "")
-        for own, seen in zip(recorded.hands, shown, strict=True)
+        seen.cards or parts.get(seat) or (_face_up(own.cards) if is_stud else "")
+        for seat, (own, seen) in enumerate(zip(recorded.hands, shown, strict=True))
     ]
     if play:
         play = play._replace(
             seats=tuple(s._replace(cards=own) for s, own in zip(play.seats, cards, strict=True)),
-            actions=tuple(a._replace(cards=re.sub(r"[^ /]", "?", a.cards)) for a in play.actions),
+            actions=tuple(
+                a if a.kind == SHOW else a._replace(cards=re.sub(r"[^ /]", "?", a.cards))
+                for a in play.actions
+            ),
         )
     held = tuple(h._replace(cards=own) for h, own in zip(recorded.hands, cards, strict=True))
     return recorded._replace(hands=held, play=play)

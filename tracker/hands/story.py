@@ -257,7 +257,7 @@ class Narrator:
     def sentence(self, step: ActionStep) -> str:
         player, words, chips, *_ = self.action_cells(step)
         if step.action.kind == hand.SHOW:
-            chips = self.recorded.hands[step.action.seat].cards
+            chips = step.action.cards or self.recorded.hands[step.action.seat].cards
         return f"{player} {words} {chips}".rstrip() + (", all in" if step.action.all_in else "")
 
     def action_cells(self, step: ActionStep) -> tuple[str, ...]:

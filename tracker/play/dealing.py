@@ -91,6 +91,16 @@ class Dealing:
         # In a game that we do not know, cards may change in ways that we do not follow.
         return f"{cause}, but shows it" if self.game.rules and not self.game.draws else None
 
+    def part_seen(self, seat: int, shown: Cards) -> Cards:
+        """Give a hand with `??` for each card that is still face down, or nothing if none is."""
+        held = self.held[seat]
+        if self.game.stud:
+            shown += held[2:6]
+        else:
+            held += _HIDDEN * (self.game.hand_size - len(held))
+        seen = tuple([card if card in shown else UNKNOWN for card in held])
+        return seen if UNKNOWN in seen else ()
+
     def runs(self) -> tuple[str, ...]:
         """List each run of the board, whole. A file may give only where a later run differs."""
         if not self.boards:

@@ -53,7 +53,8 @@ class PlayedAction(NamedTuple):
     # The chips that it added to the pot, and so below zero for a returned bet.
     amount: int = 0
     all_in: bool = False
-    # Only of a draw: those thrown and those drawn, as `4H 2C/9D ??`. Empty for standing pat.
+    # Of a draw: those thrown and those drawn, as `4H 2C/9D ??`. Empty for standing pat.
+    # Of a show of less than the whole hand: what was seen of it, as `AS ??`.
     cards: str = ""
 
 

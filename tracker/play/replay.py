@@ -1,6 +1,6 @@
 """Replays a hand as a file tells it, and makes of it a round whose money balances."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -88,7 +88,7 @@ def _build_round(table: HandState) -> Replayed:
         ),
         button=telling.button,
         seats=seats,
-        actions=_actions(table),
+        actions=_actions(table, payout.won),
         dead_antes=table.dead_antes,
         added=table.betting.added,
     )
@@ -201,7 +201,7 @@ def _mark_cap(table: HandState) -> None:
                 actions[at] = actions[at]._replace(all_in=True)
 
 
-def _actions(table: HandState) -> tuple[PlayedAction, ...]:
+def _actions(table: HandState, won: Sequence[int]) -> tuple[PlayedAction, ...]:
     """List the actions, with each draw's cards, and then the showdown."""
     actions = table.actions
     if table.dealing.draws:
@@ -213,7 +213,18 @@ def _actions(table: HandState) -> tuple[PlayedAction, ...]:
     contested = folded.count(False) > 1
     if contested and table.telling.capped:
         _mark_cap(table)
+    street = hand.SHOWDOWN if contested else table.street_name
     for seat, kind in table.showdown.items():
-        if not folded[seat] and (contested or kind == hand.SHOW):
-            actions.append(action(hand.SHOWDOWN if contested else table.street_name, seat, kind))
+        if folded[seat] or not (contested or kind == hand.SHOW):
+            continue
+        if seat in table.may_have_mucked and not (contested and (won[seat] or _is_run_out(table))):
+            continue
+        part = table.part_shown.get(seat, ()) if kind == hand.SHOW else ()
+        actions.append(action(street, seat, kind, 0, False, " ".join(part)))
     return tuple(actions)
+
+
+def _is_run_out(table: HandState) -> bool:
+    """Say whether an all-in ended the betting with cards to come, which turns the hands face up."""
+    bets = [each for each in table.actions if each.amount > 0 or each.kind in hand.DECISIONS]
+    return any(each.all_in for each in bets) and bets[-1].street != table.street_name

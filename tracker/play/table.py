@@ -71,6 +71,10 @@ class HandState:
         self.showdown: dict[int, str] = {}
         self.mucked: list[int] = []
         self.tabled: set[int] = set()
+        # What was seen of each hand that was shown, and is empty once that is all of it.
+        self.part_shown: dict[int, Cards] = {}
+        # Those of `showdown` who may have mucked, for all that the file says.
+        self.may_have_mucked: set[int] = set()
         # For each verb from RETURN on, each seat's total.
         self.paid: dict[Verb, dict[int, int]] = {}
         self.doubts: list[str] = []
@@ -370,6 +374,18 @@ class HandState:
             self.showdown[seat] = hand.SHOW if held.count(UNKNOWN) < len(held) else hand.MUCK
             if UNKNOWN not in (cards or held):
                 self.tabled.add(seat)
+            self.may_have_mucked.discard(seat)
+            earlier = self.part_shown.get(seat)
+            is_whole = not cards or earlier == ()
+            seen = () if is_whole else self.dealing.part_seen(seat, (*cards, *(earlier or ())))
+            self.part_shown[seat] = seen
+
+    def _show_or_muck(self, seat: int, _: int, cards: Cards) -> None:
+        if seat in self.showdown:
+            self._see(seat, 0, cards)
+        else:
+            self._show(seat, 0, cards)
+            self.may_have_mucked.add(seat)
 
     def _muck(self, seat: int, _: int, cards: Cards) -> None:
         self._see(seat, 0, cards)
@@ -387,6 +403,7 @@ class HandState:
         Verb.SHOW: _show,
         Verb.MUCK: _muck,
         Verb.SEE: _see,
+        Verb.SHOW_OR_MUCK: _show_or_muck,
     }
 
 

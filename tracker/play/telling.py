@@ -62,6 +62,8 @@ class Verb(IntEnum):
     MUCK = auto()
     # Cards that the file gives away, though the player did not show them down.
     SEE = auto()
+    # A hand at a showdown, where the file gives shown and mucked cards alike.
+    SHOW_OR_MUCK = auto()
 
     # An uncalled bet. The replay gives it back whether or not the file says so.
     RETURN = auto()

@@ -56,6 +56,8 @@ def report(
         raise UsageError(f"{file} must end in {_KINDS}", field="output")
     # A workbook keeps a row for every anonymous seat, as CSV does.
     tx.for_people = format != "workbook"
+    # It is passed around, so it tells no more of the cards than a member may know.
+    tx.public = True
     scope = season_scope(tx, options)
     found = Report(scope, scoring, title=title, by=by, house=house, gaps=bool(gaps))
     with scope.watch("Reporting"), replacing(file) as draft:

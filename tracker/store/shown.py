@@ -21,13 +21,14 @@ from tracker.store.schema import hands, plays
 def shown_down(hand: FromClause = hands) -> ColumnElement[bool]:
     """Test whether the table saw a row of `hands`, or of an alias of it.
 
-    A hand that won unopposed does not count, as its player may have shown only one card of it.
+    A hand that won unopposed does not count, nor does one of which only a part was shown.
     """
     own, other, play = hand.c, hands.alias().c, plays.alias().c
     rival = exists().where(other.round_id == own.round_id, other.seat != own.seat, ~other.folded)
     actions = select(play.actions).where(play.round_id == own.round_id).correlate(hand)
     told = func.coalesce(actions.scalar_subquery(), "")
     showdown = f"[{STREETS.index(SHOWDOWN)},"
+    # A show of a part has its cards before the closing bracket, and so is not found.
     shows = told.contains(literal(showdown) + cast(own.seat, Text) + f",{KINDS.index(SHOW)}]")
     # Where a file does not say who showed, the winner of a showdown must have.
     won = func.coalesce(own.collected, 0) > 0

@@ -110,3 +110,25 @@ def test_a_currency_may_be_written_in_letters_before_each_amount():
 def test_a_limit_may_be_spelled_out(words, limit):
     play = played(edited(IPOKER, "Holdem NL", f"Holdem {words}")).play
     assert (play.game, play.limit) == ("holdem", limit)
+
+
+def lost_at_a_showdown(turn, won):
+    """Ann, whose file it is, bets on the turn, and Cy calls and wins."""
+    river = '<round no="4"><cards type="River" player="">S3</cards></round></game>'
+    return played(
+        edited(
+            IPOKER,
+            *('win="13,80€" bet="17€"', f'win="0€" bet="{7 + turn}€"'),
+            *('win="0€" bet="7€"', f'win="{won}€" bet="{7 + turn}€"'),
+            *('player="Cy">X X', 'player="Cy">SK CK'),
+            *('player="Cy" type="0" sum="0€"', f'player="Cy" type="3" sum="{turn}€"'),
+            *('sum="10€"', f'sum="{turn}€"', "</game>", river),
+        )
+    )
+
+
+@pytest.mark.parametrize(("turn", "won", "showed"), [(10, 34, ["Cy"]), (53, 120, ["Ann", "Cy"])])
+def test_a_losing_hand_counts_as_shown_only_if_an_all_in_turned_it_up(turn, won, showed):
+    hand = lost_at_a_showdown(turn, won)
+    shows = [each.seat for each in hand.play.actions if each.kind == "show"]
+    assert sorted(hand.hands[seat].player for seat in shows) == showed

@@ -164,3 +164,12 @@ def test_a_time_zone_of_five_letters_that_is_not_known_is_named():
 def test_a_split_game_is_known_however_it_is_spelled(split):
     text = edited(NEW_PARTYPOKER, "Texas Holdem", f"Omaha {split}", "Ah, Td", "Ah, Td, 3c, 4c")
     assert played(text).play.game == "omaha-hi-lo"
+
+
+@pytest.mark.parametrize("said", ["", "Cy doesn't show [ Ts, Js ]\n"])
+def test_cards_in_the_summary_are_no_proof_that_a_loser_showed(said):
+    text = edited(SHORT_DECK, "Cy shows [ Ts, Js ]\n", said)
+    hand = played(f"{text.rstrip()}\nCy balance $43, lost $17 [ Ts, Js ]\n")
+    assert "TS JS" in [each.cards for each in hand.hands]
+    shows = [each.seat for each in hand.play.actions if each.kind == "show"]
+    assert [hand.hands[seat].player for seat in shows] == ["Ann"]

@@ -251,8 +251,12 @@ def _showdown(recorded: RecordedRound, game: PlayedGame, live: Sequence[int]) ->
     hands, rules = recorded.hands, rule_set(game.rules)
     held = {seat: hands[seat].cards for seat in live}
     known = showdown(rules, held, recorded.boards)
-    gave_up = {each.seat for each in recorded.play.actions if each.kind == hand.MUCK}
-    mucked = [s for s in live if not hands[s].collected and (s in gave_up or s not in known)]
+    told = [each for each in recorded.play.actions if each.street == hand.SHOWDOWN]
+    # A loser whose whole hand was not seen must not be written as showing it.
+    tabled = known.keys() & {
+        each.seat for each in told if each.kind == hand.SHOW and not each.cards
+    }
+    mucked = [seat for seat in live if not hands[seat].collected and seat not in tabled]
     rivals = [seat for seat in live if seat not in mucked]
     if len(rivals) > 1 and set(rivals) - known.keys():
         raise Inexpressible("a showdown that is won with cards that are not known")

@@ -215,11 +215,11 @@ def _add_showdown(
     telling: Telling, held: dict[str, Cards], players: list[dict[str, str]], owner: str | None
 ) -> None:
     """Add who showed and who won. `owner` is the player whose file this is."""
-    # An opponent's cards are given only if they were shown.
+    # An opponent's cards are given only after a showdown, and nothing marks who showed.
     known = [player for player, cards in held.items() if cards and "??" not in cards]
     if set(known) - {owner}:
         for player in known:
-            telling.add(Verb.SHOW, player)
+            telling.add(Verb.SHOW_OR_MUCK, player)
     for each in players:
         if won := local_amount(each.get("win") or "0"):
             telling.add(Verb.COLLECT, each["name"], won)

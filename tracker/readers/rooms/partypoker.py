@@ -256,4 +256,4 @@ def _follow_summary(telling: Telling, text: str) -> None:
             telling.moves[at] = Verb.COLLECT, who, chips - prices.get(who, 0), cards, line
         elif verb is Verb.SEE:
             # The summary gives the cards of those who reached a showdown.
-            telling.moves[at] = Verb.SHOW, who, 0, cards, line
+            telling.moves[at] = Verb.SHOW_OR_MUCK, who, 0, cards, line
