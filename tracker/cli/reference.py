@@ -25,7 +25,7 @@ for wrong usage.
 _SHARED = {
     "filters": ("hands", "--tournament --season --since --until --player --unit"),
     "hand filters": ("hands", "--game --stakes --room"),
-    "search": ("hands", "--sort --cards --showdown"),
+    "search": ("hands", "--sort --cards --showdown --position"),
     "paging": ("hands", "--limit --offset"),
     "format": ("hands", "--format"),
     "scoring": ("standings", "--scoring --best --knockout --attendance --tie-breaks"),
