@@ -8,7 +8,7 @@ from tracker.messages import Flag, Message
 from tracker.names import counted
 from tracker.operation import Option
 from tracker.selection.scope import Scope
-from tracker.store.all_ins import AT_STAKE
+from tracker.store.all_ins import AT_STAKE, is_seat_of
 from tracker.store.paging import batches
 from tracker.store.schema import hands, players, plays, rounds, seats, tournaments
 
@@ -62,7 +62,7 @@ def all_in_luck(scope: Scope, *keys: ColumnElement[Any], wait: bool = False) -> 
             *hands.c["round_id", "seat", "winnings"], seats.c.expected, rounds.c.big_blind, *keys
         )
         .select_from(source)
-        .where(chosen, scope.of_player(hands.c.player_id), AT_STAKE, differs)
+        .where(chosen, is_seat_of(scope.player_id), AT_STAKE, differs)
     )
     rows = scope.connection.execute(query).all()
     # What is new is not stored yet, and what is stored may be more than a member is told.

@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, literal_column, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    exists,
+    literal_column,
+    select,
+    true,
+    update,
+)
 
 from tracker.errors import TrackerError
 from tracker.play.hand import RecordedRound
@@ -20,6 +29,15 @@ AT_STAKE = seats.c.style.bitwise_and(literal_column(str(ALL_IN_SHOWDOWN))) != li
 _PAGE = 500
 
 
+def is_seat_of(player_id: int | None) -> ColumnElement[bool]:
+    """Test whether a row of `seats` is this player's, if one is given."""
+    # Given a join, SQLite would read every hand and pass over the index of all-ins.
+    own = hands.alias().c
+    its = own.round_id == seats.c.round_id, own.seat == seats.c.seat
+    holder = select(own.player_id).where(*its).correlate(seats).scalar_subquery()
+    return true() if player_id is None else holder == player_id
+
+
 class AllIns:
     """Works out expected winnings for one query. `keep` stores them once the query is over.
 
@@ -34,8 +52,7 @@ class AllIns:
     def pending(self, chosen: ColumnElement[bool], player_id: int | None) -> list[int]:
         """List the rounds that are yet to be worked out. `chosen` may name `tournaments`."""
         unknown = select(seats.c.round_id).where(AT_STAKE, seats.c.expected.is_(None))
-        if player_id is not None:
-            unknown = unknown.join(hands).where(hands.c.player_id == player_id)
+        unknown = unknown.where(is_seat_of(player_id))
         query = select(rounds.c.id).join(tournaments).where(rounds.c.id.in_(unknown), chosen)
         return sorted(set(self.connection.scalars(query)) - self._new.keys())
 
