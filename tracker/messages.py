@@ -64,6 +64,8 @@ class Topic(Enum):
     CAPTION = auto()
     PLAN_MAY_BE_SHORTER = auto()
     NOTHING_TO_PAY = auto()
+    # Some hands have no actions, or no winnings of their own, to work anything out from.
+    HANDS_UNUSED = auto()
     # The kinds of note that an import may have for each of many files, hands or nights.
     LEFT_OUT = auto()
     FILE_PASSED_OVER = auto()
@@ -134,6 +136,15 @@ def topic_of(note: str) -> Topic:
 
 def facts_of(note: str) -> dict[str, Any]:
     return note.facts if isinstance(note, Message) else {}
+
+
+def advised(finding: str, *advice: Part, topic: Topic = Topic.OTHER) -> Message:
+    """Follow a finding with what to do about it, which `without_advice` takes off again."""
+    return Message(finding, " ", *advice, topic=topic, finding=finding)
+
+
+def without_advice(note: str) -> str:
+    return str(facts_of(note).get("finding", note))
 
 
 def joined(separator: str, parts: Iterable[Part]) -> Message:

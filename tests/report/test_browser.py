@@ -120,6 +120,41 @@ def test_a_search_finds_each_unit_of_a_player_and_opens_their_section(visit, sql
     assert page.locator("#player-30 dl").is_visible()
 
 
+def test_a_phone_finds_names_as_typed_sorts_every_table_and_is_told_what_scrolls(
+    visit, sqlite_cli, write
+):
+    names = ["O'Brien", "Søren", "Łukasz", *(f"Guest {n}" for n in range(29))]
+    nights = sheet(names, names[:3]).replace('03-02,"Łukasz",3,$10', '03-02,"Łukasz",3,?')
+    sqlite_cli("import", write("a.csv", nights))
+    sqlite_cli("tournaments", "start", "Cup", *names[:8], "--system", "knockout")
+    page = visit(**PHONE)
+    assert page.locator("#standings sup").count() == 1
+    for typed, name in {"o’brien": "O'Brien", "soren": "Søren", "lukasz": "Łukasz"}.items():
+        page.fill("[type=search]", typed)
+        assert page.locator("nav li bdi").all_inner_texts() == [name]
+    page.fill("[type=search]", "guest 28")
+    assert page.inner_text("nav li small") == "1 point · #32"
+    page.fill("[type=search]", "†")
+    assert not page.locator("nav li a").count()
+
+    for table in (page.locator(f"#{each} table").first for each in ("ratings", "results")):
+        table.locator("[data-column=player]").click()
+        assert table.locator("tbody a").all_inner_texts()[-2:] == ["O'Brien", "Søren"]
+    assert "provisional" in page.inner_text("#ratings tbody")
+    assert "?" not in page.inner_text("#ratings")
+
+    hidden = """frames => frames.map(frame => [
+        frame.closest("section").id,
+        frame.scrollHeight > frame.clientHeight + 1 || frame.scrollWidth > frame.clientWidth + 1,
+        getComputedStyle(frame, "::before").content.includes("scroll")])"""
+    frames = page.locator(".scroll:visible").evaluate_all(hidden)
+    assert all(hides == says for _, hides, says in frames)
+    assert {section for section, hides, _ in frames if hides} == {"standings", "ratings", "versus"}
+    drawn = page.locator("#progress .narrow").first
+    assert drawn.locator("text", has_text="Guest").count() == 5
+    assert "first 8 of 32" in drawn.inner_text()
+
+
 def test_there_is_a_way_back_from_a_player_and_the_focus_follows(visit, club):
     page = visit(**PHONE)
     page.click("#standings >> text=Carl Anderson")

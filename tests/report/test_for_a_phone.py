@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from matplotlib.image import imread
 
 from tests.play import EXAMPLES, sheet
@@ -36,13 +37,17 @@ def test_a_recap_is_the_last_night_the_table_and_the_debts(cli, write):
     ]
 
 
-def test_a_recap_of_a_crowd_keeps_to_40_by_40_and_says_what_it_cuts(sqlite_cli, write):
+def test_a_recap_of_a_crowd_keeps_to_40_by_40_before_its_debts_and_says_what_it_cuts(
+    sqlite_cli, write
+):
     nights = sheet(CROWD, CROWD[::-1], CROWD[7:]).replace("$10,", "$1000000.25,")
     sqlite_cli("import", write("a.csv", nights))
     lines = report(
         sqlite_cli, "txt", "--gaps", "house", "--title", "A long title " * 5
     ).splitlines()
-    assert max(map(width, lines)) <= 40 and len(lines) == 40
+    # The debts come on top, with their heading and the gap before it.
+    debts = 2 + len(sqlite_cli.rows("payments", "--gaps", "house"))
+    assert max(map(width, lines)) <= 40 and len(lines) - debts == 40
     start = lines.index("Standings (points, winnings in USD)") + 1
     *rows, rest = lines[start : lines.index("", start)]
     assert rest == f"and {len(CROWD) - len(rows)} more"
@@ -70,6 +75,8 @@ def test_a_picture_has_the_standings(sqlite_cli, write, monkeypatch):
         (own,) = (box for text, box in texts if text == name)
         row = [text for text, box in texts if box.y0 < (own.y0 + own.y1) / 2 < box.y1]
         assert " ".join(row).startswith(figures)
+    above, under = (dict(texts)[each] for each in ("WINNINGS", "USD"))
+    assert above.x1 == pytest.approx(under.x1, abs=2) and under.y1 < above.y1
     assert imread(Path("table.png")).shape[1] == 1080
     sqlite_cli("report", "--output", "again.png", "--scoring", "9,5,1")
     assert Path("again.png").read_bytes() == Path("table.png").read_bytes()

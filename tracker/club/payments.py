@@ -28,7 +28,7 @@ from tracker.deals.totals import Total, units, unsorted_totals
 from tracker.errors import TrackerError, about, unknown
 from tracker.league.debts import HOUSE, OpenAccount, Owed, balances_cleared, still_owed
 from tracker.league.payments import SEARCHED, Debt, through
-from tracker.messages import Command, Flag, Message, Topic, joined
+from tracker.messages import Command, Flag, Message, Topic, advised, joined
 from tracker.names import counted, some
 from tracker.operation import Option, query
 from tracker.render.table import Column
@@ -447,13 +447,20 @@ def _beyond(unit: str, owed: Owed, others: Sequence[Entered], house: House) -> l
     parties = {party for each in owed.payments for party in each[:2]}
     if count := sum(not parties.isdisjoint(each.debt[:2]) for each in others):
         notes.append(
-            f"Not counted here: {counted(count, 'payment')} of these players, for other nights or"
-            " a whole season. " + everything
+            advised(
+                f"Not counted here: {counted(count, 'payment')} of these players, for other nights"
+                " or a whole season.",
+                everything,
+            )
         )
     if owed.unplanned:
         payer, payee, *_ = house.shown(last := owed.unplanned[-1], unit)
         notes.append(
-            f"{payer} paid {payee} {money.shown(last.amount, unit)}, which this plan did not call"
-            " for. If that was for other nights too, " + everything
+            advised(
+                f"{payer} paid {payee} {money.shown(last.amount, unit)}, which this plan did not"
+                " call for.",
+                "If that was for other nights too, ",
+                everything,
+            )
         )
     return notes

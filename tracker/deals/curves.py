@@ -77,10 +77,12 @@ class PlayedCurves:
         self.scope = scope
         self._curves = {name: Curves(roster) for name in LINES}
         self.roster = roster
-        # The players whose expected winnings differ.
-        self._lucky: set[int] = set()
+        # The places on the roster of the players whose expected winnings differ.
+        self.lucky: set[int] = set()
+        # Each player's expected winnings. The last place takes those who are not on the roster.
+        self.expected = np.zeros(len(roster) + 1, np.int64)
 
-    def add(self, page: Page) -> None:
+    def add(self, page: Page, *, in_blinds: bool = False) -> None:
         shown = {
             (page.recorded[each.round_id], each.player_id): each.expected
             for each in showdowns(self.scope, list(page.recorded))
@@ -91,11 +93,12 @@ class PlayedCurves:
         for at, key in zip(near.tolist(), keys, strict=True):
             if key in shown:
                 expected[at], at_showdown[at] = shown[key], True
-        self._lucky.update(self.roster.index(page.player[expected != page.winnings]).tolist())
+        self.lucky.update(self.roster.index(page.player[expected != page.winnings]).tolist())
+        np.add.at(self.expected, self.roster.index(page.player), expected)
         played = page.winnings * bool(page.recorded)
         gains = (expected, played * at_showdown, played * ~at_showdown)
         for curves, gain in zip(self._curves.values(), gains, strict=True):
-            curves.add(page.step, page.player, gain)
+            curves.add(page.step, page.player, big_blinds(page, gain) if in_blinds else gain)
 
     def added_to(self, chart: Chart, names: Sequence[str], steps: int) -> Chart:
         """A chart of one player gains all three lines, and one of several their expected ones."""
@@ -103,8 +106,17 @@ class PlayedCurves:
         if len(chart.lines) == 1:
             more = [own._replace(player=name.replace("_", "-")) for name, (own,) in lines.items()]
             return chart._replace(lines=[*chart.lines, *more])
-        lucky = {names[at] for at in self._lucky if at >= 0}
+        lucky = {names[at] for at in self.lucky if at >= 0}
         return chart._replace(expected=[each for each in lines["expected"] if each.player in lucky])
+
+
+def big_blinds(page: Page, gains: Ints) -> Ints:
+    """Turn a page's gains into hundredths of a big blind. A round that has none gains nothing."""
+    seats = page.seats
+    if not seats.big_blind.any():
+        return np.zeros_like(gains)
+    blind = seats.big_blind[np.searchsorted(seats.contest, page.step)]
+    return np.where(blind > 0, np.rint(gains / np.maximum(blind, 1) * 100), 0).astype(np.int64)
 
 
 def step_name(scan: Scan) -> str:

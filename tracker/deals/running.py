@@ -25,7 +25,7 @@ from sqlalchemy import (
 from tracker.answer import Answer
 from tracker.deals.streams import WHEN, in_pages
 from tracker.deals.totals import cautions
-from tracker.messages import Flag, Message
+from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.operation import Limit, Offset, query
 from tracker.render.table import Column, amount
@@ -38,7 +38,7 @@ from tracker.transaction import Transaction
 
 # The running totals beside the winnings.
 LINES = ("expected", "showdown", "non_showdown")
-AS_THEY_FELL = "Luck is not taken out of"
+_AS_THEY_FELL = "Luck is not taken out of"
 
 _amount = lru_cache(maxsize=4096)(amount)
 
@@ -147,16 +147,17 @@ def line_cautions(scope: Scope) -> list[str]:
     covered = select(func.count(rounds.c.id.distinct())).join_from(rounds, hands).join(tournaments)
     covered = covered.where(rounds.c.id.in_(scope.in_ledgers), scope.rounds)
     covered = covered.where(scope.of_unit(rounds.c.unit), scope.of_player(hands.c.player_id))
-    notes = cautions(scope, AS_THEY_FELL)
+    notes = cautions(scope, _AS_THEY_FELL)
     if count := scope.connection.scalar(covered):
         notes.append(
             Message(
-                f"{AS_THEY_FELL} {counted(count, 'hand')} whose money is taken from a ledger.",
+                f"{_AS_THEY_FELL} {counted(count, 'hand')} whose money is taken from a ledger.",
                 " With ",
                 Flag("game"),
                 " or ",
                 Flag("stakes"),
                 ", the hands count in the ledger's place.",
+                topic=Topic.HANDS_UNUSED,
             )
         )
     return notes

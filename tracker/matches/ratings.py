@@ -11,6 +11,7 @@ from sqlalchemy import false, select, true
 from tracker.answer import Answer
 from tracker.deals.totals import by_name
 from tracker.league.ratings import SURE_DEVIATION, SURE_GAMES, Contest, Ratings
+from tracker.messages import Message, Topic
 from tracker.names import counted
 from tracker.operation import Limit, Option, query
 from tracker.render.table import Column, Table, places
@@ -176,7 +177,7 @@ def _answer(
     if for_people and any(row.provisional for row in found):
         why = f"its deviation is over {SURE_DEVIATION}"
         why = why if rated.ratings.method.has_deviation else f"fewer than {SURE_GAMES} games"
-        notes.append(f"? marks a rating that rests on little: {why}.")
+        notes.append(Message(f"? marks a rating that rests on little: {why}.", topic=Topic.CAPTION))
     if_empty = None if found else scope.why_nothing()
     return Answer(Rating, found, notes, if_empty, for_people=_mark_provisional)
 

@@ -18,7 +18,7 @@ from matplotlib.ticker import MaxNLocator
 
 from tracker import money
 from tracker.names import some
-from tracker.render.lines import Chart, Line
+from tracker.render.lines import FIRST_NAMED, Chart, Line
 from tracker.render.shortening import shortened
 from tracker.render.text import in_order, printable, width
 
@@ -28,8 +28,6 @@ INK, MUTED, RULE, FAINT = "#17211d", "#5d6a64", "#e1e6e2", "#b9c2bd"
 _VARIABLES = {colour: f"--line{at}" for at, colour in enumerate(COLOURS)}
 _VARIABLES |= {INK: "--ink", MUTED: "--muted", RULE: "--rule", FAINT: "--faint"}
 
-# Up to ALL_NAMED lines are all named. Of more, the first few are, and the rest are grey.
-ALL_NAMED, FIRST_NAMED = 16, 8
 _DASHES: list[Any] = ["solid", (0, (4, 1.5))]
 
 _FONT = "DejaVu Sans"
@@ -52,13 +50,15 @@ class Size(NamedTuple):
     font: int
     longest_name: int
     ticks: int
+    # Up to so many lines are all named. Of more, the first few are, and the rest are grey.
+    all_named: int
 
 
-WIDE, NARROW = Size(960, 420, 13, 22, 8), Size(340, 340, 11, 13, 4)
+WIDE, NARROW = Size(960, 420, 13, 22, 8, 16), Size(340, 340, 11, 13, 4, 10)
 
 
-def named(chart: Chart) -> list[Line]:
-    return chart.lines if len(chart.lines) <= ALL_NAMED else chart.lines[:FIRST_NAMED]
+def named(chart: Chart, size: Size = WIDE) -> list[Line]:
+    return chart.lines if len(chart.lines) <= size.all_named else chart.lines[:FIRST_NAMED]
 
 
 def title(chart: Chart) -> str:
@@ -110,6 +110,9 @@ def fonts_for(words: Sequence[str]) -> tuple[list[str], str | None]:
 
 def inline(chart: Chart, size: Size) -> str:
     """Draw an `<svg>` element that takes its colours and font from the page."""
+    if size == NARROW:
+        # On a phone, grey lines would only hide the others.
+        chart = chart._replace(lines=named(chart, size))
     with own_settings():
         figure = Figure(figsize=(size.width / 72, size.height / 72), frameon=False)
         _draw(figure, chart, size, 0, 0)

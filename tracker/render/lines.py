@@ -10,6 +10,8 @@ Ints = NDArray[np.int64]
 
 BLOCKS, PLAIN = "▁▂▃▄▅▆▇█", "_.-~^"
 WIDTH = 24
+# Of too many lines to name, a chart names so many.
+FIRST_NAMED = 8
 
 
 class Line(NamedTuple):

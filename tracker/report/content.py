@@ -9,10 +9,10 @@ from typing import TypeVar, cast
 
 from sqlalchemy import Select, func, select
 
-from tracker import money, names
+from tracker import names
 from tracker.club.corrections import Amendment, amendments
 from tracker.club.transfers import Transfer
-from tracker.deals.running import AS_THEY_FELL, has_histories, line_cautions
+from tracker.deals.running import has_histories, line_cautions
 from tracker.deals.scan import PAGE, in_playing_order
 from tracker.deals.totals import totals
 from tracker.errors import TrackerError
@@ -20,12 +20,12 @@ from tracker.hands.stats import Style, playing_styles
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.matches import matches
 from tracker.matches.versus import Meeting
-from tracker.messages import joined
+from tracker.messages import Topic, joined, topic_of
 from tracker.readers import FORMATS
-from tracker.render.lines import Chart, Line
+from tracker.render.lines import FIRST_NAMED, Chart, Line
 from tracker.render.table import Table
 from tracker.report import tallies
-from tracker.report.dues import Dues, dues, earlier_debts
+from tracker.report.dues import Dues, charged_units, dues, earlier_debts
 from tracker.report.events import Profile, ReportedTournament, events, profiles
 from tracker.report.matchplay import Matchplay, RatingHistory, matchplay, rating_history
 from tracker.report.tallies import (
@@ -35,6 +35,7 @@ from tracker.report.tallies import (
     Extremes,
     Form,
     Mark,
+    Opponents,
     ScanTally,
     Strongest,
     StrongHand,
@@ -53,7 +54,7 @@ T = TypeVar("T", bound=ScanTally)
 # Playing style is shown for the players with the most hands.
 STYLED = 50
 # The most hands that a quick report reads, for the players' form.
-_QUICK_HANDS = 5000
+QUICK_HANDS = 5000
 
 
 class NothingToReport(TrackerError):
@@ -83,7 +84,12 @@ class Report:
         found = rank_players(scope, by, scoring, min_nights=min_nights)
         if not found.rows:
             raise NothingToReport(joined(" ", [scope.why_nothing(), *scope.cautions()]))
-        # The part in the unit that `standings` shows.
+        # The unit that it leads with, where that is not the one that `standings` shows.
+        self.chosen_unit = None
+        if (unit := _most_played(scope, found)) != found.rows[0].unit:
+            narrowed = scope.narrowed(unit=unit)
+            if (other := rank_players(narrowed, by, scoring, min_nights=min_nights)).rows:
+                scope, found, self.chosen_unit = narrowed, other, unit
         self.main = UnitReport(self, scope, found)
         self._parts = {self.main.unit: self.main}
 
@@ -114,6 +120,21 @@ class Report:
         if league or not found.points.scored:
             found = found._replace(points=found.points._replace(notes=[]))
         return UnitReport(self, scope, found, league)
+
+    @cached_property
+    def other_dues(self) -> dict[str, Dues]:
+        """The money of the units that have no part, as they were only spent and not played for."""
+        return {
+            unit: dues(self.scope.narrowed(unit=unit), (), self.house, gaps=self.gaps)
+            for unit in charged_units(self.scope, self.house)
+            if unit not in self.units
+        }
+
+    @cached_property
+    def dues(self) -> dict[str, Dues]:
+        """The money of each unit in which anything can be owed."""
+        every = {part.unit: part.dues for part in self.parts} | self.other_dues
+        return {unit: own for unit, own in every.items() if own.apply}
 
     @cached_property
     def earlier_debts(self) -> dict[str, list[Transfer]]:
@@ -249,7 +270,7 @@ class UnitReport:
     def _is_too_long(self) -> bool:
         totals = self.standings.totals.values()
         hands = sum(total.rounds - total.matches for total in totals)
-        return self.report.is_quick and hands > _QUICK_HANDS
+        return self.report.is_quick and hands > QUICK_HANDS
 
     @cached_property
     def round_word(self) -> str:
@@ -272,7 +293,7 @@ class UnitReport:
 
     @cached_property
     def dues(self) -> Dues:
-        return dues(self._in_unit, self.standings, self.report.house, gaps=self.report.gaps)
+        return dues(self._in_unit, self.standings.notes, self.report.house, gaps=self.report.gaps)
 
     @cached_property
     def form(self) -> dict[str, list[Mark]]:
@@ -296,6 +317,15 @@ class UnitReport:
         return self._tally(Crosstable).meetings()
 
     @cached_property
+    def opponents(self) -> dict[str, list[Meeting]]:
+        """Each player's records, from the opponent whom they met most."""
+        found = defaultdict(list)
+        every = self.meetings if self.subject.is_all_crossed else self._tally(Opponents).meetings()
+        for meeting in sorted(every, key=lambda each: -each.record.met):
+            found[meeting.player].append(meeting)
+        return dict(found)
+
+    @cached_property
     def _plain_charts(self) -> list[Chart]:
         """The charts that have anything to show, from that of the table's order."""
         found, charts = self.standings, [self._tally(WinningsLines).chart()]
@@ -306,17 +336,21 @@ class UnitReport:
 
     @cached_property
     def charts(self) -> list[Chart]:
-        """The charts, with expected winnings where hands were played."""
-        return [
-            self._tally(ExpectedLines).added_to(chart) if chart.unit else chart
-            for chart in self._plain_charts
-        ]
+        """The charts, with expected winnings where hands were played, and the regulars first."""
+        found, regulars = [], set(self.subject.regulars(FIRST_NAMED))
+        for chart in self._plain_charts:
+            if chart.unit:
+                chart = self._tally(ExpectedLines).added_to(self._tally(WinningsLines).compared())
+            lines = sorted(chart.lines, key=lambda line: line.player not in regulars)
+            found.append(chart._replace(lines=lines) if lines[FIRST_NAMED:] else chart)
+        return found
 
     @cached_property
     def chart_notes(self) -> list[str]:
         if not self.subject.has_played_hands:
             return []
-        return [note for note in line_cautions(self._in_unit) if note.startswith(AS_THEY_FELL)]
+        notes = (note for note in line_cautions(self._in_unit) if note not in self.report.notes)
+        return [note for note in notes if topic_of(note) is Topic.HANDS_UNUSED]
 
     @cached_property
     def lines(self) -> dict[str, Line]:
@@ -326,8 +360,7 @@ class UnitReport:
     @cached_property
     def expected(self) -> dict[str, Decimal]:
         """Winnings with the luck of all-ins taken out, where that changes them."""
-        lines = (line for chart in self.charts for line in chart.expected)
-        return {line.player: money.decimal(int(line.totals[-1])) for line in lines}
+        return self._tally(ExpectedLines).by_player() if self.subject.has_played_hands else {}
 
     @cached_property
     def extremes(self) -> dict[str, tuple[Decimal | None, Decimal | None]]:
@@ -352,6 +385,18 @@ class UnitReport:
         if not self.subject.has_played_hands:
             return []
         return [note for note in self._in_unit.cautions(LEFT_OUT) if note not in self.report.notes]
+
+
+def _most_played(scope: Scope, found: Standings) -> str:
+    """Choose the unit with the most rounds, unless the table is of nights, which count for more."""
+    unit = found.rows[0].unit
+    has_nights = found.points.scored or any(total.results for total in found.totals.values())
+    if scope.unit or has_nights or not found.units[1:]:
+        return unit
+    played = Counter({unit: 0})
+    for total in totals(scope):
+        played[total.unit] += total.rounds - total.matches
+    return played.most_common(1)[0][0]
 
 
 def season_words(season: str) -> str:

@@ -1,7 +1,9 @@
 """The money of one unit: what is still owed, what has been paid, and what the house has."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,7 +16,6 @@ from tracker.club.payments import Treasury, Unpayable
 from tracker.club.transfers import Transfer, selected, whole_payments
 from tracker.messages import Topic, topic_of
 from tracker.selection.scope import Scope, Selection
-from tracker.standings.standings import Standings
 from tracker.store import schema
 
 # The columns of a payment.
@@ -34,12 +35,12 @@ class Dues(NamedTuple):
     charges: Sequence[Charge] = ()
 
 
-def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) -> Dues:
-    """Gather one unit's payments and takings, as `payments` and `house` give them."""
+def dues(scope: Scope, told: Sequence[str], house_name: str | None, *, gaps: bool) -> Dues:
+    """Gather the payments and takings of the scope's unit, without the notes that are `told`."""
     treasury = Treasury(scope, house_name, gaps="house" if gaps else None)
-    if not _is_owed(treasury, found.rows[0].unit):
+    if not _is_owed(treasury, str(scope.unit)):
         return Dues()
-    house, said = treasury.house, {*scope.cautions(), *found.notes}
+    house, said = treasury.house, {*scope.cautions(), *told}
     taken, house_notes = takings(treasury.scope, gaps=gaps)
     known = Dues(
         apply=True,
@@ -63,6 +64,20 @@ def dues(scope: Scope, found: Standings, house_name: str | None, *, gaps: bool) 
         if each not in said and topic_of(each) is not Topic.PLAN_MAY_BE_SHORTER
     ]
     return known._replace(owed=owed, notes=notes if owed else [])
+
+
+def added_up(payments: Iterable[Transfer]) -> list[Transfer]:
+    """Add up what each player has paid to each other in each unit."""
+    sums: dict[tuple[str, str, str], Decimal] = defaultdict(Decimal)
+    for payer, payee, amount, unit in payments:
+        sums[payer, payee, unit] += amount
+    return [Transfer(payer, payee, amount, unit) for (payer, payee, unit), amount in sums.items()]
+
+
+def charged_units(scope: Scope, house_name: str | None) -> list[str]:
+    """List the units of the selection's expenses and dues, which nobody need have played for."""
+    charged = Treasury(scope, house_name).charged
+    return [unit for unit in dict.fromkeys(e.unit for e in charged) if scope.unit in (None, unit)]
 
 
 def earlier_debts(scope: Scope, house_name: str | None, *, gaps: bool) -> dict[str, list[Transfer]]:

@@ -1,5 +1,6 @@
 """What the page draws, worked out so that its templates only lay it out."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -14,8 +15,9 @@ from tracker.render.formats import ShownColumn
 from tracker.render.lines import Chart, Line
 from tracker.report import sentences
 from tracker.report.content import Report, UnitReport
+from tracker.report.dues import added_up
 from tracker.report.events import Profile
-from tracker.report.tallies import CROSSED
+from tracker.report.tallies import BIG_BLINDS, CROSSED
 from tracker.standings import luck
 from tracker.standings.standings import Standing
 
@@ -85,12 +87,13 @@ def main_figure(by: str, row: Standing) -> tuple[str, str]:
     return sentences.signed(row.winnings) or "–", "" if row.unit == money.MONEY else row.unit
 
 
-def counts(report: Report, part: UnitReport) -> str:
+def counts(report: Report, part: UnitReport, *, is_one: bool = False) -> str:
     """Say what the main figure of a table counts, for the search."""
     by = part.standings.by
     if by == "winnings":
         return part.unit if report.units[1:] or part.unit != money.MONEY else ""
-    return f"{by}, {part.unit}" if report.units[1:] and by == "wins" else by
+    noun = by.removesuffix("s") if is_one else by
+    return f"{noun}, {part.unit}" if report.units[1:] and by == "wins" else noun
 
 
 def points_breakdown(part: UnitReport, profile: Profile) -> Iterator[tuple[str, list[str]]]:
@@ -111,12 +114,36 @@ def points_breakdown(part: UnitReport, profile: Profile) -> Iterator[tuple[str, 
         yield "Adjusted", adjusted
 
 
-def debts(part: UnitReport) -> dict[str, dict[str, list[tuple[str, Decimal]]]]:
-    """List by player whom they pay and whom they get money from."""
-    found: dict[str, dict[str, list[tuple[str, Decimal]]]] = {}
-    for payer, payee, amount, _ in part.dues.owed:
-        found.setdefault(payer, {}).setdefault("Pays", []).append((payee, amount))
-        found.setdefault(payee, {}).setdefault("Gets", []).append((payer, amount))
+class Item(NamedTuple):
+    """An amount that passes between a player and someone else."""
+
+    other: str
+    amount: Decimal
+    unit: str
+    # The earlier season that it is owed from.
+    season: str = ""
+
+
+def accounts(report: Report) -> dict[str, dict[str, list[Item]]]:
+    """List by player, under headings, what is owed and what has been paid, in every unit."""
+    found: dict[str, dict[str, list[Item]]] = defaultdict(lambda: defaultdict(list))
+    owed = {"": [debt for dues in report.dues.values() for debt in dues.owed]}
+    for season, debts in (owed | report.earlier_debts).items():
+        for payer, payee, amount, unit in debts:
+            found[payer]["Pays"].append(Item(payee, amount, unit, season))
+            found[payee]["Gets"].append(Item(payer, amount, unit, season))
+    for payer, payee, amount, unit in added_up(e for own in report.dues.values() for e in own.paid):
+        found[payer]["Has paid"].append(Item(payee, amount, unit))
+        found[payee]["Has had"].append(Item(payer, amount, unit))
+    return found
+
+
+def cups(report: Report) -> dict[str, list[tuple[int, str]]]:
+    """List by player the brackets that they are in, each with its number on the page."""
+    found = defaultdict(list)
+    for number, draw in enumerate(report.matchplay.draws, start=1):
+        for player in draw.names:
+            found[player].append((number, draw.name))
     return found
 
 
@@ -131,7 +158,16 @@ def chart_words(part: UnitReport, chart: Chart) -> str:
     if chart.unit is None:
         return "A dropped night adds nothing." * any(each.dropped for each in part.profiles)
     has_expected = chart.expected or len(chart.lines) > len(part.profiles)
-    return "Expected is what was won with the luck of all-ins taken out." * bool(has_expected)
+    words = []
+    if chart.unit == BIG_BLINDS:
+        words.append(f"The stakes differ, so this is in big blinds, and the table in {part.unit}.")
+        if any(
+            each.blinded < each.rounds - each.matches for each in part.standings.totals.values()
+        ):
+            words.append("A hand that has no big blind adds nothing.")
+    if has_expected:
+        words.append("Expected is what was won with the luck of all-ins taken out.")
+    return " ".join(words)
 
 
 class Bar(NamedTuple):
@@ -163,7 +199,7 @@ def forests(part: UnitReport) -> list[Forest]:
     """Plot the first players' win rates and winnings, each on a scale of its own."""
     if (name := money_rate(part)) is None:
         return []
-    players = part.subject.featured[:CROSSED]
+    players = part.subject.regulars(CROSSED)
     found = []
     for title, field in (
         (f"{standings_heading(part, 'rounds')} won", "win_rate"),
@@ -198,14 +234,19 @@ def tint(record: Record) -> str:
     return ("ahead" if record.margin > 0 else "behind") + " far" * is_wide
 
 
-def pictures(chart: Chart) -> tuple[str, Markup, Markup, str]:
-    """Draw a chart: give its title, a wide and a narrow picture, and what it leaves unnamed."""
+def pictures(chart: Chart, passed_over: str) -> tuple[str, dict[str, tuple[Markup, str]]]:
+    """Draw a chart: give its title, and a wide and a narrow picture with what each leaves out."""
     from tracker.render import chart as drawing
 
-    wide, narrow = (Markup(drawing.inline(chart, size)) for size in (drawing.WIDE, drawing.NARROW))
-    named, every = len(drawing.named(chart)), len(chart.lines)
-    note = f"The first {named} players are named, and the next {every - named} are in grey."
-    return drawing.title(chart), wide, narrow, note * (named < every)
+    found, every = {}, len(chart.lines)
+    for name, size, fate in (
+        ("wide", drawing.WIDE, "are named, and the rest are in grey"),
+        ("narrow", drawing.NARROW, "are drawn"),
+    ):
+        named = len(drawing.named(chart, size))
+        note = f"The first {named} of {every} players {fate}{passed_over}."
+        found[name] = Markup(drawing.inline(chart, size)), note if named < every else ""
+    return drawing.title(chart), found
 
 
 def trend(line: Line, spans: int) -> tuple[str, int]:

@@ -6,20 +6,23 @@ from sqlalchemy import func, select
 
 from tracker import names
 from tracker.club.payments import Treasury, Unpayable
-from tracker.club.transfers import Transfer
+from tracker.club.transfers import House, Transfer, selected
+from tracker.deals.totals import totals
 from tracker.matches import matches
 from tracker.matches.cups import pairings
 from tracker.matches.matches import Match, Pairing
+from tracker.matches.versus import Meeting, meetings
 from tracker.messages import Message, Topic, topic_of
 from tracker.operation import Option, query
-from tracker.report.content import Report
+from tracker.report.content import QUICK_HANDS, Report
+from tracker.report.dues import added_up
 from tracker.selection.filters import HandFilters
 from tracker.selection.scope import Scope
 from tracker.standings.current_season import season_scope
 from tracker.standings.results import Result, result_rows
 from tracker.standings.scoring_options import ScoredHandFilters, chosen_scoring
 from tracker.standings.standings import BY_HELP, ORDERS, MinNights, Standings, rank_players
-from tracker.store.schema import entries, tournaments
+from tracker.store.schema import entries, payments, tournaments
 from tracker.transaction import Transaction
 
 Player = Annotated[str, Option("Whose page.", "PLAYER")]
@@ -68,6 +71,12 @@ class PlayerPage(NamedTuple):
     pairings: list[Pairing]
     # The cups that they are still in, but in which others must play first.
     waiting: list[str]
+    # All the cups that they were drawn in, the latest first.
+    cups: list[str]
+    # From the one whom they met most. There are none where that would take a long pass.
+    opponents: list[Meeting]
+    # What they have paid to each player, and had from each, in every season.
+    paid: list[Transfer]
     # What they owe or are owed, in every season and unit.
     debts: list[Transfer]
     debt_notes: list[str]
@@ -83,9 +92,10 @@ def player_page(
     scope = tx.scope(player=player, season=season)
     found = rank_players(scope)
     everywhere, ready = tx.scope(player=player), list(pairings(tx, player=player))
+    cups = list(matches.brackets(everywhere))
     waiting = [
         cup.name
-        for cup in matches.brackets(everywhere)
+        for cup in cups
         if (seed := cup.seeds.get(scope.player_id or 0))
         if cup.bracket.may_withdraw(seed) and all(each.tournament != cup.name for each in ready)
     ]
@@ -96,8 +106,22 @@ def player_page(
         list(matches.played(scope))[::-1],
         ready,
         waiting,
+        [cup.name for cup in reversed(cups) if scope.player_id in cup.seeds],
+        _opponents(scope),
+        added_up(_paid(everywhere)),
         *_debts(everywhere),
     )
+
+
+def _opponents(scope: Scope) -> list[Meeting]:
+    if sum(each.rounds - each.matches for each in totals(scope, everyone=True)) > QUICK_HANDS:
+        return []
+    return sorted(meetings(scope), key=lambda each: -each.record.met)
+
+
+def _paid(scope: Scope) -> list[Transfer]:
+    house = House.named(scope, None)
+    return [house.shown(each.debt, each.unit) for each in selected(scope, payments, house)]
 
 
 def _debts(scope: Scope) -> tuple[list[Transfer], list[str]]:

@@ -123,7 +123,11 @@ def _payments(part: UnitReport) -> Iterator[str]:
     elif dues.owed:
         yield from _table(Table(PAYMENT, dues.owed, [*dues.notes, sentences.owed_words(dues)]))
     elif dues.apply:
-        yield f"Nothing is owed{' for this season' * bool(part.report.earlier_debts)}."
+        yield sentences.square_words(part.report, part.unit)
+    for unit, other in part.report.other_dues.items() if part.is_main else ():
+        if other.owed:
+            yield f"{_level(part)}# Still owed in {markdown(unit)}"
+            yield from _table(Table(PAYMENT, other.owed))
     for season, owed in part.report.earlier_debts.items() if part.is_main else ():
         yield f"{_level(part)}# Still owed from {markdown(season)}"
         yield from _table(Table(PAYMENT, owed))

@@ -16,6 +16,7 @@ from tracker.matches import versus
 from tracker.names import counted
 from tracker.render import text
 from tracker.render.formats import for_people
+from tracker.render.lines import FIRST_NAMED
 from tracker.render.shortening import shortened
 from tracker.report import figures, matchplay, sections, sentences
 from tracker.report.content import Report, UnitReport
@@ -137,6 +138,7 @@ def _environment() -> Environment:
     environment.globals |= {
         **{each.__name__.rpartition(".")[2]: each for each in _MODULES},
         **{each.__name__: each for each in (counted, for_people, shortened)},
+        "FIRST_NAMED": FIRST_NAMED,
     }
     environment.filters |= {
         "day": day_words,

@@ -29,6 +29,8 @@ class _Column(NamedTuple):
     cells: list[str]
     colours: list[str]
     style: dict[str, Any]
+    # It stands under the heading.
+    unit: str = ""
 
 
 class _Canvas:
@@ -106,13 +108,13 @@ def _columns(part: UnitReport) -> list[_Column]:
     for column in figures.columns(part):
         values = [row[column.index] for row in rows]
         is_money = column.name == "winnings"
-        named_unit = is_money and part.unit != money.MONEY
         found.append(
             _Column(
-                heading=part.unit if named_unit else figures.standings_heading(part, column.name),
+                heading=figures.standings_heading(part, column.name),
                 cells=list(map(column.shown, values)),
                 colours=[_colour(each) if is_money else INK for each in values],
                 style={"size": 12} if found else {"size": 13, "weight": "bold"},
+                unit=part.unit if is_money and part.unit != money.MONEY else "",
             )
         )
     if any(row.movement is not None for row in rows):
@@ -135,7 +137,8 @@ def _standings(canvas: _Canvas, part: UnitReport, top: float) -> float:
     shown: list[tuple[_Column, float]] = []
     for column in _columns(part):
         widths = [canvas.width(cell, **column.style) for cell in column.cells]
-        wide = _GAP + max(canvas.width(column.heading.upper(), **heading), *widths)
+        widths += [canvas.width(each, **heading) for each in (column.heading.upper(), column.unit)]
+        wide = _GAP + max(widths)
         if shown and room - wide < wanted:
             break
         shown.append((column, wide))
@@ -145,7 +148,13 @@ def _standings(canvas: _Canvas, part: UnitReport, top: float) -> float:
     canvas.box(right + _GAP / 2, top + 28, shown[0][1], _ROW * len(names), _WASH)
     for column, wide in shown:
         right += wide
-        canvas.text(right, top + 15, column.heading.upper(), ha="right", color=MUTED, **heading)
+        lines = (
+            {9: column.heading.upper(), 20: column.unit}
+            if column.unit
+            else {15: column.heading.upper()}
+        )
+        for down, words in lines.items():
+            canvas.text(right, top + down, words, ha="right", color=MUTED, **heading)
         for y, cell, colour in zip(middles, column.cells, column.colours, strict=True):
             canvas.text(right, y, cell, ha="right", color=colour, **column.style)
     canvas.text(_NAMES_AT, top + 15, "PLAYER", color=MUTED, **heading)

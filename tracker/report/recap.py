@@ -10,6 +10,7 @@ from tracker import money
 from tracker.club.transfers import Transfer
 from tracker.days import day_words
 from tracker.matches.matches import Match
+from tracker.messages import without_advice
 from tracker.names import counted
 from tracker.render.formats import ShownColumn
 from tracker.render.shortening import cut, shortened
@@ -19,11 +20,12 @@ from tracker.report import sections, sentences
 from tracker.report.content import Report, UnitReport
 from tracker.report.events import ReportedTournament
 
+# Debts are never cut, and come on top of these lines.
 WIDTH, LINES = 40, 40
 # However long the notes are, a list keeps its first rows. A name keeps its first letters.
 _LEAST_ROWS, _LEAST_NAME = 3, 8
-# The units whose debts are listed, and the matches that are listed if their number is unknown.
-_UNITS, _UNCOUNTED = 3, _LEAST_ROWS + 1
+# The matches that are listed if their number is unknown.
+_UNCOUNTED = _LEAST_ROWS + 1
 # The most games of the last day that are listed.
 _GAMES = 3
 
@@ -33,7 +35,6 @@ class _List(NamedTuple):
     # The first of `length` rows.
     rows: list[str]
     length: int
-    footing: Sequence[str] = ()
     # Its share of the room, where there is not enough.
     weight: float = 1
 
@@ -45,29 +46,22 @@ def write(report: Report, file: Path) -> None:
             top += _wrapped(f"Only {name} {value}")
     # It opens with the latest results, as the page does with the podium.
     lists = list(_latest(report))
-    owing = [part for part in report.parts if part.dues.apply]
-    for part in dict.fromkeys([report.main, *owing[:_UNITS]]):
-        for _, lists_of in sections.shown(part, _LISTS):
-            lists += lists_of(part)
-    lists += _earlier_debts(report)
-    notes = [line for note in _notes(report, owing) for line in _wrapped(f"! {note}", "  ")]
-    fixed = sum(1 + len(each.heading) + len(each.footing) for each in lists)
+    for _, lists_of in sections.shown(report.main, _LISTS):
+        lists += lists_of(report.main)
+    notes = [line for note in _notes(report) for line in _wrapped(f"! {note}", "  ")]
+    fixed = sum(1 + len(each.heading) for each in lists)
     most = _most_rows(lists, LINES - len(top) - fixed - len(notes) - bool(notes))
-    shown = [[*e.heading, *_first(e, n), *e.footing] for e, n in zip(lists, most, strict=True)]
-    blocks = [top, *shown, notes]
+    shown = [[*each.heading, *_first(each, n)] for each, n in zip(lists, most, strict=True)]
+    blocks = [top, *shown, *_debts(report), notes]
     text = "\n\n".join("\n".join(map(in_order, block)) for block in blocks if block)
     file.write_bytes(f"{text}\n".encode())
 
 
-def _notes(report: Report, owing: list[UnitReport]) -> Iterator[str]:
-    own = [*report.main.notes]
-    for part in owing[:_UNITS]:
-        if part.is_main:
-            own += part.dues.notes
-        else:
-            own += (f"{part.unit}: " + note for note in (*part.notes, *part.dues.notes))
-    if owing[_UNITS:]:
-        own.append(f"Not listed: what is owed in {', '.join(p.unit for p in owing[_UNITS:])}.")
+def _notes(report: Report) -> Iterator[str]:
+    own = [*report.main.notes, *report.main.dues.notes]
+    for part in report.parts[1:]:
+        if part.dues.apply:
+            own += (f"{part.unit}: {without_advice(n)}" for n in (*part.notes, *part.dues.notes))
     return sentences.brief_notes(report, own)
 
 
@@ -185,36 +179,34 @@ def _winnings_words(part: UnitReport) -> str:
     return "winnings" if part.unit == money.MONEY else f"winnings in {part.unit}"
 
 
-def _debts(part: UnitReport) -> _List:
-    dues, heading = part.dues, f"Still owed{_in(part.unit)}"
-    when = " for this season" if part.report.earlier_debts else ""
-    if dues.obstacle:
-        return _List([heading], [], 0, _wrapped("No plan yet. " + dues.obstacle))
-    if not dues.owed:
-        return _List([f"Nothing is owed{_in(part.unit)}{when}."], [], 0)
-    return _transfers(heading, dues.owed)
-
-
-def _earlier_debts(report: Report) -> Iterator[_List]:
+def _debts(report: Report) -> Iterator[list[str]]:
+    """List every debt: a block for each unit, and then for each earlier season."""
+    when = " for this season" if report.earlier_debts else ""
+    for unit, dues in report.dues.items():
+        heading = f"Still owed{_in(unit)}"
+        if dues.obstacle:
+            yield [heading, *_wrapped("No plan yet. " + dues.obstacle)]
+        elif dues.owed:
+            yield _transfers(heading, dues.owed)
+        else:
+            yield _wrapped(f"Nothing is owed{_in(unit)}{when}.")
     for season, debts in report.earlier_debts.items():
         for unit, own in groupby(debts, lambda debt: debt.unit):
             yield _transfers(f"Still owed from {season}{_in(unit)}", list(own))
 
 
-def _transfers(heading: str, debts: Sequence[Transfer]) -> _List:
-    owed = debts[:LINES]
+def _transfers(heading: str, owed: Sequence[Transfer]) -> list[str]:
     amounts = _figures("amount", [each.amount for each in owed])
     room = WIDTH - max(map(len, amounts)) - len(" pays  ")
     names = [name for each in owed for name in (each.payer, each.payee)]
     short = shortened(names, max(_LEAST_NAME, room // 2))
     pairs = [f"{payer} pays {payee}" for payer, payee in zip(short[::2], short[1::2], strict=True)]
-    return _List(_wrapped(heading), _joined([pairs, amounts], left=0), len(debts), weight=2)
+    return [*_wrapped(heading), *_joined([pairs, amounts], left=0)]
 
 
 _LISTS: dict[str, Callable[[UnitReport], Iterable[_List]]] = {
-    "standings": lambda part: [_standings(part)] if part.is_main else [],
+    "standings": lambda part: [_standings(part)],
     "brackets": _pairings,
-    "payments": lambda part: [_debts(part)] if part.dues.apply else [],
 }
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from tracker.answer import Answer
 from tracker.club.house import Taking
+from tracker.messages import Topic, topic_of
 from tracker.render.table import Table, unused
 from tracker.report import sentences
 from tracker.report.content import Report, UnitReport
@@ -19,6 +20,7 @@ from tracker.report.tallies import (
     ExpectedLines,
     Extremes,
     Form,
+    Opponents,
     ScanTally,
     Strongest,
     WinningsLines,
@@ -48,7 +50,11 @@ SECTIONS = (
     Section("corrections", "Corrections", is_per_unit=False),
     Section("payments", "Who pays whom"),
     Section("house", "The house"),
-    Section("players", "Players", (WinningsLines, Extremes, Strongest)),
+    Section(
+        "players",
+        "Players",
+        (WinningsLines, ExpectedLines, Crosstable, Opponents, Extremes, Strongest),
+    ),
     Section("style", "Playing style"),
     Section("hands", "Hands dealt", (Strongest,)),
 )
@@ -64,6 +70,7 @@ def shown(part: UnitReport, ways: Mapping[str, Way]) -> list[tuple[Section, Way]
 # The latest tournaments, and about so many of their results; then the rows of any other table.
 _EVENTS, _RESULTS, _ROWS = 200, 4000, 200
 _ALL = "A report as .xlsx has them all."
+_PROVISIONAL = "A provisional rating rests on too few recent games, and comes after the others."
 
 
 def listed(part: UnitReport) -> tuple[list[ReportedTournament], int, str]:
@@ -121,12 +128,12 @@ def ratings(report: Report) -> Table:
     notes = [
         "Glicko-2 ratings start at 1500, and come from matches and from places on nights. The"
         " deviation is how far one may be out, and change is over the player’s last day of play.",
-        *(each for each in table.notes if each not in report.notes),
+        *(n for n in table.notes if n not in report.notes and topic_of(n) is not Topic.CAPTION),
+        *[_PROVISIONAL] * any(row[-1] for row in rows),
         *_cut("first", len(rows)),
     ]
-    # The mark of doubt stands beside the rating.
-    columns, *shown = ((*row[:3], row[-1], *row[3:-1]) for row in (table.columns, *rows[:_ROWS]))
-    return Table(list(map(str, columns)), shown, notes, styles=table.styles)
+    shown = [(*row[:-1], "yes" if row[-1] else None) for row in rows[:_ROWS]]
+    return Table(table.columns, shown, notes, styles=table.styles)
 
 
 def _cut(which: str, count: int) -> list[str]:

@@ -11,7 +11,7 @@ from tracker.days import day_words
 from tracker.hands.stats import ENOUGH, Frequency
 from tracker.matches.matches import Match
 from tracker.matches.meetings import Record
-from tracker.messages import Command, Flag, Message, joined
+from tracker.messages import Command, Flag, Message, joined, without_advice
 from tracker.names import counted, ordinal, some
 from tracker.report.content import STYLED, Report, UnitReport, season_words
 from tracker.report.dues import Dues
@@ -21,6 +21,10 @@ from tracker.report.tallies import CROSSED, Dealt
 from tracker.rules import rule_set
 
 HOUSE_WORDS = "What the house took in fees, rake and kitties, less what it added to prizes."
+RECORD_WORDS = (
+    "Against an opponent, 3–1 is wins and losses, and +20 : -5 is what each of the two won while"
+    " both played."
+)
 # Each figure of playing style: its heading, and what it counts.
 STYLE = {
     "vpip": ("VPIP", "called or raised before the flop"),
@@ -119,7 +123,7 @@ def units_words(report: Report) -> str:
 def brief_notes(report: Report, own: Iterable[str]) -> Iterator[str]:
     """Give the notes without their advice, which is for the organiser; then the units left out."""
     for note in dict.fromkeys([*report.notes, *own]):
-        yield re.split(r"(?<=\.) (?=[A-Z`])", note)[0].replace("`", "")
+        yield without_advice(note).replace("`", "")
     if others := report.units[1:]:
         yield f"Not in this table: what was won in {', '.join(others)}."
 
@@ -141,6 +145,12 @@ def no_plan(dues: Dues) -> str:
     return "There is no plan of payments yet. " + (dues.obstacle or "")
 
 
+def square_words(report: Report, unit: str) -> str:
+    """Say that nothing is owed, and in what, if something else may be."""
+    where = f" in {unit}" if len(report.dues) > 1 else ""
+    return f"Nothing is owed{where}{' for this season' if report.earlier_debts else ''}."
+
+
 def owed_words(dues: Dues) -> str:
     if dues.paid:
         return f"This is what is still owed, after {counted(len(dues.paid), 'payment')}."
@@ -153,20 +163,39 @@ def both_winnings(record: Record) -> str:
     return " : ".join(signed(money.decimal(each)) for each in sides)
 
 
+def record_words(record: Record) -> str:
+    """Write how a player did against another: both sides' winnings, or wins and losses."""
+    if record.is_by_money:
+        return both_winnings(record)
+    ties = f", {counted(record.ties, 'tie')}" if record.ties else ""
+    return f"{record.wins:,}–{record.losses:,}{ties}"
+
+
+def met_words(record: Record, round_word: str = "round") -> str:
+    noun = "night" if record.is_nights else "match" if record.is_matches else round_word
+    return counted(record.met, noun)
+
+
 def crossed_note(part: UnitReport) -> str:
     count = len(part.standings.rows)
     if count <= CROSSED:
         return ""
-    return Message(
-        f"Among the first {CROSSED} of {count:,} players; ", Command("versus"), " has every pair."
-    )
+    among = f"Among the first {CROSSED} of {count:,} players{regulars_words(part, CROSSED)}; "
+    return Message(among, Command("versus"), " has every pair.")
 
 
 def profiles_note(part: UnitReport) -> str:
     shown, count = len(part.profiles), len(part.standings.rows) - len(part.anonymous)
     if shown >= count:
         return ""
-    return Message(f"The first {shown} of {count:,} players; ", Flag("player"), " reports on any.")
+    first = f"The first {shown} of {count:,} players{regulars_words(part, shown)}; "
+    return Message(first, Flag("player"), " reports on any.")
+
+
+def regulars_words(part: UnitReport, count: int) -> str:
+    """Say so if the first few players are not simply the top of the table."""
+    is_top = part.subject.regulars(count) == part.subject.listed[:count]
+    return "" if is_top else ", passing over those who played little"
 
 
 def style_figures(part: UnitReport) -> list[str]:

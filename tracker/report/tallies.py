@@ -4,14 +4,17 @@ import datetime as dt
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Literal, NamedTuple
 
 import numpy as np
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
-from tracker.deals.curves import Curves, PlayedCurves, step_name
+from tracker import money
+from tracker.deals.curves import Curves, PlayedCurves, big_blinds, step_name
 from tracker.deals.scan import ABSENT, LOSS, OPEN, TIE, WIN, Ints, Page, Roster, Scan, match_page
 from tracker.league.table import dropped
 from tracker.matches.matches import Match
@@ -29,9 +32,13 @@ from tracker.store.schema import boards, hands, rounds, tournaments
 
 # A crosstable holds the first few players. Of a crowd, only the first have a section and a line.
 CROSSED, CROWD, OF_A_CROWD = 16, 600, 100
+# The players among whom each one's opponents are found.
+_OPPOSED = 200
+BIG_BLINDS = "big blinds"
 
 
-class Subject(NamedTuple):
+@dataclass(frozen=True)
+class Subject:
     """What is tallied: the play of one unit, for the players of its standings."""
 
     scope: Scope
@@ -50,7 +57,37 @@ class Subject(NamedTuple):
     def featured(self) -> list[str]:
         """The players who get a section and a line in the charts."""
         names = self.listed
-        return names if len(names) <= CROWD else names[:OF_A_CROWD]
+        return names if len(names) <= CROWD else self.regulars(OF_A_CROWD)
+
+    def regulars(self, count: int) -> list[str]:
+        """List the first players of the table, but pass over those who played little.
+
+        Little is under a quarter of what anyone played. Points already reward those who come.
+        """
+        names, totals = self.listed, self.standings.totals
+        if self.standings.by == "points" or not names[count:]:
+            return names[:count]
+        played = {name: totals[name].rounds + totals[name].results for name in names}
+        enough = max(played.values()) / 4
+        chosen = set(sorted(names, key=lambda name: -min(played[name], enough))[:count])
+        return [name for name in names if name in chosen]
+
+    @property
+    def is_all_crossed(self) -> bool:
+        """Whether the crosstable has every record of every player who has a section."""
+        return self.scope.player_id is not None or not self.listed[CROSSED:]
+
+    @cached_property
+    def has_mixed_stakes(self) -> bool:
+        """Whether it is all hands, most of which have a big blind, and those differ in size."""
+        totals = self.standings.totals.values()
+        if not self.has_played_hands or any(each.results for each in totals):
+            return False
+        blind = rounds.c.big_blind
+        query = select(func.min(blind) < func.max(blind)).join_from(rounds, tournaments)
+        query = query.where(self.scope.rounds, rounds.c.unit == self.unit, blind > 0)
+        is_blinded = 2 * sum(each.blinded for each in totals) > sum(each.rounds for each in totals)
+        return is_blinded and bool(self.scope.connection.scalar(query))
 
     def roster(self, names: list[str]) -> Roster:
         return Roster([self.standings.totals[name].player_id for name in names])
@@ -85,10 +122,12 @@ def fill(subject: Subject, kinds: Iterable[type[ScanTally]]) -> dict[type[ScanTa
 class Crosstable(ScanTally):
     """The records among the first players, or one selected player's against everyone."""
 
+    most = CROSSED
+
     def __init__(self, subject: Subject) -> None:
         found, self.unit = subject.standings, subject.unit
         if subject.scope.player_id is None:
-            self.names = subject.featured[:CROSSED]
+            self.names = subject.regulars(self.most)
             whose: Sequence[int] = range(len(self.names))
         else:
             self.names = [name for name in found.totals if name not in found.anonymous]
@@ -106,15 +145,39 @@ class Crosstable(ScanTally):
         return [Meeting(names[a], names[b], self.unit, record) for a, b, record in self._meetings]
 
 
+class Opponents(Crosstable):
+    """The records among many more players, where the crosstable does not have them all."""
+
+    most = _OPPOSED
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        self._is_needed = not subject.is_all_crossed
+
+    def add(self, page: Page) -> None:
+        if self._is_needed:
+            super().add(page)
+
+
 class WinningsLines(ScanTally):
     """Each player's running total of winnings."""
 
     def __init__(self, subject: Subject) -> None:
         self.names = subject.featured
         self._curves = Curves(subject.roster(self.names))
+        self._in_blinds = Curves(self._curves.roster) if subject.has_mixed_stakes else None
 
     def add(self, page: Page) -> None:
         self._curves.add(page.step, page.player, page.winnings)
+        if self._in_blinds:
+            self._in_blinds.add(page.step, page.player, big_blinds(page, page.winnings))
+
+    def compared(self) -> Chart:
+        """Chart mixed stakes in big blinds, as the biggest game would flatten all the others."""
+        if not self._in_blinds:
+            return self.chart()
+        lines = self._in_blinds.lines(self.names, self.scan.steps)
+        return self.chart()._replace(unit=BIG_BLINDS, lines=lines)
 
     def chart(self) -> Chart:
         scan = self.scan
@@ -127,6 +190,7 @@ class ExpectedLines(ScanTally):
 
     def __init__(self, subject: Subject) -> None:
         self.names, self._curves = subject.featured, None
+        self._subject = subject
         if subject.has_played_hands:
             in_unit = subject.scope.narrowed(unit=subject.unit)
             in_unit.work_out_all_ins(subject.scope.rounds)
@@ -134,7 +198,14 @@ class ExpectedLines(ScanTally):
 
     def add(self, page: Page) -> None:
         if self._curves:
-            self._curves.add(page)
+            self._curves.add(page, in_blinds=self._subject.has_mixed_stakes)
+
+    def by_player(self) -> dict[str, Decimal]:
+        """Give the expected winnings, in the unit, of those for whom they differ."""
+        if (curves := self._curves) is None:
+            return {}
+        pairs = enumerate(zip(self.names, curves.expected.tolist(), strict=False))
+        return {name: money.decimal(due) for at, (name, due) in pairs if at in curves.lucky}
 
     def added_to(self, chart: Chart) -> Chart:
         return self._curves.added_to(chart, self.names, self.scan.steps) if self._curves else chart

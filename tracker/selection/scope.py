@@ -27,7 +27,7 @@ from sqlalchemy import (
 
 from tracker import money, names
 from tracker.errors import TrackerError
-from tracker.messages import Command, Flag, Message
+from tracker.messages import Command, Flag, Message, Topic, advised
 from tracker.names import counted
 from tracker.progress import Progress, unwatched
 from tracker.selection.anonymous import Anonymous
@@ -345,8 +345,11 @@ class Scope:
         fate = LEFT_OUT if self.is_played_only else without_actions
         if fate and (count := self.without_actions()):
             notes.append(
-                f"{fate} {counted(count, 'hand')} stored before actions were kept."
-                " Import the same files again to fill them in."
+                advised(
+                    f"{fate} {counted(count, 'hand')} stored before actions were kept.",
+                    "Import the same files again to fill them in.",
+                    topic=Topic.HANDS_UNUSED,
+                )
             )
         if count := self._results_without_game():
             notes.append(
@@ -355,14 +358,16 @@ class Scope:
             )
         if count := self.open_rounds():
             notes.append(
-                Message(f"Not settled yet: {counted(count, 'round')}. Run ", Command("settle"), ".")
+                advised(
+                    f"Not settled yet: {counted(count, 'round')}.", "Run ", Command("settle"), "."
+                )
             )
         if self.is_dated:
             has_entries = exists().where(entries.c.tournament_id == tournaments.c.id)
             query = select(func.count()).where(self.tournaments, tournaments.c.date.is_(None))
             if count := self.connection.scalar(query.where(has_entries)) or 0:
-                undated = f"Left out for having no date: {counted(count, 'tournament')}. "
-                notes.append(Message(undated, Command("tournaments edit"), " sets one."))
+                undated = f"Left out for having no date: {counted(count, 'tournament')}."
+                notes.append(advised(undated, Command("tournaments edit"), " sets one."))
         return notes
 
 
@@ -370,5 +375,5 @@ def incomplete_note(count: int) -> list[str]:
     if not count:
         return []
     holding = f"These totals hold {counted(count, 'incomplete result')}"
-    why = ": the file does not give all that was paid or won. "
-    return [Message(holding, why, Command("results"), " marks them.")]
+    why = ": the file does not give all that was paid or won."
+    return [advised(holding + why, Command("results"), " marks them.")]

@@ -13,7 +13,7 @@ from tracker.league.methods import LINEAR, RECORDED
 from tracker.league.nights import Finish, Night, decimals_of, scores, scoring_of
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import Adjustment, ScoredNight, totals
-from tracker.messages import Command, Flag, Message
+from tracker.messages import Command, Flag, Message, advised
 from tracker.names import counted, some
 from tracker.selection.rooms import bounties
 from tracker.selection.scope import NIGHT_DATE, Scope
@@ -129,16 +129,16 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
     notes: list[str] = []
     if passed_over:
         notes.append(
-            Message(
-                f"No points are recorded for {some(passed_over, 3)}, so places there earn"
-                " nothing; see ",
+            advised(
+                f"No points are recorded for {some(passed_over, 3)}, so places there earn nothing.",
+                "See ",
                 Flag("scoring"),
                 ".",
             )
         )
     if not scored:
         if asked != UNCHOSEN and not notes:
-            notes.append("The scoring options change nothing. " + why_no_points(every))
+            notes.append(advised("The scoring options change nothing.", why_no_points(every)))
         return Points(every, [], (), 2, "", notes)
     notes += _mixtures(scored, choices)
     orders = {each.scoring.order for each in scored}
@@ -235,10 +235,10 @@ def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[st
             defaults[each.scoring.scoring].append(each.night.label)
     if all(defaults.values()):
         notes.append(
-            Message(
+            advised(
                 f"This adds recorded points ({counted(len(defaults[RECORDED]), 'night')}) to linear"
-                f" ones for {some(defaults[LINEAR], 3)}, where none are recorded."
-                " For one scale, pass ",
+                f" ones for {some(defaults[LINEAR], 3)}, where none are recorded.",
+                "For one scale, pass ",
                 Flag("scoring"),
                 " or save it with ",
                 Command("seasons set"),
@@ -247,15 +247,16 @@ def _mixtures(scored: list[ScoredNight], choices: dict[str, Scoring]) -> list[st
         )
     if len({each._replace(tie_breaks=None) for each in chosen}) > 1:
         notes.append(
-            Message(
+            advised(
                 "These nights are not all under one saved scoring; each is scored as its own season"
-                " says. See ",
+                " says.",
+                "See ",
                 Flag("season"),
                 ".",
             )
         )
     elif len({each.pool for each in scored if each.scoring.best}) > 1:
         notes.append(
-            Message("The best nights are chosen within each season. See ", Flag("season"), ".")
+            advised("The best nights are chosen within each season.", "See ", Flag("season"), ".")
         )
     return notes

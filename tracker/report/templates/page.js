@@ -4,13 +4,19 @@ const [field, matches] = search.children;
 const standings = [...document.querySelectorAll(".standings tbody tr")];
 const MOST_FOUND = 12;
 
+// Unicode does not take these apart into a letter and its mark.
+const LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ŧ: "t", ı: "i", ə: "e", ŋ: "n", ς: "σ", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+
+// Accents, spaces and punctuation make no difference, unless they are all that there is.
 function plain(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+  const letters = text.normalize("NFKD").toLowerCase().replace(/./gu, (each) => LETTERS[each] ?? each);
+  return letters.replace(/[\p{M}\p{P}\p{Cf}\sʻʼ`]/gu, "") || text.trim();
 }
 
 function found(row) {
-  const [place, name, figure] = [...row.cells].map((cell) => cell.textContent.trim());
-  const detail = [`${figure} ${row.closest("table").dataset.counts}`.trim(), place && `#${place}`];
+  const [place, name, figure] = [...row.cells].map(words);
+  const { counts, countsOne } = row.closest("table").dataset;
+  const detail = [`${figure} ${Number(figure) === 1 ? countsOne : counts}`.trim(), place && `#${place}`];
   const link = element("a", element("bdi", name), element("small", detail.filter(Boolean).join(" · ")));
   link.href = row.querySelector("a")?.hash ?? `#${row.id}`;
   return element("li", link);
@@ -18,7 +24,7 @@ function found(row) {
 
 function list() {
   const wanted = plain(field.value);
-  const name = (row) => plain(row.cells[1].textContent);
+  const name = (row) => plain(words(row.cells[1]));
   const rows = wanted ? standings.filter((row) => name(row).includes(wanted)) : [];
   // Names that begin so come first, and a player's units stay together.
   rows.sort((a, b) => name(b).startsWith(wanted) - name(a).startsWith(wanted) || names.compare(name(a), name(b)));

@@ -1,4 +1,5 @@
-// Sorts a table by the heading that is pressed. The page is whole without this.
+// Sorts a table by the heading that is pressed, and says when one has more to scroll to.
+// The page is whole without this.
 const names = new Intl.Collator(undefined, { numeric: true });
 
 function element(tag, ...children) {
@@ -6,6 +7,9 @@ function element(tag, ...children) {
   made.append(...children);
   return made;
 }
+
+// A mark beside a name, such as †, is no part of it.
+const words = (cell) => (cell.querySelector("a, bdi") ?? cell).textContent.trim();
 
 function number(cell) {
   const text = cell.dataset.value ?? cell.textContent;
@@ -20,15 +24,15 @@ function makeSortable(table) {
     const button = element("button");
     button.setAttribute("aria-label", `Sort by ${heading.textContent.trim()}`);
     heading.insertBefore(button, heading.querySelector("small"));
+    const isText = heading.matches(".name, [data-column=player]");
+    const first = isText || heading.matches("[data-column=place], [data-column=seed]") ? "ascending" : "descending";
     heading.addEventListener("click", () => {
       const turned = { ascending: "descending", descending: "ascending" };
-      const way = turned[heading.getAttribute("aria-sort")] ?? heading.dataset.first ?? "descending";
+      const way = turned[heading.getAttribute("aria-sort")] ?? first;
       const sign = way === "ascending" ? 1 : -1;
       const compare = (one, other) => {
         const cells = [one, other].map((row) => row.cells[heading.cellIndex]);
-        if (heading.dataset.column === "player") {
-          return sign * names.compare(cells[0].textContent, cells[1].textContent);
-        }
+        if (isText) return sign * names.compare(...cells.map(words));
         // Empty cells come last either way.
         const [a, b] = cells.map(number);
         return isNaN(a) - isNaN(b) || sign * (a - b) || 0;
@@ -40,7 +44,20 @@ function makeSortable(table) {
   }
 }
 
-const makeAllSortable = () => document.querySelectorAll("table.sortable").forEach((table) => table.querySelector("th button") || makeSortable(table));
-makeAllSortable();
+const overflows = new ResizeObserver((changes) => {
+  for (const { target } of changes) {
+    const ways = [target.scrollHeight > target.clientHeight + 1 && "down ↓", target.scrollWidth > target.clientWidth + 1 && "sideways →"];
+    // Changing its size within this call would be reported as an error.
+    requestAnimationFrame(() => (target.dataset.more = ways.filter(Boolean).join(" and ")));
+  }
+});
+
+function prepareTables() {
+  document.querySelectorAll("table.sortable").forEach((table) => table.querySelector("th button") || makeSortable(table));
+  overflows.disconnect();
+  document.querySelectorAll(".scroll").forEach((frame) => overflows.observe(frame));
+}
+
+prepareTables();
 // The web app says when it has put in fresh tables.
-document.addEventListener("followed", makeAllSortable);
+document.addEventListener("followed", prepareTables);
