@@ -124,7 +124,7 @@ def test_a_phone_finds_names_as_typed_sorts_every_table_and_is_told_what_scrolls
     visit, sqlite_cli, write
 ):
     names = ["O'Brien", "Søren", "Łukasz", *(f"Guest {n}" for n in range(29))]
-    nights = sheet(names, names[:3]).replace('03-02,"Łukasz",3,$10', '03-02,"Łukasz",3,?')
+    nights = sheet(names, names[:3]).replace('03-02,"Łukasz",3,$10', '03-02,"Łukasz",3,')
     sqlite_cli("import", write("a.csv", nights))
     sqlite_cli("tournaments", "start", "Cup", *names[:8], "--system", "knockout")
     page = visit(**PHONE)

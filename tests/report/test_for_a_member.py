@@ -74,6 +74,15 @@ def test_a_recap_lists_every_debt_in_every_currency(sqlite_cli, write):
     assert sorted(debts) == sorted(expected)
 
 
+def test_a_recap_gives_a_note_without_its_advice(sqlite_cli, write):
+    sqlite_cli("import", write("a.csv", sheet(["Ada", "Bo"])))
+    sqlite_cli("record", "Dr. No=5", "Bo=0", "--buy-in", "2.50", "--tournament", "St. Ives")
+    sqlite_cli("import", write("b.csv", "Event,Player,Place,Points\nN,Ada,1,5\nN,Bo,2,1\n"))
+    words = " ".join(report(sqlite_cli, "txt").split())
+    assert "St. Ives, where none are recorded." in words
+    assert "--scoring" not in words
+
+
 def folded(blind, *players, **fields):
     """The first of two players wins the small blind, which is half of `blind`."""
     blinds, stacks = (blind // 2, blind), (100 * blind,) * 2

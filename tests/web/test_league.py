@@ -45,6 +45,9 @@ def test_a_player_sees_their_debts_of_every_season_and_currency(league, member):
     assert "Owes Cy 5 EUR" in words
     league("pay", "Bo", "Ada", "20", "--unit", "USD")
     assert "Owes Ada" not in member.get("/player?player=Bo").words
+    words = member.get("/player?player=Bo&season=").words
+    assert "Has paid Ada 20 USD" in words
+    assert "Ada 1 night for USD 0–1" in words
     assert "Is owed by Bo 5 EUR" in member.get("/player?player=Cy").words
     assert "All square" in member.get("/player?player=Ada").words
 
@@ -65,6 +68,7 @@ def test_a_player_sees_their_next_match_and_its_bracket(league, member):
     assert "Lost to Ada" in (words := member.get("/player?player=Di").words)
     assert "1-3" in words
     assert "Waiting" not in words
+    assert "/bracket?tournament=Cup" in member.get("/player?player=Di").links
     assert "Waiting for an opponent Cup" in member.get("/player?player=Ada").words
     assert "Semi-finals" in member.get("/bracket?tournament=cup").words
     member.get("/bracket?tournament=Spring opener", 400)

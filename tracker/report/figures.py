@@ -125,8 +125,13 @@ class Item(NamedTuple):
 
 
 def accounts(report: Report) -> dict[str, dict[str, list[Item]]]:
-    """List by player, under headings, what is owed and what has been paid, in every unit."""
+    """List by player, under headings, what is owed and what has been paid, in every unit.
+
+    Whoever played only for what nobody owes is not listed.
+    """
     found: dict[str, dict[str, list[Item]]] = defaultdict(lambda: defaultdict(list))
+    for part in (each for each in report.parts if each.dues.apply):
+        found.update({row.player: defaultdict(list) for row in part.standings.rows})
     owed = {"": [debt for dues in report.dues.values() for debt in dues.owed]}
     for season, debts in (owed | report.earlier_debts).items():
         for payer, payee, amount, unit in debts:
@@ -234,7 +239,7 @@ def tint(record: Record) -> str:
     return ("ahead" if record.margin > 0 else "behind") + " far" * is_wide
 
 
-def pictures(chart: Chart, passed_over: str) -> tuple[str, dict[str, tuple[Markup, str]]]:
+def pictures(chart: Chart, passed_over: str = "") -> tuple[str, dict[str, tuple[Markup, str]]]:
     """Draw a chart: give its title, and a wide and a narrow picture with what each leaves out."""
     from tracker.render import chart as drawing
 

@@ -194,7 +194,7 @@ def profiles_note(part: UnitReport) -> str:
 
 def regulars_words(part: UnitReport, count: int) -> str:
     """Say so if the first few players are not simply the top of the table."""
-    is_top = part.subject.regulars(count) == part.subject.listed[:count]
+    is_top = set(part.subject.regulars(count)) == set(part.subject.listed[:count])
     return "" if is_top else ", passing over those who played little"
 
 

@@ -57,7 +57,10 @@ class Subject:
     def featured(self) -> list[str]:
         """The players who get a section and a line in the charts."""
         names = self.listed
-        return names if len(names) <= CROWD else self.regulars(OF_A_CROWD)
+        if len(names) <= CROWD:
+            return names
+        regulars = set(self.regulars(OF_A_CROWD))
+        return [name for name in names if name in regulars]
 
     def regulars(self, count: int) -> list[str]:
         """List the first players of the table, but pass over those who played little.
@@ -69,8 +72,7 @@ class Subject:
             return names[:count]
         played = {name: totals[name].rounds + totals[name].results for name in names}
         enough = max(played.values()) / 4
-        chosen = set(sorted(names, key=lambda name: -min(played[name], enough))[:count])
-        return [name for name in names if name in chosen]
+        return sorted(names, key=lambda name: -min(played[name], enough))[:count]
 
     @property
     def is_all_crossed(self) -> bool:

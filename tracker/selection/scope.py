@@ -341,7 +341,7 @@ class Scope:
 
         A query that needs actions says in `without_actions` what becomes of hands that lack them.
         """
-        notes = []
+        notes: list[str] = []
         fate = LEFT_OUT if self.is_played_only else without_actions
         if fate and (count := self.without_actions()):
             notes.append(

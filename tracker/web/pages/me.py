@@ -35,7 +35,7 @@ def my_graph() -> ResponseReturnValue:
     require(Role.ORGANISER)
     calls.version()
     found = _ask(graph)
-    drawn = [(chart, *pictures(chart)[1:3]) for chart in found.charts]
+    drawn = [(chart, pictures(chart)[1]) for chart in found.charts]
     return render_template("me_graph.html", drawn=drawn, pending=found.pending)
 
 
