@@ -189,6 +189,8 @@ def test_on_paper_nothing_is_wider_than_the_page_and_headings_can_repeat(visit, 
     page = visit(viewport={"width": 700, "height": 1000})
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") == 700
+    breaks = "all => all.map(each => getComputedStyle(each).breakAfter)"
+    assert set(page.locator("h2, h3, h4, h5, thead").evaluate_all(breaks)) == {"avoid"}
     # Chromium repeats a heading only if it is unbroken, in the flow, and outside a button.
     style = "thead => [getComputedStyle(thead).breakInside, thead.innerText.split(/\\s+/)[1]]"
     assert page.locator("#standings thead").evaluate(style) == ["avoid", "PLAYER"]

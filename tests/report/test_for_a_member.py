@@ -79,7 +79,7 @@ def test_a_recap_gives_a_note_without_its_advice(sqlite_cli, write):
     sqlite_cli("record", "Dr. No=5", "Bo=0", "--buy-in", "2.50", "--tournament", "St. Ives")
     sqlite_cli("import", write("b.csv", "Event,Player,Place,Points\nN,Ada,1,5\nN,Bo,2,1\n"))
     words = " ".join(report(sqlite_cli, "txt").split())
-    assert "St. Ives, where none are recorded." in words
+    assert re.search(r"for [^!]*St\. Ives[^!]*, where none are recorded\. !", words)
     assert "--scoring" not in words
 
 
