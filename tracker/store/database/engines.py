@@ -173,10 +173,19 @@ class SQLite(Backend):
 _opener: ContextVar[Callable[[], sqlite3.Connection]] = ContextVar("opener")
 
 
+# How many compiled statements are kept. Each filter makes its own, and the default is only 500.
+STATEMENTS = 2000
+
+
 @cache
 def _sqlite_engine() -> Engine:
     """Make one engine for all files, so that each statement is compiled once."""
-    return create_engine("sqlite://", creator=lambda: _opener.get()(), poolclass=NullPool)
+    return create_engine(
+        "sqlite://",
+        creator=lambda: _opener.get()(),
+        poolclass=NullPool,
+        query_cache_size=STATEMENTS,
+    )
 
 
 _LARGE_TABLES_KEYS = """
@@ -224,7 +233,9 @@ class PostgreSQL(Backend):
             settings: dict[str, object] = {"client_encoding": "utf8", **timeout}
             # Behind a pooler, a prepared statement would stay on a connection that others get.
             settings["prepare_threshold"] = None
-            self._engine = create_engine(url, poolclass=NullPool, connect_args=settings)
+            self._engine = create_engine(
+                url, poolclass=NullPool, connect_args=settings, query_cache_size=STATEMENTS
+            )
         except (ArgumentError, ValueError):
             raise TrackerError(
                 f"{self.shown} is not a valid URL (in a password, write @ as %40 and / as %2F)"
