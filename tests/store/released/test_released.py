@@ -3,8 +3,10 @@
 import csv
 import json
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
+from decimal import Decimal
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -84,15 +86,8 @@ MISNAMED = {
 NOT_ADDED_UP = ("tracker_0011/sheets", "Picnic")
 # Here all that is in dollars was played in online rooms, and the release had players pay for it.
 ONLINE = ("ggpoker", "tracker_0011/histories", "tracker_0011/rooms")
-# Here cash games stand beside nights with places, and the release counted them among the nights.
-WITH_CASH_GAMES = [
-    "club",
-    "counted-twice",
-    "misplaced",
-    "sheets",
-    "upgraded-ledgers",
-    "upgraded-sheets",
-]
+# Here the release took a finished cup's places for a night on which everyone met.
+FINISHED_CUPS = ("tracker_0011/finished-cups", "tracker_0011/finished-swiss")
 
 
 def comparable(lines, columns, name, state, query):
@@ -103,8 +98,6 @@ def comparable(lines, columns, name, state, query):
     if name == NOT_ADDED_UP[0]:
         rows = [row for row in rows if row.get("tournament") != NOT_ADDED_UP[1]]
         rows = [row | {"results": ""} for row in rows] if query in ("players", "imports") else rows
-    if query.startswith("standings") and name.removeprefix("tracker_0011/") in WITH_CASH_GAMES:
-        rows = [row | {"nights": ""} for row in rows]
     if query == "imports":
         # Renames, merges and edits had no ids in the releases.
         ids = [row["id"] for row in csv.DictReader(recorded(name)["frozen"]["imports"])]
@@ -114,8 +107,6 @@ def comparable(lines, columns, name, state, query):
             row["too_few"] = " ".join(name for name in row["too_few"].split() if name in columns)
         # Players with as many hands came in the order of their ids, and now come by name.
         return [row["hands"] for row in rows], sorted([*row.values()] for row in rows)
-    if query == "versus" and recorded(name)["frozen"].get("matches", [])[1:]:
-        return rounds_and_matches(rows)
     if query == "pairings":
         return sorted(
             (r["tournament"], r["stage"], *sorted([r["first"], r["second"]])) for r in rows
@@ -129,16 +120,38 @@ def comparable(lines, columns, name, state, query):
     return rows
 
 
-def rounds_and_matches(records):
-    """Add up each pair's rounds and matches, which the release had in one row.
+def without_cash_games(standings, results, query):
+    """Take cash games off the release's counts of nights, where other nights have places."""
+    season = query.partition("--season ")[2]
+    results = [row for row in csv.DictReader(results) if season in ("", row["season"])]
+    placed = {row["tournament"] for row in results if row["place"]}
+    if not placed:
+        return standings
+    cash = Counter(row["player"] for row in results if row["tournament"] not in placed)
+    return [row | {"nights": str(int(row["nights"]) - cash[row["player"]])} for row in standings]
 
-    Nights are left out: it took a cup's places for one, and hid the others behind any match.
+
+def with_matches_joined(now, then):
+    """Give both answers of `versus` by pair, as the release had no row for matches alone.
+
+    It hid a pair's nights behind any match. It added matches to rounds, so of a pair who had both
+    only the counts and the money can be compared.
     """
-    sums = Counter()
-    for row in (row for row in records if row["nights"] == "0"):
-        for column in ("rounds", "wins", "ties", "losses", "winnings"):
-            sums[row["player"], row["opponent"], row["unit"], column] += float(row[column] or 0)
-    return sums
+    pair, counts = itemgetter("player", "opponent", "unit"), ("rounds", "wins", "ties", "losses")
+    found, expected = defaultdict(list), {pair(row): row for row in then}
+    for row in now:
+        found[pair(row)].append(row)
+
+    def added(*rows):
+        return [sum(Decimal(row[name] or 0) for row in rows) for name in (*counts, "winnings")]
+
+    for key, rows in found.items():
+        played = [row for row in rows if row["nights"] == "0"] or rows
+        if len(played) == 1:
+            found[key] = played[0]
+        else:
+            found[key], expected[key] = added(*played), added(expected[key])
+    return found, expected
 
 
 def assert_answers(cli, name, state, only=None):
@@ -156,6 +169,12 @@ def assert_answers(cli, name, state, only=None):
         now, then = (comparable(a[query], columns, name, state, query) for a in (found, expected))
         if query == "payments" and name in ONLINE:
             then = [row for row in then if row["unit"] != "USD"]
+        if query.startswith("standings") and "nights" in columns:
+            then = without_cash_games(then, expected["results"], query)
+        if query == "versus" and name in FINISHED_CUPS:
+            then = [row for row in then if row["nights"] == "0"]
+        if query == "versus" and frozen.get("matches", [])[1:]:
+            now, then = with_matches_joined(now, then)
         assert now == then, f"{query}, after: {state}"
 
 
