@@ -6,10 +6,13 @@ import io
 import itertools
 import os
 import shutil
+import signal
 import sys
 import time
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -38,6 +41,10 @@ gc.set_threshold(100_000)
 
 # Each run would build its command and its options anew.
 main._build = cache(main._build)
+
+# A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A ledger is dated by the machine's clock.
 os.environ["TZ"] = "UTC"
@@ -72,20 +79,28 @@ def _keeping_connections(monkeypatch):
     )
 
 
+@cache
+def _server():
+    """Each schema's engine is a copy of this one, so that a statement is compiled once for all."""
+    url = make_url(POSTGRES).set(drivername="postgresql+psycopg")
+    return create_engine(url, poolclass=NullPool, query_cache_size=engines.STATEMENTS)
+
+
 @contextmanager
 def _new_schema():
     if not POSTGRES:
         pytest.skip("TRACKER_TEST_POSTGRES is not set")
-    url = make_url(POSTGRES)
-    server = create_engine(url.set(drivername="postgresql+psycopg"), poolclass=NullPool)
+    url, server = make_url(POSTGRES), _server()
     schema = f"test_{os.getpid()}_{next(_numbers)}"
     with server.begin() as connection:
         connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
     own = url.update_query_dict({"options": f"-csearch_path={schema}"}).render_as_string(False)
     # An engine that keeps its connections, as each new one starts with cold caches.
     kept = _KEPT[own] = engines.backend(own)
-    kept._engine = create_engine(kept._engine.url, connect_args={"prepare_threshold": None})
-    event.listen(kept._engine, "checkin", lambda _, record: record.info.clear())
+    pool = create_engine(kept._engine.url, connect_args={"prepare_threshold": None}).pool
+    event.listen(pool, "checkin", lambda _, record: record.info.clear())
+    kept._engine = copy(server)
+    kept._engine.pool = pool
     yield own
     _KEPT.pop(own)._engine.dispose()
     with server.begin() as connection:
@@ -133,6 +148,18 @@ def sqlite_file(empty_file, tmp_path_factory):
 def location(request):
     """An empty database."""
     return request.getfixturevalue("sqlite_file" if request.param == "sqlite" else "empty_postgres")
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
+def shared_location(request, empty_file, tmp_path_factory):
+    """An empty database, for a module to fill once and for its tests only to read."""
+    if request.param == "sqlite":
+        yield str(shutil.copy(empty_file, tmp_path_factory.mktemp("shared") / "tracker.db"))
+    else:
+        with _new_schema() as url:
+            with Store(url).writing(create=True):
+                pass
+            yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
@@ -197,6 +224,24 @@ def cli(location):
 def sqlite_cli(sqlite_file):
     """The command line, for tests to which the engine is no matter."""
     return Cli(sqlite_file)
+
+
+_FILLED = {}
+
+
+@pytest.fixture
+def filled_by(sqlite_cli, write):
+    """Gives the command line on a copy of what `fill(cli, write)` stores. Each fills only once."""
+
+    def filled_by(fill):
+        file = Path(sqlite_cli.location)
+        if fill not in _FILLED:
+            fill(sqlite_cli, write)
+            _FILLED[fill] = file.read_bytes()
+        file.write_bytes(_FILLED[fill])
+        return sqlite_cli
+
+    return filled_by
 
 
 @pytest.fixture

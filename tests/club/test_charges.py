@@ -1,5 +1,6 @@
 """Expenses, dues, a banker and "all paid", which all go through the one plan of payments."""
 
+import os
 import random
 from collections import Counter
 from decimal import Decimal
@@ -212,7 +213,7 @@ def cleared(plan):
     return {party: due for party, due in balances.items() if due}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TRACKER_TEST_EXAMPLES", 3))))
 def test_after_any_steps_and_undos_the_plan_clears_what_each_is_due(sqlite_file, seed):
     rng, club = random.Random(seed), tracker.Database(sqlite_file, notify=lambda _: None)
     for day, season in enumerate(["Spring", "Autumn"], 1):

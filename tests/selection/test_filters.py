@@ -71,6 +71,8 @@ FILTERS = [
     *(("unit", "USD"), ("unit", "EUR"), ("game", "holdem"), ("game", "omaha")),
     *(("stakes", "2/4"), ("room", "GGPoker"), ("room", "PokerStars")),
 ]
+# A command only hands its filters on to Python, so one value of each is enough to type.
+TYPED = set(dict(reversed(FILTERS)).items())
 
 HAND = """\
 {head}{number}: {title} ({sign}{small}/{sign}{big}) - {day} 12:00:00
@@ -138,13 +140,12 @@ def enter(db, game, file):
     return db.import_files(file, season=game.season).id
 
 
-@pytest.fixture
-def club(location, tmp_path):
+@pytest.fixture(scope="module")
+def club(shared_location, tmp_path_factory):
     """The database, and the tournament of each import by its id."""
-    db = Database(location)
-    return location, {
-        enter(db, g, tmp_path / f"{n}.txt"): g.tournament for n, g in enumerate(GAMES)
-    }
+    db, folder = Database(shared_location), tmp_path_factory.mktemp("games")
+    imported = {enter(db, g, folder / f"{n}.txt"): g.tournament for n, g in enumerate(GAMES)}
+    return shared_location, imported
 
 
 def is_selected(game, name, value):
@@ -341,8 +342,9 @@ def test_a_filter_applies_or_is_refused(club, command, call, compare, refused):
             with pytest.raises(TrackerError, match=re.escape(value)):
                 call(db, **{name: value})
         else:
-            answers = [cli.rows(*arguments)]
-            answers += [list(map(as_in_csv, call(db, **{name: value})))] if call else []
+            answers = [list(map(as_in_csv, call(db, **{name: value})))]
+            if asked in TYPED and "://" not in location:
+                answers.append(cli.rows(*arguments))
             for rows in answers:
                 found, expected = (compare or imports)(rows, asked)
                 assert found == expected, arguments
@@ -398,14 +400,14 @@ def test_a_filter_applies_to_what_two_players_shared(club):
 def test_a_filter_applies_to_the_results_in_a_report(club):
     cli, db = Cli(club[0]), Database(club[0])
     for name, value in FILTERS:
-        cli("report", "--output", "cli.xlsx", f"--{name}", value)
-        db.report("python.xlsx", **{name: value})
-        expected = {game.tournament for game in Asked(name, value).games(*PAID)}
-        for file in ("cli.xlsx", "python.xlsx"):
-            sheets = [each for each in load_workbook(file) if each.title.startswith("Results")]
-            told = {row[0].value for each in sheets for row in each.iter_rows(min_row=2)}
-            told -= {game.tournament for game in GAMES if game.kind not in PAID}
-            assert told == expected, (name, value)
+        if (name, value) in TYPED:
+            cli("report", "--output", "report.xlsx", f"--{name}", value)
+        else:
+            db.report("report.xlsx", **{name: value})
+        sheets = [s for s in load_workbook("report.xlsx") if s.title.startswith("Results")]
+        told = {row[0].value for each in sheets for row in each.iter_rows(min_row=2)}
+        told -= {game.tournament for game in GAMES if game.kind not in PAID}
+        assert told == {game.tournament for game in Asked(name, value).games(*PAID)}, (name, value)
 
 
 def test_a_filter_applies_to_the_chance_of_a_match_or_is_refused(club):

@@ -57,10 +57,10 @@ def fill(cli, write):
         ("UPDATE sources SET replaced_by = 1 WHERE id = 4", "Ada: it should not be there"),
     ],
 )
-def test_what_differs_is_named(sqlite_cli, write, tampering, finding):
-    fill(sqlite_cli, write)
-    sqlite_cli.sql(tampering)
-    assert finding in sqlite_cli("check", code=1).out
+def test_what_differs_is_named(filled_by, tampering, finding):
+    cli = filled_by(fill)
+    cli.sql(tampering)
+    assert finding in cli("check", code=1).out
 
 
 def test_each_part_of_the_check_finds_its_fault_on_either_engine(cli, write):

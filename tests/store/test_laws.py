@@ -575,14 +575,18 @@ def test_an_undo_that_would_leave_nonsense_names_what_rests_on_it(cli):
 # Check.
 
 
-@pytest.fixture
-def club(cli, write):
+def fill(cli, write):
     cli("import", write("s.csv", text([SHEET, *night()])), "--season", "S")
     cli("adjust", "Bo", 2, "--season", "S", "--why", "Hosted")
     cli("pay", "Bo", "Ada", 3)
     cli("match", "Ada", "Bo", "--score", "3-1", "--date", "2026-03-08")
     cli("import", write("log.csv", log(log_hand(1, STEAL))), write("a.txt", text(DUELS)))
     cli("check")
+
+
+@pytest.fixture
+def club(cli, write):
+    fill(cli, write)
     return cli
 
 
@@ -605,7 +609,8 @@ def club(cli, write):
         "UPDATE seats SET stack = stack + 100",
     ],
 )
-def test_check_sees_any_altered_figure(club, statement):
+def test_check_sees_any_altered_figure(filled_by, statement):
+    club = filled_by(fill)
     club.sql(statement)
     club("check", code=1)
 

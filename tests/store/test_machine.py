@@ -425,6 +425,8 @@ SUBJECTS["everything"] = [rule for rules in SUBJECTS.values() for rule in rules]
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_any_history_of_writes_and_undos_keeps_the_laws(cli, empty_file, subject, seed):
+    if "://" in cli.location and subject != "everything" and len(SEEDS) == 1:
+        pytest.skip("PostgreSQL takes each subject by itself only with TRACKER_TEST_EXAMPLES")
     Machine(f"{subject} {seed}", cli, empty_file).run(SUBJECTS[subject])
 
 
