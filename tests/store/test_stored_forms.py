@@ -10,9 +10,10 @@ from tests.histories import EXAMPLES
 from tracker.play import hand
 from tracker.play.hand import PlayedAction
 from tracker.readers import corrections, records
+from tracker.readers.typed.evening import NightStep
 from tracker.store import actions, identity, tournaments
 from tracker.store.journal import digest_of
-from tracker.store.kinds import KINDS, deals, games, typed
+from tracker.store.kinds import KINDS, deals, evenings, games, typed
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import records as stored
 
@@ -55,11 +56,13 @@ FIELDS = {
     " round",
     records.Ruling: "line event key action stage first second",
     typed.Withdrawn: "line event key player stage played",
+    evenings.Opened: "line key event date given",
+    NightStep: "line key event move player amount by tie is_return",
 }
 # As `records.kind` has them.
 NAMES = (
     "rename game edit settling start duels ladder hand night match withdrawal ruling correction"
-    " payment charge adjustment prices scoring setting membership"
+    " payment charge adjustment prices scoring setting membership opening step"
 )
 
 
