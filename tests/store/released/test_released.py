@@ -127,7 +127,8 @@ def without_cash_games(standings, results, query):
     placed = {row["tournament"] for row in results if row["place"]}
     if not placed:
         return standings
-    cash = Counter(row["player"] for row in results if row["tournament"] not in placed)
+    seats = {(row["tournament"], row["player"]) for row in results}
+    cash = Counter(player for tournament, player in seats if tournament not in placed)
     return [row | {"nights": str(int(row["nights"]) - cash[row["player"]])} for row in standings]
 
 
