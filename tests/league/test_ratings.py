@@ -21,7 +21,7 @@ def rated(method, *nights):
 def test_glicko2_gives_the_example_in_the_paper():
     own = Estimate(1500, 200, 0.06)
     games = [(Estimate(1400, 30), 1), (Estimate(1550, 100), 0), (Estimate(1700, 300), 0)]
-    after = glicko.updated(own, glicko.evidence(own, games))
+    after = glicko.updated(own, glicko.evidence(own, [(glicko.weighed(e), s) for e, s in games]))
     assert after[:2] == pytest.approx((1464.05, 151.52), abs=0.005)
     assert after.volatility == pytest.approx(0.05999, abs=0.00001)
 

@@ -27,7 +27,7 @@ from tracker.deals.streams import WHEN
 from tracker.render.lines import starts
 from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store.entries import Condition
-from tracker.store.paging import among_batches, batches
+from tracker.store.paging import among_batches, batches, plain_rows
 from tracker.store.schema import (
     UNMET_NIGHTS,
     hands,
@@ -295,8 +295,8 @@ class Scan:
         rows = [
             (step[night], player, place or -ABSENT, ABSENT if won is None else won, 0)
             for some in batches(ids)
-            for night, player, place, won in self.run(
-                query.where(own.night_id.in_(some), own.unit == self.unit)
+            for night, player, place, won in plain_rows(
+                self.scope.connection, query.where(own.night_id.in_(some), own.unit == self.unit)
             )
         ]
         # Of a player's re-entries the best place counts.

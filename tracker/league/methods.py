@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.errors import TrackerError, quoted
 from tracker.league import maths
@@ -74,12 +74,15 @@ class ScoringMethod:
         self.worth = lru_cache(maxsize=1 << 14)(self._worth)
         self._remembered = lru_cache(maxsize=1 << 14)(self._average)
 
-    def _worth(self, facts: tuple[int | None, ...], place: int, tied: int = 1) -> Decimal:
+    def _worth(self, facts: tuple[Any, ...], place: int, tied: int = 1) -> Decimal:
         """Score a place. Players who are `tied` get the average of the places they cover.
 
         `facts` are in the order of `Facts`.
         """
-        return self._remembered(place, tied, *compress(facts, self._used))
+        # Two who are both marked last cover the last two places.
+        field = facts[0]
+        tied = min(tied, field)
+        return self._remembered(min(place, field - tied + 1), tied, *compress(facts, self._used))
 
     def _average(self, place: int, tied: int, *used: int | None) -> Decimal:
         facts = dict(zip(compress(Facts._fields, self._used), used, strict=True))

@@ -107,8 +107,9 @@ def scoring_of(night: Night, chosen: Scoring) -> Scoring | None:
     """Fill in the night's default scoring, or give None if the night earns no points."""
     if not (night.weight and (night.scored or chosen.scoring)):
         return None
-    name = chosen.scoring or (RECORDED if night.has_recorded else LINEAR)
-    earns = night.has_recorded if name == RECORDED else night.has_places
+    has_recorded = chosen.scoring in (None, RECORDED) and night.has_recorded
+    name = chosen.scoring or (RECORDED if has_recorded else LINEAR)
+    earns = has_recorded if name == RECORDED else night.has_places
     return chosen._replace(scoring=name) if earns or _has_bonus(night, chosen) else None
 
 
@@ -123,8 +124,9 @@ def _has_bonus(night: Night, chosen: Scoring) -> bool:
 def scores(night: Night, scoring: Scoring, guests: Container[str] = ()) -> dict[str, Score]:
     """Score each member. With re-entries, the best finish counts, and all that was paid."""
     members = [finish for finish in night.finishes if finish.player not in guests]
-    field, places = members_field(night, guests), _members_places(night, guests)
-    price, fee = night.price, night.fee or 0
+    absent = len(night.finishes) - len(members)
+    field, places = night.field - absent, _members_places(night, guests) if absent else {}
+    price, fee, weight = night.price, night.fee or 0, None if night.weight == 1 else night.weight
     method = None if scoring.scoring == RECORDED else methods.method(scoring.scoring or LINEAR)
     sharing = Counter([finish.place for finish in members])
     found = {}
@@ -137,7 +139,7 @@ def scores(night: Night, scoring: Scoring, guests: Container[str] = ()) -> dict[
                 for_place = maths.kept(total.recorded) if total.recorded else _NOTHING
             elif place:
                 facts = (field, price, total.paid, total.knockouts or 0, total.prize, fee)
-                for_place = method.worth(facts, *_covered(place, sharing[best.place], field))
+                for_place = method.worth(facts, place, sharing[best.place])
         except maths.Undefined as why:
             raise TrackerError(
                 f"The scoring {scoring.scoring!r} is undefined for {best.player} in {night.label}:"
@@ -145,8 +147,10 @@ def scores(night: Night, scoring: Scoring, guests: Container[str] = ()) -> dict[
                 Flag("scoring"),
                 ".",
             ) from None
-        earned = for_place * night.weight, _bonus(total, scoring) * night.weight
-        found[best.player] = Score(best, place, total.knockouts, *earned)
+        bonus = _bonus(total, scoring)
+        if weight is not None:
+            for_place, bonus = for_place * weight, bonus * weight
+        found[best.player] = Score(best, place, total.knockouts, for_place, bonus)
     return found
 
 
@@ -169,21 +173,16 @@ def _members_places(night: Night, guests: Container[str]) -> dict[int | None, in
     return found
 
 
-def _by_player(finishes: Sequence[Finish]) -> list[tuple[Finish, Finish]]:
+def _by_player(finishes: Sequence[Finish]) -> Iterable[tuple[Finish, Finish]]:
     """List each player's best finish, beside the total of all their entries."""
+    if len({finish.player for finish in finishes}) == len(finishes):
+        return zip(finishes, finishes, strict=True)
     totals: dict[str, Finish] = {}
     for finish in finishes:
         earlier = totals.get(finish.player)
         totals[finish.player] = finish if earlier is None else _together(earlier, finish)
-    best = totals if len(totals) == len(finishes) else _best(finishes)
+    best = _best(finishes)
     return [(best[player], total) for player, total in totals.items()]
-
-
-def _covered(place: int, tied: int, field: int) -> tuple[int, int]:
-    """Give the first of the places that tied players cover, and how many those are."""
-    # Two who are both marked last cover the last two places.
-    tied = min(tied, field)
-    return min(place, field - tied + 1), tied
 
 
 def _bonus(total: Finish, scoring: Scoring) -> Decimal:

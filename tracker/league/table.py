@@ -57,7 +57,8 @@ def totals(
     points: dict[str, Decimal] = defaultdict(Decimal)
     for night, _, scores, _ in nights:
         for player, score in scores.items():
-            points[player] += _NOTHING if (night.id, player) in left_out else score.points
+            is_dropped = left_out and (night.id, player) in left_out
+            points[player] += _NOTHING if is_dropped else score.points
     for each in adjustments:
         points[each.player] += each.points
     return {player: maths.rounded(own, decimals) for player, own in points.items()}
@@ -79,17 +80,18 @@ def placings(
     tie_breaks: Sequence[str],
 ) -> list[Placing]:
     """Place players by their points, from the top. The winnings in `unit` may break a tie."""
-    contenders = {player: Contender(player, {}, 0) for player in points}
-    for night, _, scores, _ in nights:
+    levels = defaultdict(list)
+    for player, level in points.items():
+        levels[level].append(Contender(player, {}, 0))
+    # Only those who are level with another need what a tie-break asks.
+    tied = {each.player: each for level in levels.values() if len(level) > 1 for each in level}
+    for night, _, scores, _ in nights if tied else ():
         for finish in night.finishes:
-            if own := contenders.get(finish.player):
+            if own := tied.get(finish.player):
                 if score := scores.get(finish.player):
                     own.places[night.id] = score.place
                 if finish.winnings and finish.unit == unit:
                     own.winnings += finish.winnings
-    levels = defaultdict(list)
-    for player, level in points.items():
-        levels[level].append(contenders[player])
     found, place = [], 1
     for level in sorted(levels, reverse=True):
         found += ranked(levels[level], tie_breaks, place)

@@ -20,6 +20,7 @@ from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.store import lookup
 from tracker.store.kinds.matches import FIRST, NAMED, SECOND
 from tracker.store.kinds.nights import FINAL
+from tracker.store.paging import plain_rows
 from tracker.store.schema import (
     MATCH_DATE,
     matches,
@@ -80,21 +81,25 @@ def contests(scope: Scope) -> list[Contest]:
         finish = dict(zip(pair, _PLACES[outcome], strict=True))
         key = (date or dt.date.max, time or _NO_TIME, file, False, match_id)
         found[key] = Contest(finish, date, tournament)
-    finishes: dict[int, dict[str, int]] = defaultdict(dict)
     placed = (
-        select(nights.c.id, sources.c.lineage, NIGHT_DATE, tournaments.c.name)
-        .add_columns(players.c.name, results.c.place)
+        select(results.c.night_id, players.c.name, results.c.place)
         .select_from(results.join(players).join(nights))
         .join(tournaments, tournaments.c.id == nights.c.tournament_id)
-        .join(sources, sources.c.id == nights.c.source_id)
-        # Places that came from matches are rated as those matches.
-        .where(scope.nights, results.c.place.is_not(None), ~nights.c.key.startswith(FINAL))
-        .where(scope.of_unit(scope.result_unit))
+        .where(scope.nights, results.c.place.is_not(None), scope.of_unit(scope.result_unit))
         .order_by(results.c.place.desc())
     )
-    for night_id, file, date, tournament, player, place in run(placed):
+    finishes: dict[int, dict[str, int]] = defaultdict(dict)
+    for night_id, player, place in plain_rows(scope.connection, placed):
         # Of a player's re-entries the best place comes last, and stays.
         finishes[night_id][player] = place
+    held = (
+        select(nights.c.id, sources.c.lineage, NIGHT_DATE, tournaments.c.name)
+        .join_from(nights, tournaments, tournaments.c.id == nights.c.tournament_id)
+        .join(sources, sources.c.id == nights.c.source_id)
+        # Places that came from matches are rated as those matches.
+        .where(scope.nights, ~nights.c.key.startswith(FINAL))
+    )
+    for night_id, file, date, tournament in run(held):
         key = (date or dt.date.max, _NO_TIME, file, True, night_id)
         found[key] = Contest(finishes[night_id], date, tournament)
     return [found[key] for key in sorted(found) if len(found[key].places) > 1]

@@ -117,14 +117,14 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
     """Score each night as `asked`, else as its season has saved, else by default."""
     every = nights(scope)
     saved = seasons.saved(scope.connection)
-    choices = {season: asked.over(saved.get(season, UNCHOSEN)) for season in map(_season, every)}
+    choices = {each: asked.over(saved.get(each, UNCHOSEN)) for each in set(map(_season, every))}
     guests = lookup.guests(scope.connection)
     scored = _scored(every, choices, guests, scope.unit, is_one_pool=bool(asked.best))
     passed_over = [
         night.label
         for night in every
-        if night.has_places and not night.has_recorded
         if choices[_season(night)].scoring == RECORDED
+        if night.has_places and not night.has_recorded
     ]
     notes: list[str] = []
     if passed_over:
@@ -177,7 +177,8 @@ def _scored(
     for night in every:
         scoring = scoring_of(night, choices[_season(night)])
         if scoring and (earned := scores(night, scoring, guests)):
-            earned = {name: own for name, own in earned.items() if unit in (None, own.finish.unit)}
+            if unit is not None:
+                earned = {name: own for name, own in earned.items() if own.finish.unit == unit}
             pool = None if is_one_pool else _season(night) or None
             scored.append(ScoredNight(night, scoring, earned, pool))
     return scored

@@ -189,7 +189,11 @@ def rank_players(
     every_unit = units(everything)
     _refuse_what_is_missing(scope.unit, every_unit, by, league)
     subject, unit = _subject_and_unit(scope, everything, league, by if by in SUBJECTS else None)
-    everyone, own_figures = _competitors(scope, everything, league, subject, unit)
+    everyone = _competitors(everything, league, subject, unit)
+    # The figures of those who get no row matter only if they decide places.
+    is_alone = scope.player and not min_nights and (by or subject) in SUBJECTS
+    only = scope.unit if subject == "points" else unit
+    own_figures = figures(league.nights, {scope.player} if is_alone else everyone, unit, only)
     field = _with_enough_nights(everyone, own_figures, _side_games(league.nights, unit), min_nights)
     by = by or subject
     if by != "points":
@@ -202,7 +206,8 @@ def rank_players(
         for name, total in field.items()
     }
     if by == "points":
-        placings, before = _by_points(league, field, unit), _earlier_by_points(league, field, unit)
+        placings = _by_points(league, earned, field, unit)
+        before = _earlier_by_points(league, field, unit)
     else:
         placings = _by_field(by, unplaced, anonymous)
         before = _earlier_by_winnings(league.nights, field, unit) if by == "winnings" else {}
@@ -256,15 +261,14 @@ def _refuse_what_is_missing(
 
 
 def _competitors(
-    scope: Scope, everything: list[Total], league: Points, subject: str, unit: str
-) -> tuple[dict[str, Total], dict[str, Figures]]:
-    """Gather each player's total and figures. A table of points has every unit, and no guest."""
+    everything: list[Total], league: Points, subject: str, unit: str
+) -> dict[str, Total]:
+    """Gather each player's total. A table of points has every unit, and no guest."""
     field = {each.player: each for each in everything if each.unit == unit}
     if subject != "points":
-        return field, figures(league.nights, field, unit, only=unit)
+        return field
     field = _with_other_units(field, everything, league, unit)
-    field = {name: total for name, total in field.items() if name not in league.guests}
-    return field, figures(league.nights, field, unit, only=scope.unit)
+    return {name: total for name, total in field.items() if name not in league.guests}
 
 
 def _with_enough_nights(
@@ -323,22 +327,28 @@ def _with_other_units(
     shown: dict[str, Total], everything: list[Total], league: Points, unit: str
 ) -> dict[str, Total]:
     """Count the tournaments and titles behind the points, in any unit and among the members."""
-    played: dict[str, dict[bool, set[str]]] = defaultdict(lambda: defaultdict(set))
+    # Most scores are in the table's unit and at the night's own place, and so change nothing.
+    elsewhere: dict[str, set[str]] = defaultdict(set)
     titles: Counter[str] = Counter()
     for each in league.scored:
         for name, score in each.scores.items():
-            is_shown = score.finish.unit == unit
-            played[name][is_shown].add(each.night.tournament)
-            titles[name] += (score.place == 1) - (is_shown and score.finish.place == 1)
+            if score.finish.unit != unit:
+                elsewhere[name].add(each.night.tournament)
+                titles[name] += score.place == 1
+            elif score.place != score.finish.place:
+                titles[name] += (score.place == 1) - (score.finish.place == 1)
+    for each in league.scored if elsewhere else ():
+        for name in each.scores.keys() & elsewhere.keys():
+            if each.scores[name].finish.unit == unit:
+                elsewhere[name].discard(each.night.tournament)
     ids = {each.player: each.player_id for each in everything}
-    for adjustment in league.adjustments:
-        ids[adjustment.player] = adjustment.player_id
-        played.setdefault(adjustment.player, defaultdict(set))
+    ids |= {each.player: each.player_id for each in league.adjustments}
+    played = set[str]().union(*(each.scores for each in league.scored))
+    played.update(each.player for each in league.adjustments)
     found = dict(shown)
-    for name in played.keys() & ids.keys():
-        where = played[name]
+    for name in played & ids.keys():
         total = shown.get(name) or Total(ids[name], name, unit)
-        tournaments = total.tournaments + len(where[False] - where[True])
+        tournaments = total.tournaments + len(elsewhere[name])
         found[name] = replace(total, tournaments=tournaments, titles=total.titles + titles[name])
     return found
 
@@ -414,9 +424,11 @@ def _no_figure(by: str, incomplete: int) -> TrackerError:
     )
 
 
-def _by_points(league: Points, shown: Collection[str], unit: str) -> list[Placing]:
+def _by_points(
+    league: Points, earned: Mapping[str, Decimal], shown: Collection[str], unit: str
+) -> list[Placing]:
     """Place the players of `shown` by their points. Players with none share the last place."""
-    points = {name: own for name, own in league.totals().items() if name in shown}
+    points = {name: own for name, own in earned.items() if name in shown}
     rest = Placing(len(points) + 1, [name for name in shown if name not in points])
     return [*league_table.placings(league.scored, points, unit, league.tie_breaks), rest]
 

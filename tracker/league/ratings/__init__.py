@@ -45,6 +45,9 @@ class RatedPlayer(NamedTuple):
     change: float = 0.0
 
 
+_UNRATED = RatedPlayer()
+
+
 class Reliance:
     """How far leads in rating have come true: the factor on log odds that fits results best.
 
@@ -84,14 +87,14 @@ class Ratings:
             odds = self.method.log_odds(field[at - 1], field[at])
             self._reliance.learn(odds, glicko.score(places[at - 1], places[at]))
         for player, new in zip(players, self.method.after(field, places), strict=True):
-            old = self.players.get(player, RatedPlayer())
+            old = self.players.get(player, _UNRATED)
             is_same_day = contest.date is not None and contest.date == old.date
             change = new.rating - old.rating.rating + old.change * is_same_day
             self.players[player] = RatedPlayer(new, old.games + 1, contest.date or old.date, change)
 
     def of(self, player: str, day: dt.date | None = None) -> Estimate:
         """Give a player's rating on a day. The time since they played widens its deviation."""
-        own = self.players.get(player, RatedPlayer())
+        own = self.players.get(player, _UNRATED)
         if day is None or own.date is None or day <= own.date:
             return own.rating
         return glicko.idle(own.rating, (day - own.date).days / IDLE_DAYS)
@@ -104,4 +107,4 @@ class Ratings:
     def is_provisional(self, player: str, day: dt.date | None = None) -> bool:
         if self.method.has_deviation:
             return self.of(player, day).deviation > SURE_DEVIATION
-        return self.players.get(player, RatedPlayer()).games < SURE_GAMES
+        return self.players.get(player, _UNRATED).games < SURE_GAMES

@@ -20,6 +20,9 @@ class Estimate(NamedTuple):
     volatility: float = 0.06
 
 
+_NEWCOMER = Estimate()
+
+
 class Evidence(NamedTuple):
     """What some games say of a player."""
 
@@ -44,19 +47,22 @@ def log_odds(one: Estimate, other: Estimate) -> float:
     return trust * (one.rating - other.rating) / SCALE
 
 
-def _game(own: float, rating: Any, deviation: Any, score: Any) -> tuple[Any, Any]:
-    """Do the paper's steps 3 and 4, for one opponent or for an array of them."""
-    trust = _trust(deviation)
-    expected = chance(trust * (own - rating) / SCALE)
-    return trust**2 * expected * (1 - expected), trust * (score - expected)
+def weighed(opponent: Estimate) -> tuple[float, float]:
+    """Give an opponent's rating and the trust that it gets, which is the same in every game."""
+    return opponent.rating, _trust(opponent.deviation)
 
 
-def evidence(own: Estimate, games: Iterable[tuple[Estimate, float]]) -> Evidence:
-    """Add up what each opponent shows, given the player's score: 1, 0.5 or 0."""
+def evidence(own: Estimate, games: Iterable[tuple[tuple[Any, Any], Any]]) -> Evidence:
+    """Add up what each `weighed` opponent shows, given the player's score: 1, 0.5 or 0.
+
+    These are the paper's steps 3 and 4. An opponent may also be an array of them.
+    """
     information = surprise = 0.0
-    for other, score in games:
-        one, another = _game(own.rating, other.rating, other.deviation, score)
-        information, surprise = information + one, surprise + another
+    ours, e = own.rating, math.e
+    for (rating, trust), score in games:
+        expected = 1 / (1 + e ** (trust * (rating - ours) / SCALE))
+        information += trust * trust * expected * (1 - expected)
+        surprise += trust * (score - expected)
     return Evidence(information, surprise)
 
 
@@ -96,7 +102,7 @@ def updated(own: Estimate, seen: Evidence) -> Estimate:
 def idle(own: Estimate, periods: float) -> Estimate:
     """Do step 6 for each period without a game. Nobody is less known than a newcomer."""
     widened = math.sqrt(own.deviation**2 + periods * (own.volatility * SCALE) ** 2)
-    return Estimate(own.rating, min(widened, Estimate().deviation), own.volatility)
+    return Estimate(own.rating, min(widened, _NEWCOMER.deviation), own.volatility)
 
 
 def score(place: Any, other: Any) -> Any:
@@ -117,13 +123,23 @@ def after(field: Sequence[Estimate], places: Sequence[int]) -> list[Estimate]:
 
 def _against_the_rest(field: Sequence[Estimate], places: Sequence[int]) -> Iterable[Evidence]:
     if len(field) <= _SMALL_FIELD:
-        for at, own in enumerate(field):
-            others = (each for each in range(len(field)) if each != at)
-            yield evidence(own, ((field[each], score(places[at], places[each])) for each in others))
+        opponents = list(map(weighed, field))
+        for at, (own, scores) in enumerate(zip(field, _scores(places), strict=True)):
+            games = list(zip(opponents, scores, strict=True))
+            del games[at]
+            yield evidence(own, games)
         return
     import numpy as np
 
-    (ratings, deviations, _), every = np.array(field).T, np.array(places)
+    everyone, every = weighed(Estimate(*np.array(field).T)), np.array(places)
     for at, own in enumerate(field):
-        parts = _game(own.rating, ratings, deviations, score(places[at], every))
+        parts: Any = evidence(own, [(everyone, score(places[at], every))])
         yield Evidence(*(float(each.sum() - each[at]) for each in parts))
+
+
+def _scores(places: Sequence[int]) -> list[list[float]]:
+    """Give `score` for each place against each, without a call for every pair."""
+    return [
+        [1.0 if place < other else 0.0 if place > other else 0.5 for other in places]
+        for place in places
+    ]
