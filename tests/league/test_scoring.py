@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from tracker.errors import TrackerError
 from tracker.league.maths import rounded
-from tracker.league.nights import Finish, Night, scores
+from tracker.league.nights import Finish, LeagueNight, scores
 from tracker.league.scoring import checked
 from tracker.league.table import ScoredNight, totals
 
 
 def points(scoring, *finishes, bonuses=None, **night):
-    earned = scores(Night(1, "Friday", finishes, **night), checked(scoring, **bonuses or {}))
+    earned = scores(LeagueNight(1, "Friday", finishes, **night), checked(scoring, **bonuses or {}))
     return {player: str(rounded(score.points)) for player, score in earned.items()}
 
 
@@ -169,7 +169,7 @@ def test_a_player_with_no_place_earns_only_bonuses():
 
 def test_nights_are_added_before_they_are_rounded():
     scoring = checked("10,7,5")
-    nights = [Night(number, "Friday", placed(1, 1, 1)) for number in range(3)]
+    nights = [LeagueNight(number, "Friday", placed(1, 1, 1)) for number in range(3)]
     scored = [ScoredNight(night, scoring, scores(night, scoring)) for night in nights]
     assert list(totals(scored, [], 2).values()) == [22, 22, 22]
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.league.nights import Finish, Night, scores
+from tracker.league.nights import Finish, LeagueNight, scores
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import (
     Adjustment,
@@ -20,7 +20,7 @@ def scored(orders, scoring):
     found = []
     for day, order in enumerate(orders, start=1):
         finishes = [Finish(name, at, winnings=int(at == 1)) for at, name in enumerate(order, 1)]
-        night = Night(day, f"Night {day}", finishes, dt.date(2026, 1, day))
+        night = LeagueNight(day, f"Night {day}", finishes, dt.date(2026, 1, day))
         found.append(ScoredNight(night, scoring, scores(night, scoring)))
     return found
 

@@ -1,12 +1,12 @@
 import pytest
 
-from tracker.league.pairings import Bracket, Played
+from tracker.league.pairings import Bracket, PlayedMatch
 from tracker.matches.bracket import Drawing
 from tracker.render.text import width
 
 
 def test_a_tree_shows_seeds_winners_and_scores_and_a_bye_starts_a_stage_later():
-    bracket = Bracket("knockout", 3, [Played(2, 3, 3), Played(1, 3, 1)])
+    bracket = Bracket("knockout", 3, [PlayedMatch(2, 3, 3), PlayedMatch(1, 3, 1)])
     assert Drawing(bracket, ["Odile", "Pavel", "Quinn"], {0: "3-2"}).lines() == [
         "  Stage 1    Stage 2",
         "             1 Odile ┐",
@@ -34,4 +34,4 @@ def test_a_tree_fits_80_columns_with_every_name_whole(system, stem, size):
             assert text.count(f"├─ {name}") == wins
         if bracket.is_over:
             break
-        matches += [Played(each.first, each.second, each.second) for each in bracket.ready]
+        matches += [PlayedMatch(each.first, each.second, each.second) for each in bracket.ready]

@@ -22,7 +22,7 @@ from hypothesis.stateful import (
 from sqlalchemy import text as sql
 
 from tracker import Database, TrackerError
-from tracker.league.pairings import SYSTEMS, Bracket, Played, Withdrawal
+from tracker.league.pairings import SYSTEMS, Bracket, PlayedMatch, Withdrawal
 
 NAMES = [None, "Ada", "Bo", "Cy", "Dev", "Eli"]
 
@@ -42,7 +42,7 @@ class Cup(RuleBasedStateMachine):
     def bracket(self, imports=None):
         happened = (self.imports if imports is None else imports).values()
         # A correction stands for the match before it of the same stage and players.
-        played = {(m.stage, *m[:2]): m for m in happened if isinstance(m, Played)}
+        played = {(m.stage, *m[:2]): m for m in happened if isinstance(m, PlayedMatch)}
         gone = [each for each in happened if isinstance(each, Withdrawal)]
         return Bracket(self.system, self.size, list(played.values()), gone)
 
@@ -72,13 +72,15 @@ class Cup(RuleBasedStateMachine):
             file.write_text(text.format(*pair, file))
             made = self.database.import_files(file, tournament="Cup")
             self.typed.discard(made.id)
-        self.imports[made.id] = Played(*sorted(pairing.players), winner, pairing.stage)
+        self.imports[made.id] = PlayedMatch(*sorted(pairing.players), winner, pairing.stage)
 
     @precondition(lambda self: self.typed & self.imports.keys())
     @rule(data=st.data())
     def correct(self, data):
         old = self.imports[data.draw(st.sampled_from(sorted(self.typed & self.imports.keys())))]
-        theirs = [m for m in self.imports.values() if isinstance(m, Played) and m[:2] == old[:2]]
+        theirs = [
+            m for m in self.imports.values() if isinstance(m, PlayedMatch) and m[:2] == old[:2]
+        ]
         if any(each.stage > old.stage for each in theirs):
             return
         winner = data.draw(st.sampled_from([*old[:2], None]))

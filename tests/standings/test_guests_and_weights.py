@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tracker import Database, TrackerError
-from tracker.league.nights import Finish, Night, scores
+from tracker.league.nights import Finish, LeagueNight, scores
 from tracker.league.scoring import Scoring
 
 PRICES = {"buy_in": 10, "split": "100"}
@@ -105,7 +105,7 @@ def test_a_night_with_guests_is_scored_as_if_they_had_not_played(groups, scoring
         for group in tied:
             place = len(finishes) + 1
             finishes += [replace(finish, place=place) for finish in group]
-        return Night(1, "Night", finishes)
+        return LeagueNight(1, "Night", finishes)
 
     def earned(tied, guests=()):
         found = scores(night(tied), Scoring(scoring), guests)

@@ -41,7 +41,7 @@ FIELDS = {
     " prize winnings knockouts points awarded house why season date accounts",
     identity.Renamed: "line key event old new is_merge accounts hands lineages",
     identity.Sighting: "account nickname beside line",
-    games.Game: "line key event role id start until people has_first_hand night_key",
+    games.OnlineGame: "line key event role id start until people has_first_hand night_key",
     tournaments.Edited: "line key event fields weight",
     deals.Settling: "line key event rules",
     typed.Paid: "line key event payer payee amount unit season date accounts",

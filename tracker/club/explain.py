@@ -10,7 +10,7 @@ from tracker import money
 from tracker.answer import Answer
 from tracker.club.corrections import Amendment, amendments
 from tracker.deals.totals import by_name
-from tracker.league.nights import Night, Score, members_field
+from tracker.league.nights import LeagueNight, Score, members_field
 from tracker.league.table import dropped
 from tracker.league.tiebreaks import Decision
 from tracker.names import counted, ordinal, some
@@ -114,7 +114,7 @@ def _nights(league: Points, player: str, corrected: set[str | None]) -> Iterator
 
 
 def _remarks(
-    league: Points, night: Night, score: Score, corrected: set[str | None]
+    league: Points, night: LeagueNight, score: Score, corrected: set[str | None]
 ) -> Iterator[str]:
     """Say why a night's points are not simply what its place is worth."""
     if score.place and (members := members_field(night, league.guests)) != night.field:

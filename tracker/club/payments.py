@@ -103,7 +103,7 @@ class Plans(NamedTuple):
     notes: list[str]
 
 
-class Step(NamedTuple):
+class BalanceStep(NamedTuple):
     """What one tournament, payment or charge does to the balances."""
 
     source_id: int
@@ -256,7 +256,7 @@ class Treasury:
         others = whole_payments(made for made in later if is_in_doubt and not made.is_selected)
         return owed, _beyond(unit, owed, others, self.house)
 
-    def steps(self, unit: str, parties: Sequence[str] | None = None) -> list[Step]:
+    def steps(self, unit: str, parties: Sequence[str] | None = None) -> list[BalanceStep]:
         """List the tournaments, oldest first, and then the charges and payments.
 
         Seasons go by their name keys. Only the balances of any `parties` are sure to be there.
@@ -269,7 +269,7 @@ class Treasury:
                     found.append(_step_of(part, sign))
         return found
 
-    def _tournament_steps(self, unit: str, parties: Sequence[str] | None) -> list[Step]:
+    def _tournament_steps(self, unit: str, parties: Sequence[str] | None) -> list[BalanceStep]:
         played, own, links = self.scope.entries(), tournaments.c, source_tournaments.c
         run = self.scope.connection.execute
         due: dict[int, Counter[str]] = defaultdict(Counter)
@@ -284,7 +284,9 @@ class Treasury:
         listed = select(own.id, own.name, own.season, first.scalar_subquery())
         listed = listed.where(self.scope.tournaments)
         by_name = {
-            name: Step(source_id or 0, OpenAccount(season and names.fold(season), name, due[at]))
+            name: BalanceStep(
+                source_id or 0, OpenAccount(season and names.fold(season), name, due[at])
+            )
             for at, name, season, source_id in run(
                 listed.order_by(own.date.nulls_last(), own.position, own.id)
             )
@@ -319,22 +321,22 @@ def _stranded(verb: str, parts: list[Entered]) -> list[str]:
     )
 
 
-def _step_of(part: Entered, sign: int) -> Step:
+def _step_of(part: Entered, sign: int) -> BalanceStep:
     """Make the step of a charge, or with a sign of -1 that of a payment."""
     balances = balances_cleared([part.debt._replace(amount=sign * part.debt.amount)])
     tournament = None if part.is_stranded else part.tournament
     account = OpenAccount(part.season and names.fold(part.season), tournament, balances)
-    return Step(part.source_id, account, is_payment=sign < 0 or part.kind == "offset")
+    return BalanceStep(part.source_id, account, is_payment=sign < 0 or part.kind == "offset")
 
 
-def _sum_of(steps: Sequence[Step]) -> Counter[str]:
+def _sum_of(steps: Sequence[BalanceStep]) -> Counter[str]:
     balances: Counter[str] = Counter()
     for step in steps:
         balances.update(step.account.balances)
     return balances
 
 
-def _last_square(steps: Sequence[Step], parties: Sequence[str] | None) -> int:
+def _last_square(steps: Sequence[BalanceStep], parties: Sequence[str] | None) -> int:
     """Find the source of the last payment that left these parties, or all, at zero; else -1."""
     found = -1
     balances: Counter[str] = Counter()

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.league import maths
-from tracker.league.nights import Finish, Night
+from tracker.league.nights import Finish, LeagueNight
 
 
 class Figures(NamedTuple):
@@ -60,14 +60,14 @@ class _Tally:
             self.places += best
 
 
-def counted_nights(nights: Sequence[Night]) -> list[Night]:
+def counted_nights(nights: Sequence[LeagueNight]) -> list[LeagueNight]:
     """Leave out awards, and cash games unless nothing else was played."""
     ranked = [night for night in nights if night.is_ranked]
     return ranked or [night for night in nights if not night.is_award]
 
 
 def figures(
-    nights: Sequence[Night], players: Container[str], unit: str, only: str | None
+    nights: Sequence[LeagueNight], players: Container[str], unit: str, only: str | None
 ) -> dict[str, Figures]:
     """Add up the results of `players`, in the unit `only` if given. Money is in `unit`."""
     tallies: dict[str, _Tally] = defaultdict(_Tally)

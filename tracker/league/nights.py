@@ -37,7 +37,7 @@ class Finish:
     bounties: int = 0
 
 
-class Night(NamedTuple):
+class LeagueNight(NamedTuple):
     id: int
     tournament: str
     finishes: Sequence[Finish]
@@ -103,7 +103,7 @@ class Score:
         return self.for_place + self.bonus
 
 
-def scoring_of(night: Night, chosen: Scoring) -> Scoring | None:
+def scoring_of(night: LeagueNight, chosen: Scoring) -> Scoring | None:
     """Fill in the night's default scoring, or give None if the night earns no points."""
     if not (night.weight and (night.scored or chosen.scoring)):
         return None
@@ -113,7 +113,7 @@ def scoring_of(night: Night, chosen: Scoring) -> Scoring | None:
     return chosen._replace(scoring=name) if earns or _has_bonus(night, chosen) else None
 
 
-def _has_bonus(night: Night, chosen: Scoring) -> bool:
+def _has_bonus(night: LeagueNight, chosen: Scoring) -> bool:
     return bool(
         (chosen.knockout and any(finish.knockouts for finish in night.finishes))
         or (chosen.attendance and night.is_ranked)
@@ -121,7 +121,7 @@ def _has_bonus(night: Night, chosen: Scoring) -> bool:
     )
 
 
-def scores(night: Night, scoring: Scoring, guests: Container[str] = ()) -> dict[str, Score]:
+def scores(night: LeagueNight, scoring: Scoring, guests: Container[str] = ()) -> dict[str, Score]:
     """Score each member. With re-entries, the best finish counts, and all that was paid."""
     members = [finish for finish in night.finishes if finish.player not in guests]
     absent = len(night.finishes) - len(members)
@@ -154,12 +154,12 @@ def scores(night: Night, scoring: Scoring, guests: Container[str] = ()) -> dict[
     return found
 
 
-def members_field(night: Night, guests: Container[str]) -> int:
+def members_field(night: LeagueNight, guests: Container[str]) -> int:
     """Count the entrants who are not guests."""
     return night.field - sum(finish.player in guests for finish in night.finishes)
 
 
-def _members_places(night: Night, guests: Container[str]) -> dict[int | None, int]:
+def _members_places(night: LeagueNight, guests: Container[str]) -> dict[int | None, int]:
     """Map each place that is behind a guest to what it is among the members."""
     theirs = [each.place for each in night.finishes if each.place and each.player in guests]
     if not theirs:
@@ -209,7 +209,7 @@ def _together(one: Finish, other: Finish) -> Finish:
     return replace(one, **sums)  # type: ignore[arg-type]
 
 
-def decimals_of(nights: Iterable[Night]) -> int:
+def decimals_of(nights: Iterable[LeagueNight]) -> int:
     """Count the decimals that points are shown with: two, or up to four if a sheet records more."""
     recorded = {each.recorded for night in nights for each in night.finishes if each.recorded}
     return min(4, max([2, *(-int(each.normalize().as_tuple().exponent) for each in recorded)]))

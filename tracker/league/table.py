@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tracker.league import maths
-from tracker.league.nights import Night, Score
+from tracker.league.nights import LeagueNight, Score
 from tracker.league.scoring import Scoring
 from tracker.league.tiebreaks import Contender, Placing, ranked
 
@@ -15,7 +15,7 @@ _NOTHING = Decimal(0)
 
 
 class ScoredNight(NamedTuple):
-    night: Night
+    night: LeagueNight
     scoring: Scoring
     scores: dict[str, Score]
     # A player's best nights are chosen among those of one pool.

@@ -60,7 +60,7 @@ class Rated(NamedTuple):
     undated: int
 
 
-class Step(NamedTuple):
+class RatingStep(NamedTuple):
     """A player's rating after one match or night, which is the `number`th of the selection."""
 
     number: int
@@ -106,14 +106,14 @@ def contests(scope: Scope) -> list[Contest]:
 
 
 def rate(
-    scope: Scope, method: str = "glicko2", record: Callable[[Step], None] | None = None
+    scope: Scope, method: str = "glicko2", record: Callable[[RatingStep], None] | None = None
 ) -> Rated:
     ratings, every = Ratings(method), contests(scope)
     for number, contest in enumerate(every, 1):
         ratings.add(contest)
         if record:
             for player in contest.places:
-                record(Step(number, contest.date, player, ratings.of(player).rating))
+                record(RatingStep(number, contest.date, player, ratings.of(player).rating))
     dates = [each.date for each in every if each.date]
     return Rated(ratings, scope.until or max(dates, default=None), len(every) - len(dates))
 

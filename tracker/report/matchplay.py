@@ -192,7 +192,7 @@ class RatingHistory(NamedTuple):
 
 def rating_history(scope: Scope) -> RatingHistory | None:
     """Rate the players. It is None until someone has two games, as one only repeats its result."""
-    steps: list[ratings.Step] = []
+    steps: list[ratings.RatingStep] = []
     found = ratings.rate(scope, record=steps.append)
     rows = ratings.rows(scope, found)
     if all(each.games < 2 for each in rows):
@@ -201,7 +201,7 @@ def rating_history(scope: Scope) -> RatingHistory | None:
     return RatingHistory(table, rows, _chart(steps, [each.player for each in rows[:_DRAWN]]))
 
 
-def _chart(steps: Sequence[ratings.Step], names: list[str]) -> Chart:
+def _chart(steps: Sequence[ratings.RatingStep], names: list[str]) -> Chart:
     index, last = {name: at for at, name in enumerate(names)}, dict.fromkeys(names, _START)
     gains = []
     for step in (each for each in steps if each.player in index):

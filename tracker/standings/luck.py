@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tracker.deals.totals import Total
 from tracker.league import luck
 from tracker.league.luck import Groups, Interval, Verdict
-from tracker.league.nights import Night
+from tracker.league.nights import LeagueNight
 from tracker.league.table import dropped
 from tracker.messages import Message, Topic
 from tracker.names import counted
@@ -114,7 +114,7 @@ def _settled(total: Total) -> int:
 
 
 def rates(
-    totals: Mapping[str, Total], nights: Iterable[Night], refinements: Refinements
+    totals: Mapping[str, Total], nights: Iterable[LeagueNight], refinements: Refinements
 ) -> dict[str, Rates]:
     """Work out each player's rates. They are of settled rounds alone, so prizes are taken out."""
     dealt = {name: each for name, each in totals.items() if _settled(each)}

@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from tracker import names
 from tracker.league import maths
 from tracker.league.methods import LINEAR, RECORDED
-from tracker.league.nights import Finish, Night, decimals_of, scores, scoring_of
+from tracker.league.nights import Finish, LeagueNight, decimals_of, scores, scoring_of
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import Adjustment, ScoredNight, totals
 from tracker.messages import Command, Flag, Message, advised
@@ -25,7 +25,7 @@ from tracker.store.schema import players, results, sources, tournaments
 class Points(NamedTuple):
     """A selection's nights in playing order, for every player whichever player is selected."""
 
-    nights: list[Night]
+    nights: list[LeagueNight]
     # The nights that earn points.
     scored: list[ScoredNight]
     tie_breaks: tuple[str, ...]
@@ -51,7 +51,7 @@ class Points(NamedTuple):
         return totals(self.scored, self.adjustments, self.decimals)
 
 
-def nights(scope: Scope) -> list[Night]:
+def nights(scope: Scope) -> list[LeagueNight]:
     """Read the selected nights in playing order, each with all of its results."""
     run, table = scope.connection.execute, schema.nights
     query = (
@@ -65,7 +65,7 @@ def nights(scope: Scope) -> list[Night]:
     )
     finishes: dict[int, list[Finish]] = defaultdict(list)
     found = [
-        Night._make((night_id, name, finishes[night_id], *facts, Decimal(weight)))
+        LeagueNight._make((night_id, name, finishes[night_id], *facts, Decimal(weight)))
         for night_id, name, *facts, weight in run(query)
     ]
     if not found:
@@ -160,12 +160,12 @@ def points(scope: Scope, asked: Scoring = UNCHOSEN) -> Points:
     )
 
 
-def _season(night: Night) -> str:
+def _season(night: LeagueNight) -> str:
     return names.fold(night.season or "")
 
 
 def _scored(
-    every: list[Night],
+    every: list[LeagueNight],
     choices: dict[str, Scoring],
     guests: set[str],
     unit: str | None,
@@ -184,7 +184,7 @@ def _scored(
     return scored
 
 
-def why_no_points(every: Sequence[Night]) -> str:
+def why_no_points(every: Sequence[LeagueNight]) -> str:
     if any(night.has_places and not night.scored for night in every):
         return Message(
             "These results earn points only under a ", Flag("scoring"), ", such as linear."
@@ -208,7 +208,7 @@ def weight_words(weight: Decimal) -> str:
     return {"0": "for nothing", "1": "once", "2": "twice"}.get(str(weight), f"{weight} times")
 
 
-def _weights(every: list[Night]) -> list[str]:
+def _weights(every: list[LeagueNight]) -> list[str]:
     weighted = defaultdict(list)
     for night in every:
         if night.weight != 1 and night.is_ranked:

@@ -13,7 +13,7 @@ from tracker.deals.totals import Total, by_name, totals, units
 from tracker.errors import TrackerError, about, unknown
 from tracker.league import table as league_table
 from tracker.league.figures import NO_FIGURES, Figures, counted_nights, figures
-from tracker.league.nights import Night
+from tracker.league.nights import LeagueNight
 from tracker.league.scoring import UNCHOSEN, Scoring
 from tracker.league.table import ScoredNight
 from tracker.league.tiebreaks import Placing
@@ -283,7 +283,7 @@ def _with_enough_nights(
     }
 
 
-def _side_games(nights: list[Night], unit: str) -> Counter[str]:
+def _side_games(nights: list[LeagueNight], unit: str) -> Counter[str]:
     """Count each player's tournaments that are not counted as nights. An award is no tournament."""
     counting = {night.tournament for night in counted_nights(nights)}
     others = (n for n in nights if n.tournament not in counting and not n.is_award)
@@ -444,7 +444,9 @@ def _earlier_by_points(league: Points, shown: Collection[str], unit: str) -> dic
     return _places(league_table.placings(league.scored[:-1], points, unit, league.tie_breaks))
 
 
-def _earlier_by_winnings(nights: list[Night], shown: dict[str, Total], unit: str) -> dict[str, int]:
+def _earlier_by_winnings(
+    nights: list[LeagueNight], shown: dict[str, Total], unit: str
+) -> dict[str, int]:
     """Find the places before the last night, in a table that only nights have made."""
     if any(each.rounds for each in shown.values()):
         return {}

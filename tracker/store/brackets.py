@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, case, delete, false, insert, n
 from tracker import money
 from tracker.errors import TrackerError, unknown
 from tracker.league import payouts
-from tracker.league.pairings import Arrangements, Bracket, Fixture, Played, Withdrawal
+from tracker.league.pairings import Arrangements, Bracket, Fixture, PlayedMatch, Withdrawal
 from tracker.messages import Command
 from tracker.readers.records import Action, Event, Night, Result, Ruling
 from tracker.store import lookup
@@ -107,7 +107,9 @@ class Started:
         for row in self.matches:
             first, second = self.seeds_in(row)
             winner = {"first": first, "second": second}.get(row.outcome)
-            played.append(Played(first, second, winner, row.stage, score_of(row), is_forfeit(row)))
+            played.append(
+                PlayedMatch(first, second, winner, row.stage, score_of(row), is_forfeit(row))
+            )
         query = select(withdrawals).filter_by(tournament_id=self.id).order_by(withdrawals.c.id)
         gone = [
             Withdrawal(self.seeds.get(row.player_id, 0), stage=row.stage, played=row.played)

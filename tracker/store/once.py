@@ -67,7 +67,7 @@ class Listed(NamedTuple):
     told: same_night.Nets
 
 
-class Played(NamedTuple):
+class StoredHands(NamedTuple):
     """The stored hands of one game."""
 
     chosen: ColumnElement[bool]
@@ -186,7 +186,7 @@ class _Cover:
                 f"Counted once, as the hands and the ledger give the same money: {games}."
             )
 
-    def _mark_game(self, played: Played) -> None:
+    def _mark_game(self, played: StoredHands) -> None:
         ledger = self._ledger(played)
         night = ledger or self._twin(played)
         last = self._last_hand(played, ledger) if ledger else None
@@ -211,7 +211,7 @@ class _Cover:
         elif is_told or is_changed:
             self._compare(covered, night, is_told=is_told)
 
-    def _games(self) -> Iterator[Played]:
+    def _games(self) -> Iterator[StoredHands]:
         """Find PokerNow's games of those days, and the other histories that a night could cover."""
         query = select(_links.source_id, _links.tournament_id, _links.date).join(sources)
         query = query.where(self._within(0), sources.c.format.in_(_HISTORIES))
@@ -228,9 +228,11 @@ class _Cover:
         for (tournament_id, _), own in by_game.items():
             ids = [row.source_id for row in own]
             chosen = (rounds.c.tournament_id == tournament_id) & rounds.c.source_id.in_(ids)
-            yield Played(chosen, list(map(source, ids)), min(row.date for row in own).toordinal())
+            yield StoredHands(
+                chosen, list(map(source, ids)), min(row.date for row in own).toordinal()
+            )
 
-    def _logs(self, days: dict[int, int]) -> Iterator[Played]:
+    def _logs(self, days: dict[int, int]) -> Iterator[StoredHands]:
         claims = self.rebuild.kind(Games).claims
         together = {claim.id: [claim] for claim in claims}
         for one, other in same_games(claims):
@@ -240,7 +242,7 @@ class _Cover:
             logs = [claim.source for claim in game if claim.record.role == "hands"]
             if near := [days[log.id] for log in logs if log.id in days]:
                 ledgers = [claim for claim in game if claim.record.role == "ledger"]
-                yield Played(
+                yield StoredHands(
                     rounds.c.source_id.in_([log.id for log in logs]), logs, min(near), ledgers
                 )
 
@@ -255,7 +257,7 @@ class _Cover:
                 found.update(self.connection.scalars(own.where(totals.c.player_id.in_(some))))
         return found
 
-    def _ledger(self, played: Played) -> Listed | None:
+    def _ledger(self, played: StoredHands) -> Listed | None:
         """Find the night of a game's ledger, or the twin that stands for it."""
         theirs = _links.source_id.in_([claim.source.id for claim in played.ledgers])
         linked = nights.c.tournament_id.in_(
@@ -266,7 +268,7 @@ class _Cover:
         own = [night for night in found if night.key in keys]
         return next(iter(own or (found if len(found) == 1 else ())), None)
 
-    def _last_hand(self, played: Played, ledger: Listed) -> dt.datetime | None:
+    def _last_hand(self, played: StoredHands, ledger: Listed) -> dt.datetime | None:
         """Find when a ledger was downloaded, if the log goes on past it: where the two agree."""
         if not ledger.until or all(
             s.is_older_than_journal for s in (ledger.source, *played.sources)
@@ -290,7 +292,7 @@ class _Cover:
             before = time
         return None if not rows or _agree(nets, rows[0].unit, ledger) else last
 
-    def _twin(self, played: Played) -> Listed | None:
+    def _twin(self, played: StoredHands) -> Listed | None:
         """Find the night within a day that has a game's people and money. A near one is a doubt."""
         rivals = self._rivals(played)
         near = [night for night in rivals if _days_apart(night, played) <= 1]
@@ -308,7 +310,7 @@ class _Cover:
             self._doubt(played, _non_zero(nets), unit, night)
         return None
 
-    def _rivals(self, played: Played) -> list[Listed]:
+    def _rivals(self, played: StoredHands) -> list[Listed]:
         """List the nights that are free to stand for a game's hands."""
         if any(self.rebuild.journal.source(each.id).given.as_new for each in played.sources):
             return []
@@ -321,7 +323,7 @@ class _Cover:
             if not (night.until and played.sources[0].format in HAND_FORMATS)
         ]
 
-    def _doubt(self, played: Played, nets: same_night.Nets, unit: str, night: Listed) -> None:
+    def _doubt(self, played: StoredHands, nets: same_night.Nets, unit: str, night: Listed) -> None:
         pairs = same_night.scalings(nets, unit, night.nets, night.unit)
         how = next(filter(None, (same_night.money_resemblance(*pair) for pair in pairs)), None)
         # A converter's copy does not say which game it is from, and may lack some of the hands.
@@ -391,7 +393,7 @@ class _Cover:
         )
 
 
-def _days_apart(night: Listed, played: Played) -> float:
+def _days_apart(night: Listed, played: StoredHands) -> float:
     return min((abs(day - played.day) for day in night.days), default=math.inf)
 
 

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 
 import pytest
 
-from tracker.league.pairings import SYSTEMS, Arrangements, Bracket, Played, Withdrawal
+from tracker.league.pairings import SYSTEMS, Arrangements, Bracket, PlayedMatch, Withdrawal
 
 SIZES = range(2, 34)
 
@@ -31,7 +31,7 @@ def finished(system, size, leaving, stages=None):
             ready = dice.sample(before.ready, len(before.ready))
             for each in ready[: len(ready) // 2 + 1 if dice.random() < 2 / size else None]:
                 winner = dice.choice([*each.players, *[None] * (not SYSTEMS[system].lives)])
-                matches.append(Played(each.second, each.first, winner, each.stage))
+                matches.append(PlayedMatch(each.second, each.first, winner, each.stage))
         after = Bracket(system, size, matches, withdrawals, stages, before.swiss_stages)
         # What has been decided stays so, but for a walkover whose winner has withdrawn too.
         assert size > 12 or decided(before, after.withdrawn) <= decided(after, after.withdrawn)
@@ -126,7 +126,7 @@ def pairs(bracket):
 
 
 def won(*results):
-    return [Played(winner, loser, winner) for winner, loser in results]
+    return [PlayedMatch(winner, loser, winner) for winner, loser in results]
 
 
 @pytest.mark.parametrize("size", [2, 3, 5, 12, 16, 300, 512])
@@ -156,11 +156,11 @@ def test_the_final_is_replayed_only_if_the_unbeaten_player_loses_it():
 
 
 def test_a_match_does_not_slide_to_an_earlier_meeting_of_the_two():
-    assert Bracket("double-knockout", 2, [Played(1, 2, 1, stage=2)]).unpaired == [0]
+    assert Bracket("double-knockout", 2, [PlayedMatch(1, 2, 1, stage=2)]).unpaired == [0]
 
 
 def test_a_draw_fits_no_pairing_of_a_knockout():
-    assert Bracket("knockout", 2, [Played(1, 2, None)]).unpaired == [0]
+    assert Bracket("knockout", 2, [PlayedMatch(1, 2, None)]).unpaired == [0]
 
 
 def test_a_player_who_has_withdrawn_plays_no_more():
@@ -190,7 +190,7 @@ def test_a_swiss_gives_up_equal_scores_to_avoid_a_rematch():
 
 def test_swiss_ties_break_by_buchholz_and_then_by_sonneborn_berger():
     first = won((1, 4), (2, 5), (3, 6))
-    second = [Played(1, 2, None), *won((4, 3), (5, 6))]
+    second = [PlayedMatch(1, 2, None), *won((4, 3), (5, 6))]
     bracket = Bracket("swiss", 6, first + second, stages=2)
     assert bracket.is_over
     # Scores are 1.5, 1.5, 1, 1, 1 and 0.

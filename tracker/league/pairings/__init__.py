@@ -8,14 +8,14 @@ from tracker.league.pairings import knockout, round_robin, swiss, table
 from tracker.league.pairings.referee import (
     Arrangements,
     Fixture,
-    Played,
+    PlayedMatch,
     Referee,
     SwissStages,
     Withdrawal,
 )
 from tracker.league.pairings.table import TableLine, TieBreak, buchholz, sonneborn_berger
 
-__all__ = ["EDITION", "SYSTEMS", "Arrangements", "Bracket", "Fixture", "Played", "Withdrawal"]
+__all__ = ["EDITION", "SYSTEMS", "Arrangements", "Bracket", "Fixture", "PlayedMatch", "Withdrawal"]
 
 # A tournament keeps the pairings and places of its own edition of the rules. The second brought
 # FIDE's tie-breaks and the rule for two absent players, and the third a round robin's sides.
@@ -55,7 +55,7 @@ class Bracket:
         self,
         system: str,
         size: int,
-        matches: Sequence[Played] = (),
+        matches: Sequence[PlayedMatch] = (),
         withdrawals: Sequence[Withdrawal] = (),
         stages: int | None = None,
         known: SwissStages | None = None,

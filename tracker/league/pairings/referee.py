@@ -15,7 +15,7 @@ Side = Literal["winners", "losers", "final", "third"]
 SwissStages = Mapping[str, list[list[int]]]
 
 
-class Played(NamedTuple):
+class PlayedMatch(NamedTuple):
     """A match, or a forfeit of one. A draw has no winner, nor has a forfeit by both."""
 
     first: int
@@ -104,7 +104,7 @@ class Referee:
 
     def __init__(
         self,
-        matches: Sequence[Played],
+        matches: Sequence[PlayedMatch],
         withdrawals: Sequence[Withdrawal],
         known: SwissStages,
         *,
@@ -185,7 +185,7 @@ class Referee:
         return fixture._replace(earlier=legs)
 
 
-def _ahead(legs: Sequence[Played], players: Sequence[int]) -> int | None:
+def _ahead(legs: Sequence[PlayedMatch], players: Sequence[int]) -> int | None:
     """Find who leads on aggregate or, unless every leg has a score, on wins."""
     has_scores = all(leg.score for leg in legs)
     one, other = (

@@ -1,6 +1,6 @@
 """PokerNow's games, which its ledgers and logs tell of under any file names.
 
-Beside its nights or hands, such a source has a `Game` record: when the game was played, and by
+Beside its nights or hands, such a source has an `OnlineGame` record: when it was played, and by
 which accounts. From those follow whose each account is, and which files are one tournament.
 """
 
@@ -33,7 +33,9 @@ _SLACK = dt.timedelta(hours=1)
 LONG_GAME = dt.timedelta(hours=12)
 
 
-class Game(NamedTuple):
+class OnlineGame(NamedTuple):
+    """When a game that has a ledger or a log was played, and by whom."""
+
     line: int
     # The key of the tournament that its own source gives it.
     key: str
@@ -61,8 +63,8 @@ class GameWatcher:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._ledgers: list[Game] = []
-        self._hands: Game | None = None
+        self._ledgers: list[OnlineGame] = []
+        self._hands: OnlineGame | None = None
         self._first_seen: dict[tuple[str | None, str], int] = {}
         self._beside: dict[str | None, set[str]] = defaultdict(set)
 
@@ -80,7 +82,7 @@ class GameWatcher:
 
     def _extend(self, record: Any) -> None:
         role: Any = "hands" if self.source.format in HAND_FORMATS else "export"
-        game = self._hands or Game(
+        game = self._hands or OnlineGame(
             0, record.event.key, None, role, record.play.table, None, None, ()
         )
         times = [time for time in (game.start, game.until, record.time) if time]
@@ -90,7 +92,7 @@ class GameWatcher:
             has_first_hand=game.has_first_hand or record.reference == "1",
         )
 
-    def games(self) -> list[Game]:
+    def games(self) -> list[OnlineGame]:
         people = tuple(
             Sighting(account, name, tuple(sorted(self._beside[account] - {account})), line)
             for (account, name), line in self._first_seen.items()
@@ -98,7 +100,7 @@ class GameWatcher:
         return [*self._ledgers, *([self._hands._replace(people=people)] if self._hands else [])]
 
 
-def _ledger(night: Night, file: str) -> Game:
+def _ledger(night: Night, file: str) -> OnlineGame:
     from tracker.readers.pokernow import began
     from tracker.readers.rooms.pokernow.game import game_id
 
@@ -112,14 +114,14 @@ def _ledger(night: Night, file: str) -> Game:
         for result in night.results
     )
     times = began(night.key), night.until
-    return Game(
+    return OnlineGame(
         0, night.event.key, None, "ledger", game_id(file), *times, people, night_key=night.key
     )
 
 
-class Games(Kind[Game]):
+class Games(Kind[OnlineGame]):
     name = noun = "game"
-    shape = Game
+    shape = OnlineGame
     page = 1 << 30
 
     @cached_property
@@ -244,12 +246,12 @@ def same_games(claims: Sequence[Claim]) -> Iterator[tuple[Claim, Claim]]:
                 yield claim, ledger
 
 
-def _marks(game: Game, days: Iterable[int]) -> list[object]:
+def _marks(game: OnlineGame, days: Iterable[int]) -> list[object]:
     around = [game.start.toordinal() + day for day in days] if game.start else []
     return [mark for mark in (game.id, game.night_key, *around) if mark]
 
 
-def _share_hands(one: Game, other: Game) -> bool:
+def _share_hands(one: OnlineGame, other: OnlineGame) -> bool:
     if other.role != "hands":
         return False
     if one.id and other.id:
@@ -260,7 +262,7 @@ def _share_hands(one: Game, other: Game) -> bool:
     return overlap and _are_mostly_in(one.people, other.people)
 
 
-def _ledger_of(played: Game, ledgers: Iterable[Claim]) -> Claim | None:
+def _ledger_of(played: OnlineGame, ledgers: Iterable[Claim]) -> Claim | None:
     """Find a log's ledger by the game's id, or else by when and by whom the game was played."""
     likely = []
     for claim in ledgers:
