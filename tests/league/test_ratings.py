@@ -75,6 +75,7 @@ def test_a_large_field_is_rated_as_a_small_one_is(monkeypatch):
     places = [1, 2, 2, *range(4, 13)]
     one_by_one = glicko.after(field, places)
     monkeypatch.setattr(glicko, "_SMALL_FIELD", 0)
+    monkeypatch.setattr(glicko, "_BATCH", 5)
     assert glicko.after(field, places) == [pytest.approx(each) for each in one_by_one]
 
 

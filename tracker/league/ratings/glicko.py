@@ -9,7 +9,9 @@ TAU = 0.5
 SCALE = 173.7178
 _TOLERANCE = 1e-6
 # A larger field is summed as arrays, since its pairs grow with the square of its size.
-_SMALL_FIELD = 24
+_SMALL_FIELD = 12
+# So many players at a time are set against the field, which bounds the memory that it takes.
+_BATCH = 32
 
 
 class Estimate(NamedTuple):
@@ -55,7 +57,7 @@ def weighed(opponent: Estimate) -> tuple[float, float]:
 def evidence(own: Estimate, games: Iterable[tuple[tuple[Any, Any], Any]]) -> Evidence:
     """Add up what each `weighed` opponent shows, given the player's score: 1, 0.5 or 0.
 
-    These are the paper's steps 3 and 4. An opponent may also be an array of them.
+    These are the paper's steps 3 and 4. Either side may also be arrays of players.
     """
     information = surprise = 0.0
     ours, e = own.rating, math.e
@@ -124,22 +126,19 @@ def after(field: Sequence[Estimate], places: Sequence[int]) -> list[Estimate]:
 def _against_the_rest(field: Sequence[Estimate], places: Sequence[int]) -> Iterable[Evidence]:
     if len(field) <= _SMALL_FIELD:
         opponents = list(map(weighed, field))
-        for at, (own, scores) in enumerate(zip(field, _scores(places), strict=True)):
+        for at, own in enumerate(field):
+            scores = [score(places[at], other) for other in places]
             games = list(zip(opponents, scores, strict=True))
             del games[at]
             yield evidence(own, games)
         return
     import numpy as np
 
-    everyone, every = weighed(Estimate(*np.array(field).T)), np.array(places)
-    for at, own in enumerate(field):
-        parts: Any = evidence(own, [(everyone, score(places[at], every))])
-        yield Evidence(*(float(each.sum() - each[at]) for each in parts))
-
-
-def _scores(places: Sequence[int]) -> list[list[float]]:
-    """Give `score` for each place against each, without a call for every pair."""
-    return [
-        [1.0 if place < other else 0.0 if place > other else 0.5 for other in places]
-        for place in places
-    ]
+    columns, every = np.array(list(zip(*field, strict=True))), np.array(places)
+    everyone = weighed(Estimate(*columns))
+    for start in range(0, len(field), _BATCH):
+        batch = slice(start, start + _BATCH)
+        scores = score(every[batch, None], every)
+        parts: Any = evidence(Estimate(*columns[:, batch, None]), [(everyone, scores)])
+        # The diagonal has each player's game against themselves.
+        yield from map(Evidence, *((p.sum(axis=1) - p.diagonal(start)).tolist() for p in parts))
