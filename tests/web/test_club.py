@@ -156,3 +156,8 @@ def test_two_quotes_take_a_night_out_of_its_season_as_the_form_says(organiser, c
     club("record", "--tournament", "N", "--season", "S", "Ada", "Bo")
     organiser.post("/tournaments/edit", tournament="N", season='""')
     assert club.column("season", "tournaments", "--tournament", "N") == [""]
+
+
+def test_advice_does_not_fill_a_form_in_with_a_placeholder(organiser):
+    links = organiser.get("/profit", 400).links
+    assert [link for link in links if link.startswith("/settings")] == ["/settings"]

@@ -36,6 +36,7 @@ _LABELS = {
     "skip_bad": "Skip bad lines",
     "tie_breaks": "Tie-breaks",
 }
+_PLACEHOLDERS = ("NAME", "PLAYER")
 _CHOICES = {
     Flag("columns", "ignore="): "Take it as it is",
     Flag("dates", "dmy"): "Day first",
@@ -96,7 +97,8 @@ def address_of(command: Command) -> str:
     parameters = served(command.name).parameters
     arguments = [name for name, each in parameters.items() if each.is_argument]
     values = dict(zip(arguments, command.arguments, strict=False)) | command.options
-    return address(command.name, **values)
+    # A placeholder that was filled in would be saved as it stands.
+    return address(command.name, **{k: v for k, v in values.items() if v not in _PLACEHOLDERS})
 
 
 def address(command: str, /, **values: Any) -> str:
