@@ -82,6 +82,9 @@ def bounties() -> ColumnElement[Any]:
     is_below_the_prizes = exists().where(
         other.night_id == results.c.night_id,
         other.place < place,
+        # A winner's prize is never bounties alone, and a bounty is only a part of a buy-in.
+        other.place > 1,
+        (other.prize == 0) | (prize < knockouts * results.c.paid),
         other.prize * knockouts == prize * func.coalesce(other.knockouts, 0),
     )
     guess = case(
