@@ -193,7 +193,7 @@ def rank_players(
     # The figures of those who get no row matter only if they decide places.
     is_alone = scope.player and not min_nights and (by or subject) in SUBJECTS
     only = scope.unit if subject == "points" else unit
-    own_figures = figures(league.nights, {scope.player} if is_alone else everyone, unit, only)
+    own_figures = figures(league.nights, {str(scope.player)} if is_alone else everyone, unit, only)
     field = _with_enough_nights(everyone, own_figures, _side_games(league.nights, unit), min_nights)
     by = by or subject
     if by != "points":
