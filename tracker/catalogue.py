@@ -33,7 +33,6 @@ JOBS = {
         "results remove": "club.correcting.remove_result",
         "versus": "matches.versus.versus",
         "profit": "player.profit.profit",
-        "sessions": "player.sessions.sessions",
         "report": "report.writing.report",
     },
     "Run a season": {
@@ -77,6 +76,7 @@ JOBS = {
         "hands": "hands.listing.hands",
         "show": "hands.actions.actions",
         "stats": "hands.stats.stats",
+        "sessions": "player.sessions.sessions",
         "export": "hands.export.export",
         "judge": "deals.judge.judge",
         "equity": "hands.equity.equity",

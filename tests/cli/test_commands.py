@@ -39,7 +39,8 @@ def test_csv_and_json_carry_the_same_and_every_filter_is_taken(cli, write, query
     cli("import", write("a.txt", DUELS), "--season", "S", "--date", "2026-03-06", "--stake", "0.1")
     cli("import", write("b.txt", LADDER), "--season", "T", "--date", "2026-04-06")
     objects = json.loads(cli(*query.split(), "--format", "json").out, parse_float=Decimal)
-    as_text = [{k: "" if v is None else str(v) for k, v in each.items()} for each in objects]
+    words = {"None": "", "True": "true", "False": "false"}
+    as_text = [{k: words.get(repr(v), str(v)) for k, v in each.items()} for each in objects]
     unguarded = [{k: v.lstrip("'") for k, v in row.items()} for row in cli.rows(*query.split())]
     assert as_text == unguarded != []
     filters = ["--tournament a", "--season s", "--until 2026-03-06"]
