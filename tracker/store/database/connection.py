@@ -19,6 +19,13 @@ from tracker.store.schema import REVISIONS
 DEFAULT = "tracker.db"
 
 
+def _follows_ctrl_c(error: BaseException | None) -> bool:
+    """Tell whether an error is an interrupt, or was raised in tidying up after one."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _follows_ctrl_c(error.__context__)
+    )
+
+
 class Location:
     """Where a database is. Each transaction connects anew, so there is nothing to close."""
 
@@ -83,7 +90,14 @@ class Location:
         try:
             with self.backend.connect(write=write) as connection:
                 self.backend.begin(connection, write=write, keys_last=keys_last)
-                yield connection
+                try:
+                    yield connection
+                except BaseException as error:
+                    if self.backend.path is None and _follows_ctrl_c(error):
+                        # In mid-COPY a server takes no ROLLBACK. Hanging up has the same effect.
+                        connection.invalidate()
+                        raise KeyboardInterrupt from None
+                    raise
                 connection.commit()
         except IntegrityError:
             raise
