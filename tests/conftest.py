@@ -9,6 +9,7 @@ import shutil
 import signal
 import sys
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
@@ -52,6 +53,32 @@ getattr(time, "tzset", lambda: None)()
 
 POSTGRES = os.environ.get("TRACKER_TEST_POSTGRES")
 _numbers = itertools.count()
+
+SLOW_FILES = (
+    "store/test_machine.py",
+    "store/test_laws.py",
+    "store/test_processes.py",
+    "selection/test_filters.py",
+    "released/test_released.py",
+)
+# Both engines run the same code, so PostgreSQL takes only one of so many cases of each test.
+POSTGRES_STEP = 1 if "TRACKER_TEST_EXAMPLES" in os.environ else 5
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Mark the slow tests, and thin out the cases on PostgreSQL."""
+    cases, kept, left_out = defaultdict(itertools.count), [], []
+    for item in items:
+        test, _, case = item.nodeid.partition("[")
+        is_on_server = any("postgres" in name for name in (item.name, *item.fixturenames))
+        has_browser = {"browser", "webkit"} & set(item.fixturenames)
+        if is_on_server or has_browser or test.partition("::")[0].endswith(SLOW_FILES):
+            item.add_marker("slow")
+        is_passed_over = "postgres" in case and next(cases[test]) % POSTGRES_STEP
+        (left_out if is_passed_over else kept).append(item)
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = kept
 
 
 @pytest.fixture(autouse=True)

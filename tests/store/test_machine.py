@@ -419,14 +419,13 @@ SUBJECTS = {
     "cards": ["duels", "duels_download", "ladder", "settle", *["history"] * 2, "rename_or_merge"],
     "matches": ["match_list", "typed_match", "rename_or_merge", *["cup"] * 4],
 }
-SUBJECTS["everything"] = [rule for rules in SUBJECTS.values() for rule in rules]
+# It comes first, as PostgreSQL by default takes no other.
+SUBJECTS = {"everything": [rule for rules in SUBJECTS.values() for rule in rules], **SUBJECTS}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_any_history_of_writes_and_undos_keeps_the_laws(cli, empty_file, subject, seed):
-    if "://" in cli.location and subject != "everything" and len(SEEDS) == 1:
-        pytest.skip("PostgreSQL takes each subject by itself only with TRACKER_TEST_EXAMPLES")
     Machine(f"{subject} {seed}", cli, empty_file).run(SUBJECTS[subject])
 
 
