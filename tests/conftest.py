@@ -61,21 +61,21 @@ SLOW_FILES = (
     "selection/test_filters.py",
     "released/test_released.py",
 )
-# Both engines run the same code, so PostgreSQL takes only one of so many cases of each test.
+# Both engines run the same code, so PostgreSQL takes only one of so many of the shared tests.
 POSTGRES_STEP = 1 if "TRACKER_TEST_EXAMPLES" in os.environ else 5
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """Mark the slow tests, and thin out the cases on PostgreSQL."""
+    """Mark the slow tests, and thin out those that PostgreSQL shares with SQLite."""
     cases, kept, left_out = defaultdict(itertools.count), [], []
     for item in items:
-        test, _, case = item.nodeid.partition("[")
+        file, case = item.nodeid.partition("::")[0], item.name.partition("[")[2]
         is_on_server = any("postgres" in name for name in (item.name, *item.fixturenames))
         has_browser = {"browser", "webkit"} & set(item.fixturenames)
-        if is_on_server or has_browser or test.partition("::")[0].endswith(SLOW_FILES):
+        if is_on_server or has_browser or file.endswith(SLOW_FILES):
             item.add_marker("slow")
-        is_passed_over = "postgres" in case and next(cases[test]) % POSTGRES_STEP
+        is_passed_over = "postgres" in case and next(cases[file]) % POSTGRES_STEP
         (left_out if is_passed_over else kept).append(item)
     config.hook.pytest_deselected(items=left_out)
     items[:] = kept

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 from collections import Counter, defaultdict
 from decimal import Decimal
@@ -187,8 +188,8 @@ def test_a_released_database_answers_undoes_and_imports_as_the_release_would(bla
     restore, database = restorer(blank), Database(blank)
 
     undos = [state for state in recorded(name) if state.startswith("undo")]
-    # PostgreSQL is slower, so there only the first undo and the undoing of everything are tried.
-    for state in (undos[0], undos[-1]) if "://" in blank else undos:
+    # By default, only the first undo and the undoing of everything are tried.
+    for state in undos if "TRACKER_TEST_EXAMPLES" in os.environ else (undos[0], undos[-1]):
         for number in state.split()[1:]:
             database.undo(int(number))
         assert_answers(cli, name, state, [q for q in LISTS if q in (*recorded(name)[state], *SUMS)])
