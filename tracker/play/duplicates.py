@@ -18,7 +18,7 @@ def hole_cards(seats: Iterable[tuple[str | None, str]]) -> str:
     return "|".join(sorted(" ".join([at, *sorted(cards.split())]) for at, cards in seats if at))
 
 
-def marks(played: RecordedRound) -> tuple[int | None, int | None]:
+def marks(played: RecordedRound, player_ids: Iterable[int]) -> tuple[int | None, int | None]:
     """Hash a hand's cards, and who held them, if all of them are known. Both are stored.
 
     Hole cards alone often agree by chance, so the flop is hashed too, or else the hand's number.
@@ -31,7 +31,9 @@ def marks(played: RecordedRound) -> tuple[int | None, int | None]:
         return None, None
     cards = hole_cards((seat.position, hand.cards) for seat, hand in dealt_in)
     rest = played.boards[0][:_FLOP] if played.boards else played.reference
-    seating = sorted((seat.position or "", hand.player) for seat, hand in dealt_in)
+    # By id, as a rename changes no stored hand.
+    held = zip(play.seats, player_ids, strict=True)
+    seating = sorted((seat.position, player) for seat, player in held if seat.position)
     return _hash(f"{cards}/{rest}", 6), _hash(ascii(seating), 3)
 
 

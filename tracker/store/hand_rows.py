@@ -119,7 +119,8 @@ def _plays(placed: list[Placed]) -> dict[Table, Columns]:
     recorded = [each.record for each in placed]
     play = _by_field(each.play for each in recorded if each.play)
     seat = _by_field(_flat(play.seats))
-    deals, seatings = zip(*map(duplicates.marks, recorded), strict=True)
+    marks = (duplicates.marks(each.record, each.player_ids) for each in placed)
+    deals, seatings = zip(*marks, strict=True)
     bets, chances = zip(*(aggression(each.play) for each in recorded if each.play), strict=True)
     return {
         plays: {
