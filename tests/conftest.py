@@ -55,6 +55,7 @@ POSTGRES = os.environ.get("TRACKER_TEST_POSTGRES")
 _numbers = itertools.count()
 
 SLOW_FILES = (
+    "cli/test_corpus.py",
     "store/test_machine.py",
     "store/test_laws.py",
     "store/test_processes.py",
