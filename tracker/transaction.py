@@ -1,16 +1,16 @@
 """Running an operation: one transaction, which is all that it sees of the database."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import Connection
 
 from tracker.operation import Access, Imported, Operation
-from tracker.progress import Progress, unwatched
+from tracker.progress import Progress
 from tracker.selection.filters import selection_of
-from tracker.selection.scope import Scope, Watch
+from tracker.selection.scope import Scope, Watch, show_no_progress
 from tracker.store.all_ins import AllIns
 from tracker.store.database.opening import Store
 from tracker.store.settings import Settings, saved_settings
@@ -102,16 +102,12 @@ class Transaction:
         return Imported(change.id, added["round"], added["night"], [], change.notes)
 
 
-def _unwatched(work: str) -> AbstractContextManager[Progress]:
-    return nullcontext(unwatched)
-
-
 @contextmanager
 def running(
     store: Store,
     operation: Operation[..., R],
     given: Mapping[str, Any],
-    watch: Watch = _unwatched,
+    watch: Watch = show_no_progress,
     *,
     for_people: bool = False,
     public: bool = False,

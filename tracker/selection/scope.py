@@ -68,7 +68,7 @@ LEFT_OUT = "Left out:"
 Watch = Callable[[str], AbstractContextManager[Progress]]
 
 
-def _unwatched(work: str) -> AbstractContextManager[Progress]:
+def show_no_progress(work: str) -> AbstractContextManager[Progress]:
     return nullcontext(unwatched)
 
 
@@ -83,7 +83,7 @@ class Scope:
         self,
         connection: Connection,
         selection: Selection,
-        watch: Watch = _unwatched,
+        watch: Watch = show_no_progress,
         *,
         folds: bool = False,
     ) -> None:

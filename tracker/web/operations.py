@@ -144,6 +144,6 @@ def _change(asked: Served) -> ResponseReturnValue:
 
 
 def next_address(**more: Any) -> str:
-    """Give the page that a form asks to go on to, with some more values."""
+    """Give the address that the sent form names in `_next`, with `more` added to its query."""
     path = wording.local(request.form.get("_next", "/")).partition("#")[0]
     return f"{path}{'&' if '?' in path else '?'}{urlencode(more)}"

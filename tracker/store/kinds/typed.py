@@ -122,7 +122,7 @@ class SavedSetting(NamedTuple):
 
 
 class Membership(NamedTuple):
-    """The word that a player is a guest, or a member again."""
+    """A record that marks a player as a guest, or as a member again."""
 
     line: int
     key: str
