@@ -30,8 +30,8 @@ FIELDS = {
     records.Night: "line event key results entrants buy_in scored house former_keys until fee"
     " pool_rules",
     records.PoolRules: "players split fee bounty house_percent step aside",
-    records.Result: "line player unit place paid prize winnings knockouts points incomplete bonus"
-    " awarded account beside bounties",
+    records.NightResult: "line player unit place paid prize winnings knockouts points incomplete"
+    " bonus awarded account beside bounties",
     records.MatchResult: (
         "line event key first second outcome score date meeting time round former_keys"
     ),

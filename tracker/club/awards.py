@@ -14,7 +14,7 @@ from tracker.league.pool import prize_step
 from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
 from tracker.operation import Imported, Option, change
-from tracker.readers.records import Event, Night, Result
+from tracker.readers.records import Event, Night, NightResult
 from tracker.readers.typed_amounts import AmountParser
 from tracker.selection.owed import OwedScope
 from tracker.selection.scope import Scope
@@ -75,7 +75,7 @@ def award_season(
         )
     event = Event(AWARD + new_key(), name, scope.last_day() or dt.date.today(), season)
     results = tuple(
-        Result(line, player, unit, winnings=share)
+        NightResult(line, player, unit, winnings=share)
         for line, (player, share) in enumerate(won.items(), 1)
     )
     record = Night(1, event, event.key, results, scored=False, house=-amount)

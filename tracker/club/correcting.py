@@ -19,7 +19,7 @@ from tracker.money import Amount
 from tracker.names import counted, ordinal, some
 from tracker.operation import Day, Imported, Option, change
 from tracker.readers.corrections import Correction, corrected, figures, position
-from tracker.readers.records import Event, Night, Result
+from tracker.readers.records import Event, Night, NightResult
 from tracker.readers.typed_amounts import AmountParser
 from tracker.selection.filters import day_option
 from tracker.selection.scope import NIGHT_DATE, Scope
@@ -234,9 +234,9 @@ def _stored_nights(connection: Connection, ids: Sequence[int]) -> list[Night]:
     finishes = defaultdict(list)
     query = select(results, players.c.name.label("player")).join(players)
     for row in connection.execute(query.where(results.c.night_id.in_(ids)).order_by(results.c.id)):
-        own = {name: value for name, value in row._asdict().items() if name in Result._fields}
+        own = {name: value for name, value in row._asdict().items() if name in NightResult._fields}
         own |= {name: own[name] and Decimal(own[name]) for name in ("points", "bonus", "awarded")}
-        finishes[row.night_id].append(Result(**own))
+        finishes[row.night_id].append(NightResult(**own))
     event = (tournaments.c.key, tournaments.c.name, NIGHT_DATE, tournaments.c.season)
     query = select(*event, nights).join_from(nights, tournaments).where(nights.c.id.in_(ids))
     return [
@@ -359,7 +359,7 @@ def _money_of_new_result(
     return paid, 0 if prize is None and has_prizes and paid is not None else prize
 
 
-def _is_net_alone(result: Result) -> bool:
+def _is_net_alone(result: NightResult) -> bool:
     return result.winnings is not None and result.paid is None and result.prize is None
 
 
@@ -469,7 +469,7 @@ def _remarks(before: Night, after: Night, correction: Correction) -> list[str]:
     return notes
 
 
-def _has_other_prize(was: Result, others: Sequence[Result], place: int | None) -> bool:
+def _has_other_prize(was: NightResult, others: Sequence[NightResult], place: int | None) -> bool:
     """Tell whether a result that is moved to `place` would pass one with another prize."""
     if not (place and was.place) or place == was.place or was.prize is None:
         return False

@@ -30,7 +30,7 @@ from tracker.league.payouts import Split, split_text
 from tracker.messages import Command, Flag, Message, Topic, parts_of
 from tracker.money import Amount
 from tracker.operation import Access, Imported, Option, change, operation, query
-from tracker.readers.records import Result
+from tracker.readers.records import NightResult
 from tracker.readers.typed.evening import Entrant, Evening, Move, NightStep, prizes_by_player
 from tracker.readers.typed.results import NightPrices, build_night, night_prices, paid_in
 from tracker.readers.typed.values import Counts, Finisher, TypedNight, with_counts
@@ -213,7 +213,7 @@ def _standing(evening: Evening) -> Tonight:
     return _with_cash(tonight, results, prices) if terms.cash else _with_pool(tonight, typed)
 
 
-def _with_cash(tonight: Tonight, results: Sequence[Result], prices: NightPrices) -> Tonight:
+def _with_cash(tonight: Tonight, results: Sequence[NightResult], prices: NightPrices) -> Tonight:
     bought = sum((result.paid or 0) - prices.fee for result in results)
     out = sum(result.prize or 0 for result in results)
     gap = bought - out - prices.house
@@ -227,7 +227,7 @@ def _with_pool(tonight: Tonight, typed: TypedNight) -> Tonight:
     return tonight._replace(pool=amount(taken.pool), prizes=prizes)
 
 
-def _row(evening: Evening, entrant: Entrant, result: Result, bounty: int) -> PlayerTonight:
+def _row(evening: Evening, entrant: Entrant, result: NightResult, bounty: int) -> PlayerTonight:
     is_settled = entrant.out_in or not evening.unfinished()
     prize = int(entrant.bounties * bounty) or None
     if entrant.cash_outs or (is_settled and result.prize is not None):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from tracker import money
-from tracker.readers.records import Event, Night, Result
+from tracker.readers.records import Event, Night, NightResult
 
 # `drop` takes the whole night out, and `renew` sets all the corrections before it aside.
 Action = Literal["edit", "add", "remove", "drop", "renew"]
@@ -50,7 +50,7 @@ class Correction(NamedTuple):
         return ", ".join(filter(None, (done, figures(self), house)))
 
 
-def figures(each: Result | Correction) -> str:
+def figures(each: NightResult | Correction) -> str:
     """`place 2, paid 20, prize 30`. Winnings are left unsaid where they follow."""
     values: dict[str, Decimal | int | None] = {"place": each.place}
     for name in _AMOUNTS[:2] if each.paid is not None and each.prize is not None else _AMOUNTS:
@@ -70,7 +70,7 @@ def standing(corrections: Sequence[Correction]) -> Sequence[Correction]:
     return corrections[max(renewed, default=0) :]
 
 
-def position(results: Sequence[Result], correction: Correction) -> int | None:
+def position(results: Sequence[NightResult], correction: Correction) -> int | None:
     """Where the result is that a correction is about."""
     own = [at for at, each in enumerate(results) if each.player == correction.player]
     return own[correction.entry - 1] if correction.entry <= len(own) else None
@@ -89,7 +89,7 @@ def corrected(night: Night, corrections: Iterable[Correction]) -> Night | None:
         elif at is not None:
             results[at] = edited(results[at], each)
         elif each.action == "add" and each.player:
-            results.append(edited(Result(night.line, each.player, unit), each))
+            results.append(edited(NightResult(night.line, each.player, unit), each))
         house = house if each.house is None else each.house
     if not results:
         return None
@@ -100,7 +100,7 @@ def corrected(night: Night, corrections: Iterable[Correction]) -> Night | None:
     return night._replace(results=tuple(results), house=house, entrants=entrants)
 
 
-def edited(result: Result, correction: Correction) -> Result:
+def edited(result: NightResult, correction: Correction) -> NightResult:
     given = {
         name: value
         for name in ("place", "knockouts", "points", "awarded")
@@ -124,7 +124,7 @@ def edited(result: Result, correction: Correction) -> Result:
     return result._replace(paid=paid, prize=prize, winnings=won - (paid or 0), incomplete=lacking)
 
 
-def _completed(result: Result) -> tuple[int | None, int | None, int | None]:
+def _completed(result: NightResult) -> tuple[int | None, int | None, int | None]:
     """What was paid, the prize and the net. Any two of a complete result give the third."""
     paid, prize, net = result.paid, result.prize, result.winnings
     if net is not None and not result.incomplete:

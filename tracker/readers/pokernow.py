@@ -10,7 +10,7 @@ from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.messages import Flag, Message, Topic
 from tracker.readers import zones
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Event, Item, Night, Note, Result
+from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note
 from tracker.readers.sheets import cells, grid
 from tracker.readers.sheets.amounts import Amounts
 from tracker.readers.sheets.grid import Row
@@ -188,7 +188,7 @@ def _night(sittings: list[Sitting], document: Document, options: Options) -> Ite
         yield Night(line, event, key, tuple(results), scored=False, until=until)
 
 
-def _results(sittings: list[Sitting], options: Options) -> tuple[list[Result], list[Note]]:
+def _results(sittings: list[Sitting], options: Options) -> tuple[list[NightResult], list[Note]]:
     """Sum the sittings by account, and name each person who sat under several nicknames."""
     accounts = defaultdict(list)
     # A player goes by their first nickname, which a later download cannot change.
@@ -196,7 +196,7 @@ def _results(sittings: list[Sitting], options: Options) -> tuple[list[Result], l
         if sitting.paid or sitting.prize:
             accounts[sitting.account].append(sitting)
     beside = {account: _beside(own, accounts) for account, own in accounts.items()}
-    results: list[Result] = []
+    results: list[NightResult] = []
     notes = []
     for person in _people(accounts, beside):
         nicknames: dict[str, str] = {}
@@ -246,9 +246,9 @@ def _people(accounts: dict[str, list[Sitting]], beside: dict[str, list[str]]) ->
     return list({person[0]: person for person in people.values()}.values())
 
 
-def _result(own: list[Sitting], name: str, beside: list[str], options: Options) -> Result:
+def _result(own: list[Sitting], name: str, beside: list[str], options: Options) -> NightResult:
     paid, prize = sum(each.paid for each in own), sum(each.prize for each in own)
-    return Result(
+    return NightResult(
         line=min(each.line for each in own),
         player=name,
         unit=options.unit or money.CHIPS,

@@ -55,8 +55,8 @@ class Bids(NamedTuple):
     players: Sequence[str] | None = None
 
 
-class Result(NamedTuple):
-    """One finish. None is what the file does not say."""
+class NightResult(NamedTuple):
+    """One player's finish in a night. None is what the file does not say."""
 
     line: int
     player: str
@@ -105,7 +105,7 @@ class Night(NamedTuple):
     event: Event
     # The same night has the same key in every file.
     key: str
-    results: tuple[Result, ...]
+    results: tuple[NightResult, ...]
     entrants: int | None = None
     # The price of one entry.
     buy_in: int | None = None

@@ -13,7 +13,7 @@ from tracker.errors import TrackerError, unknown
 from tracker.league import payouts
 from tracker.league.pairings import Arrangements, Bracket, Fixture, PlayedMatch, Withdrawal
 from tracker.messages import Command
-from tracker.readers.records import Action, Event, Night, Result, Ruling
+from tracker.readers.records import Action, Event, Night, NightResult, Ruling
 from tracker.store import lookup
 from tracker.store.kinds.matches import FIRST, NAMED, PLAYING_ORDER, SECOND, score_of
 from tracker.store.kinds.nights import FINAL
@@ -200,7 +200,7 @@ class Started:
             step = self.start.round or coin
             prizes[:] = payouts.prizes(paid * len(places), split, list(places.values()), step)
         results = (
-            Result(
+            NightResult(
                 line=self.start.line,
                 player=self.player(seed),
                 unit=self.start.unit,

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from tracker import money
-from tracker.readers.records import Night, Result
+from tracker.readers.records import Night, NightResult
 from tracker.store.kinds.base import Conflict
 
 # With fewer players, one order of finishing comes up again by chance.
@@ -15,7 +15,7 @@ _CENTS = 100
 
 # What each player won or lost, but for those who broke even.
 Nets = Mapping[str, int]
-ByPlayer = dict[str, list[Result]]
+ByPlayer = dict[str, list[NightResult]]
 
 
 # Two records under one key
@@ -78,7 +78,7 @@ def _joined(fuller: Night, other: Night) -> Night:
     return fuller._replace(results=tuple(sorted(results, key=lambda each: each.place or 0)))
 
 
-def _places(results: Sequence[Result]) -> set[int | None]:
+def _places(results: Sequence[NightResult]) -> set[int | None]:
     return {result.place for result in results} - {None}
 
 
@@ -87,7 +87,7 @@ def _is_whole(night: Night) -> bool:
     return night.entrants is not None and placed >= night.entrants
 
 
-def _before_late_entries(finish: Result) -> Result:
+def _before_late_entries(finish: NightResult) -> NightResult:
     """Forget an unpaid place, as each late entry moves those who are out down."""
     return finish if finish.prize else finish._replace(place=None, prize=None, incomplete=True)
 
@@ -115,7 +115,7 @@ def _tells_all_of(fuller: ByPlayer, other: ByPlayer) -> bool:
     return True
 
 
-def _covers(fuller: Result, other: Result) -> bool:
+def _covers(fuller: NightResult, other: NightResult) -> bool:
     """Tell whether `fuller` says all that `other` does, and nothing against it."""
     said = ["place", "knockouts", "points", "bonus", "prize" if other.incomplete else "winnings"]
     if any(getattr(other, name) not in (None, getattr(fuller, name)) for name in said):
@@ -129,7 +129,7 @@ def _covers(fuller: Result, other: Result) -> bool:
 
 def added_up(night: Night) -> Night:
     """Add up the cash results of a player who has several, under two accounts or merged names."""
-    groups: dict[object, list[Result]] = defaultdict(list)
+    groups: dict[object, list[NightResult]] = defaultdict(list)
     for at, each in enumerate(night.results):
         is_cash = each.place is None and each.points is None and each.bonus is None
         groups[(each.player, each.unit) if is_cash else at].append(each)
@@ -138,7 +138,7 @@ def added_up(night: Night) -> Night:
     return night._replace(results=tuple(map(_sum, groups.values())))
 
 
-def _sum(own: Sequence[Result]) -> Result:
+def _sum(own: Sequence[NightResult]) -> NightResult:
     if len(own) == 1:
         return own[0]
 

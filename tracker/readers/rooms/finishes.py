@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.errors import Unreadable
 from tracker.messages import Topic
-from tracker.readers.records import Bad, Event, Item, Night, Note, Result
+from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note
 from tracker.readers.rooms.common import local_amount, tournament_event
 from tracker.readers.rooms.driver import Block
 from tracker.readers.rooms.grammar import MONEY, cut, trimmed
@@ -83,9 +83,9 @@ def _gaps(finish: RoomFinish) -> list[str]:
     return gaps
 
 
-def _result(finish: RoomFinish) -> Result:
+def _result(finish: RoomFinish) -> NightResult:
     net = (finish.prize or 0) - (finish.paid or 0)
-    return Result(
+    return NightResult(
         line=finish.line,
         player=finish.player,
         unit=finish.unit,

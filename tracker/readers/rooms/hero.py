@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tracker.messages import Flag, Topic
-from tracker.readers.records import Item, Night, Note, RecordedHand, RecordedRound, Result
+from tracker.readers.records import Item, Night, NightResult, Note, RecordedHand, RecordedRound
 from tracker.readers.rooms.common import HERO
 
-_Part = TypeVar("_Part", RecordedHand, Result)
+_Part = TypeVar("_Part", RecordedHand, NightResult)
 
 
 def renamed(items: Iterable[Item], me: str) -> Iterator[Item]:

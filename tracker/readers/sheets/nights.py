@@ -12,7 +12,7 @@ from itertools import pairwise
 from tracker import limits, money, names
 from tracker.errors import TrackerError, quoted
 from tracker.names import some
-from tracker.readers.records import Bad, Event, Night, Result
+from tracker.readers.records import Bad, Event, Night, NightResult
 from tracker.readers.sheets import cells, dates
 from tracker.readers.sheets.events import in_season, night_event, without_season
 from tracker.readers.sheets.sheet import Sheet, SheetFinish, SheetTable, by_night
@@ -172,13 +172,13 @@ def _note_nights(table: SheetTable, remark: str, firsts: list[SheetFinish]) -> N
 def agreement(finishes: list[SheetFinish]) -> int:
     """Score a night: 1 if it adds up, less 1 for each row that contradicts its net."""
     found = list(_build_results(finishes, None))
-    results = [each for each in found if isinstance(each, Result)]
+    results = [each for each in found if isinstance(each, NightResult)]
     is_whole = not any(result.incomplete or result.winnings is None for result in results)
     adds_up = is_whole and not _unexplained(results, finishes[0].house)
     return adds_up - (len(found) - len(results))
 
 
-def _unexplained(results: Sequence[Result], house: int | None) -> list[str]:
+def _unexplained(results: Sequence[NightResult], house: int | None) -> list[str]:
     """Say by how much a night fails to add up, beyond rounding of a coin for each player."""
     gap = sum(result.winnings or 0 for result in results) + (house or 0)
     units = {result.unit for result in results}
@@ -186,7 +186,9 @@ def _unexplained(results: Sequence[Result], house: int | None) -> list[str]:
     return [] if is_rounding else list(imbalances(results, house or 0))
 
 
-def _build_results(finishes: list[SheetFinish], entrants: int | None) -> Iterator[Result | Bad]:
+def _build_results(
+    finishes: list[SheetFinish], entrants: int | None
+) -> Iterator[NightResult | Bad]:
     # Beside other players' prizes a blank is nothing won; where there are none, it is not known.
     has_prizes = any("prize" in finish.figures for finish in finishes)
     has_money = any(any(f.figures.values()) or "net" in f.figures for f in finishes)
@@ -204,10 +206,10 @@ def _build_results(finishes: list[SheetFinish], entrants: int | None) -> Iterato
             yield Bad(finish.line, str(error))
 
 
-def _refuse_copies(found: list[Result | Bad], house: int | None) -> list[Result | Bad]:
+def _refuse_copies(found: list[NightResult | Bad], house: int | None) -> list[NightResult | Bad]:
     """Mark a row that repeats another as bad, if the night adds up only without it."""
-    results = [each for each in found if isinstance(each, Result)]
-    firsts: dict[Result, Result] = {}
+    results = [each for each in found if isinstance(each, NightResult)]
+    firsts: dict[NightResult, NightResult] = {}
     copies = {
         result: first.line
         for result in results
@@ -229,7 +231,7 @@ def _build_night(
     entrants = next((finish.entrants for finish in finishes if finish.entrants), None)
     found = _refuse_copies(list(_build_results(finishes, entrants)), house)
     yield from (each for each in found if isinstance(each, Bad))
-    if not (results := [each for each in found if isinstance(each, Result)]):
+    if not (results := [each for each in found if isinstance(each, NightResult)]):
         return
     if len({result.unit for result in results if result.winnings is not None}) != 1:
         house = None
@@ -270,7 +272,7 @@ def _check_entrants(finish: SheetFinish, entrants: int) -> None:
         raise TrackerError(f"place {finish.place} is beyond the {entrants} entrants")
 
 
-def _build_result(finish: SheetFinish, has_prizes: bool, has_money: bool) -> Result:
+def _build_result(finish: SheetFinish, has_prizes: bool, has_money: bool) -> NightResult:
     paid, prize, net, incomplete = _money(finish, has_prizes, has_money)
     if adjustment := finish.figures.get("adjustment"):
         net = (net or 0) + adjustment
@@ -278,7 +280,7 @@ def _build_result(finish: SheetFinish, has_prizes: bool, has_money: bool) -> Res
         prize = None if prize is None else prize + max(adjustment, 0)
     if max(paid or 0, prize or 0) > limits.AMOUNT * 100:
         raise TrackerError(f"an amount is over the limit of {limits.AMOUNT:,}")
-    return Result(
+    return NightResult(
         line=finish.line,
         player=finish.player,
         unit=finish.unit,
@@ -342,7 +344,7 @@ def contradiction(net: int, prize: int, paid: int) -> TrackerError:
     return TrackerError(f"the net is {said}, but {out} out less {put_in} in is {left}")
 
 
-def imbalances(results: Iterable[Result], fees: int = 0) -> Iterator[str]:
+def imbalances(results: Iterable[NightResult], fees: int = 0) -> Iterator[str]:
     """Say, for each unit whose winnings do not come to zero, what the difference is."""
     by_unit: dict[str, int] = defaultdict(int)
     for result in results:
@@ -355,7 +357,7 @@ def imbalances(results: Iterable[Result], fees: int = 0) -> Iterator[str]:
             yield f"the money does not add up: {amount} {way} was paid out than was paid in"
 
 
-def _blank_money(table: SheetTable, results: Sequence[Result]) -> Iterator[str]:
+def _blank_money(table: SheetTable, results: Sequence[NightResult]) -> Iterator[str]:
     """Say where a column of money that the sheet does have is left blank."""
     lacking = [result for result in results if result.incomplete]
     if lacking and "prize" in table.headers and all(result.prize is None for result in results):
@@ -365,14 +367,14 @@ def _blank_money(table: SheetTable, results: Sequence[Result]) -> Iterator[str]:
         yield f"money is left blank for {who}, so its winnings are incomplete"
 
 
-def _repeated_players(results: Sequence[Result], players: Counter[str]) -> Iterator[str]:
+def _repeated_players(results: Sequence[NightResult], players: Counter[str]) -> Iterator[str]:
     if len(players) < len(results):
         twice = {_fold(r.player): r.player for r in results[::-1]}
         who = some(quoted(twice[player]) for player, rows in players.items() if rows > 1)
         yield f"more than one row for {who}; each counts, as a re-entry does"
 
 
-def _odd_places(results: Sequence[Result], entrants: int | None) -> Iterator[str]:
+def _odd_places(results: Sequence[NightResult], entrants: int | None) -> Iterator[str]:
     places = sorted(result.place for result in results if result.place)
     if places and not entrants and places[-1] > len(results):
         yield f"there is a place {places[-1]} but {names.counted(len(results), 'row')}"

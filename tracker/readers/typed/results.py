@@ -12,7 +12,7 @@ from tracker.league import payouts
 from tracker.league.pool import bounties, by_percent, house_cut, is_rounding, prize_step
 from tracker.messages import Flag, Message
 from tracker.names import counted
-from tracker.readers.records import Night, PoolRules, Result
+from tracker.readers.records import Night, NightResult, PoolRules
 from tracker.readers.sheets.nights import imbalances
 from tracker.readers.typed.values import Finisher, TypedNight, parse_house
 from tracker.readers.typed_amounts import AmountParser
@@ -91,7 +91,7 @@ def _cash_night(typed: TypedNight) -> Night:
     sums = {each.player: _bought_and_net(each, parser) for each in typed.finishers}
     unit = parser.unit(typed.unit) or money.MONEY
     results = tuple(
-        Result(
+        NightResult(
             line,
             player,
             unit,
@@ -162,7 +162,7 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
         won.update(for_knockouts)
     paid, has_knockouts = taken.paid if taken else {}, _given(typed)["knockouts"]
     results = tuple(
-        Result(
+        NightResult(
             line,
             each.player,
             unit,

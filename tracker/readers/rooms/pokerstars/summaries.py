@@ -13,7 +13,7 @@ from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.messages import Flag, Message, Topic
 from tracker.names import counted
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Item, Night, Note, Result
+from tracker.readers.records import Bad, Item, Night, NightResult, Note
 from tracker.readers.rooms import common
 from tracker.readers.rooms.common import POKERSTARS
 from tracker.readers.rooms.pokerstars.mail import is_packed, plain_lines
@@ -328,7 +328,7 @@ class _SummaryMoney:
         rebuys, bounties = (s and Sum(0, s.unit) for s in (self.own.rebuys, self.own.bounties))
         return _OwnResult(None, rebuys, self.own.knockouts and 0, bounties)
 
-    def _result(self, finish: _ListedFinish, own: _OwnResult) -> Result:
+    def _result(self, finish: _ListedFinish, own: _OwnResult) -> NightResult:
         unit = finish.cash.unit if finish.cash else self.unit
 
         def amount(each: Sum | None) -> int | None:
@@ -341,7 +341,7 @@ class _SummaryMoney:
         prize = finish.cash.amount if finish.cash else 0 if all_in_money else None
         paid = None if price is None or rebuys is None else price + rebuys
         net = sum(filter(None, (prize, bounties))) - sum(filter(None, (price, rebuys)))
-        return Result(
+        return NightResult(
             finish.line,
             finish.player,
             unit,
