@@ -77,13 +77,20 @@ def by_name(name: str) -> tuple[str, str]:
 
 
 def units(found: list[Total]) -> list[str]:
-    """List the units of some totals in the order to show them: money, then the most played."""
-    weight: Counter[str] = Counter()
+    """List the units of some totals in the order to show them.
+
+    Money comes first if it has nights' results. Else the unit with the most hands does.
+    """
+    tournaments, hands = Counter[str](), Counter[str]()
     for each in found:
-        weight[each.unit] += each.tournaments
+        tournaments[each.unit] += each.tournaments
+        hands[each.unit] += each.rounds - each.matches
     known = {each.unit for each in found if each.winnings is not None}
     late = {money.CHIPS: 2, money.PLAY: 1}
-    return sorted(weight, key=lambda u: (u not in known, late.get(u, 0), -weight[u], u))
+    order = sorted(tournaments, key=lambda u: (u not in known, late.get(u, 0), -tournaments[u], u))
+    if any(each.results and each.unit == order[0] for each in found):
+        return order
+    return sorted(order, key=lambda unit: (unit not in known, -hands[unit]))
 
 
 def money_first(unit: str) -> tuple[bool, str]:

@@ -84,7 +84,6 @@ def standings(asked: Served) -> ResponseReturnValue:
             "notes": report.scope.cautions(),
             "units": _units(report),
             "unit": report.main.unit,
-            "chosen_unit": report.chosen_unit,
         }
 
     return _of_report(asked, "standings.html", facts, seasons=_choose_season())
