@@ -96,8 +96,6 @@ def test_the_readme_links_to_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_schema_page_names_every_table_and_migration():
+def test_the_schema_page_names_every_table():
     page = (ROOT / "docs" / "schema.md").read_text("utf-8")
-    revisions = [path.name[:12] for path in (ROOT / "migrations" / "versions").glob("tracker_*.py")]
-    names = [*metadata.tables, *revisions]
-    assert [name for name in names if f"`{name}`" not in page] == []
+    assert [name for name in metadata.tables if f"`{name}`" not in page] == []

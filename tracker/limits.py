@@ -1,4 +1,4 @@
-"""Bounds on input, far above real use. docs/imports.md lists them."""
+"""Bounds on input, far above real use."""
 
 LINE_LENGTH = 1_000_000
 NAME_LENGTH = 200

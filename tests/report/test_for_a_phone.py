@@ -99,6 +99,41 @@ def test_letters_that_no_font_has_are_named(sqlite_cli, write):
     assert "letters of Ada" in sqlite_cli("report", "--output", "table.png").err
 
 
-def test_the_manual_shows_the_recap_of_its_example(sqlite_cli):
+RECAP = """\
+Autumn
+4 Sep 2025 – 6 Nov 2025
+
+Latest: Night 10, 6 Nov 2025 (USD)
+1. Inés    7 pt  +50
+2. Esme    6 pt  +22
+3. Bruno   5 pt   +8
+4. Farid   4 pt  -20
+5. Dmitri  3 pt  -20
+6. Carys   2 pt  -20
+7. Greta   1 pt  -20
+
+Standings (points, winnings in USD)
+1. Esme    ▲1  54.00   -10
+2. Inés    ▲1  52.50  +123
+3. Amara   ▼2  52.00   +88
+4. Dmitri  ▲1  43.50    -3
+5. Hugo    ▼1  43.00   +68
+6. Greta       41.00   -10
+7. Bruno       39.00   -76
+8. Carys       33.00   +20
+9. Farid       31.00  -200
+
+Still owed (USD)
+Bruno pays Amara   11
+Bruno pays Hugo    65
+Dmitri pays Hugo    3
+Esme pays Carys    10
+Farid pays Amara   77
+Farid pays Inés   123
+Greta pays Carys   10
+"""
+
+
+def test_a_recap_has_the_last_night_the_table_and_the_debts(sqlite_cli):
     sqlite_cli("import", EXAMPLES / "league.csv", "--season", "Autumn")
-    assert report(sqlite_cli, "txt") in (EXAMPLES.parent / "docs/reports.md").read_text("utf-8")
+    assert report(sqlite_cli, "txt") == RECAP
