@@ -198,8 +198,8 @@ class Operation(Generic[P, R]):
             **options
         }
 
-    def prepared(self, given: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-        """Check and parse values that are given by name, as the arguments of a call."""
+    def prepared(self, given: Mapping[str, Any]) -> Callable[[Any], R]:
+        """Check and parse values that are given by name. The result runs it in a transaction."""
         arguments: list[Any] = []
         options = {}
         for name, parameter in self.parameters.items():
@@ -212,7 +212,10 @@ class Operation(Generic[P, R]):
                 arguments.append(parameter.default if value is None else parameter.parsed(value))
             elif value is not None:
                 options[name] = parameter.parsed(value)
-        return arguments, options
+        function: Callable[..., R] = self.function
+        if self.access is Access.NONE:
+            return lambda _: function(*arguments, **options)
+        return lambda tx: function(tx, *arguments, **options)
 
 
 def operation(access: Access) -> Callable[[Callable[P, R]], Operation[P, R]]:

@@ -119,26 +119,20 @@ def running(
     Its answer may be a stream, so the transaction lasts as long as the block. A change is stored
     only if the block ends well. `first` is run before it in the same transaction, and may refuse.
     """
-    arguments, options = operation.prepared(given)
+    run = operation.prepared(given)
     begin = {
-        Access.READ: store.reading,
         Access.WRITE: store.writing,
         Access.CREATE: lambda: store.writing(create=True),
         Access.UNDO: store.undoing,
-        Access.OWN: store.reading,
-    }[operation.access]
+    }.get(operation.access, store.reading)
     # A slip in a first command must not leave an empty database behind.
     is_first = operation.access is Access.CREATE and not store.backend.exists()
     if is_first:
         with ExitStack() as stack:
-            operation(
-                Transaction(store, store.rehearsing, stack, watch, for_people=False),
-                *arguments,
-                **options,
-            )
+            run(Transaction(store, store.rehearsing, stack, watch, for_people=False))
     with ExitStack() as stack:
         tx = Transaction(
             store, begin, stack, watch, for_people=for_people, public=public, tell=tell
         )
         first(tx)
-        yield operation(tx, *arguments, **options)
+        yield run(tx)

@@ -5,14 +5,15 @@ import io
 from tests.selection.test_anonymous import HANDS
 from tracker.render.fitting import fitted
 from tracker.render.formats import write_table
-from tracker.render.table import Table
+from tracker.render.table import Column, Table
 
 WHY = "two pair, aces and queens beats two pair, queens and eights"
 ROUNDS = Table(("winner", "cards", "board", "why"), [("Ada", "AS KC", "AH QD 3H 2C QC", WHY)])
+STYLES = {"board": Column(spare=0), "cards": Column(spare=1), "why": Column(wraps=24)}
 
 
 def shown(width):
-    table, out = fitted(ROUNDS, ["board", "cards"], width), io.StringIO()
+    table, out = fitted(ROUNDS._replace(styles=STYLES), width), io.StringIO()
     write_table(table, out)
     return out.getvalue().splitlines(), table.notes
 

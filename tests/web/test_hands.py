@@ -1,5 +1,6 @@
 """Lists of hands and the drawn table, and all that a member must not learn from them."""
 
+import csv
 import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -116,6 +117,31 @@ def test_a_report_does_not_depend_on_a_hidden_card(tmp_path, write, kind):
         cli("report", "--output", file)
         reports.append(file.read_text(encoding="utf-8"))
     assert reports[0] == reports[1]
+    assert "<dt>Expected" not in reports[0]
+
+
+@pytest.mark.parametrize(
+    ("betting", "is_told"),
+    [
+        ("p1 cbr 100, p2 cc, d db 2c3d7h, d db 9s, d db Jd, p1 sm AsAh, p2 sm KsKh", True),
+        ("p1 cbr 100, p2 cc, d db 2c3d7h, d db 9s, d db Jd, p1 sm AsAh, p2 sm", False),
+        # With no card to come, a mucked hand makes no difference to what was expected.
+        (
+            "p1 cc, p2 cc, d db 2c3d7h, p1 cc, p2 cc, d db 9s, p1 cc, p2 cc, d db Jd,"
+            " p1 cbr 98, p2 cc, p1 sm AsAh, p2 sm",
+            True,
+        ),
+    ],
+    ids=["shown", "mucked", "mucked on the river"],
+)
+def test_expected_winnings_are_the_commands_or_are_withheld(club, member, write, betting, is_told):
+    actions = f"d dh p1 AsAh, d dh p2 KsKh, d dh p3 4c5c, p3 f, {betting}".split(", ")
+    text = f"{FLOP}\nstarting_stacks = [100, 100, 100]\nactions = {actions}\n"
+    club("import", write("a.phh", text + "players = ['Ada', 'Bo', 'Cy']"))
+    for command in ("stats", "hands"):
+        rows = csv.DictReader(member.client.get(f"/{command}.csv").text.splitlines())
+        true = club.column("expected", command)
+        assert all(true) and [row["expected"] for row in rows] == (true if is_told else [""] * 3)
 
 
 def shown_step(page):

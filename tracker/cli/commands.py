@@ -61,8 +61,8 @@ class Invocation:
         for name in given.keys() - operation.parameters.keys():
             raise UsageError("it does not go with the other options", field=name)
         if operation.access is Access.NONE:
-            arguments, options = operation.prepared(given)
-            yield operation(*arguments, **options)
+            # It starts sooner without SQLAlchemy.
+            yield operation.prepared(given)(None)
             return
         from tracker.store.database.opening import Store
         from tracker.transaction import running
@@ -104,7 +104,7 @@ class Invocation:
                 if is_cut and len(rows) > SCREENFUL:
                     rows, notes = rows[:SCREENFUL], [*notes, only_first(SCREENFUL)]
                 table = table._replace(rows=rows, notes=notes)
-                table = fitted(table, table.spare, screen_width()) if table.spare else table
+                table = fitted(table, screen_width()) if table.spare else table
             elif sys.stdout.seekable() and not sys.stdout.isatty():
                 bar.enter_context(progress_bar("Writing"))
             if not show(table, self.format) and answer.if_empty:

@@ -48,7 +48,7 @@ def versus(
                 say(*block)
             elif on_screen and block.spare:
                 listed = block._replace(rows=list(block.rows))
-                show(fitted(listed, block.spare, screen_width()), run.format)
+                show(fitted(listed, screen_width()), run.format)
             else:
                 show(block, run.format)
     if found.is_cut:

@@ -33,13 +33,16 @@ class AllInSeat(NamedTuple):
 
 
 class AllInLuck(NamedTuple):
-    seats: list[AllInSeat]
-    # How many all-ins are left to work out. If any are, there are no seats.
+    # None if some are withheld from the reader, or are left to work out.
+    seats: list[AllInSeat] | None
+    # How many all-ins are left to work out.
     pending: int = 0
 
 
 def work_out_unless_many(scope: Scope, *, wait: bool) -> int:
     """Work out the selected all-ins that are new, if they are few. Count those that are left."""
+    if scope.hides_expected:
+        return 0
     pending = scope.all_ins.pending(scope.rounds & scope.of_unit(rounds.c.unit), scope.player_id)
     if len(pending) > FEW_ALL_INS and not wait:
         return len(pending)
@@ -50,8 +53,8 @@ def work_out_unless_many(scope: Scope, *, wait: bool) -> int:
 
 def all_in_luck(scope: Scope, *keys: ColumnElement[Any], wait: bool = False) -> AllInLuck:
     """Read the selected player's lucky and unlucky all-ins, or everyone's, each with `keys`."""
-    if pending := work_out_unless_many(scope, wait=wait):
-        return AllInLuck([], pending)
+    if (pending := work_out_unless_many(scope, wait=wait)) or scope.hides_expected:
+        return AllInLuck(None, pending)
     chosen = scope.rounds & scope.of_unit(rounds.c.unit)
     differs = seats.c.expected.is_distinct_from(hands.c.winnings)
     # An outer join is dropped where no key needs it.
@@ -65,8 +68,8 @@ def all_in_luck(scope: Scope, *keys: ColumnElement[Any], wait: bool = False) -> 
         .where(chosen, is_seat_of(scope.player_id), AT_STAKE, differs)
     )
     rows = scope.connection.execute(query).all()
-    # What is new is not stored yet, and what is stored may be more than a member is told.
-    unsure = {row[0] for row in rows if scope.public or row[3] is None}
+    # What is new is not stored yet.
+    unsure = {row[0] for row in rows if row[3] is None}
     told: dict[tuple[int, int], int] = {}
     for ids in batches(unsure):
         told |= scope.all_ins.expected(ids)

@@ -55,7 +55,7 @@ class ListedRound(NamedTuple):
     big_blind: Annotated[Decimal | None, _DETAIL]
     rake: Annotated[Decimal | None, _DETAIL]
     file: Annotated[str | None, _DETAIL]
-    line: Annotated[int | None, _DETAIL]
+    line: Annotated[int | None, Column(detail=True, is_label=True)]
     pot: Decimal | None
     # These four are None unless a player is asked for.
     player: Annotated[str | None, _DETAIL]
@@ -82,7 +82,7 @@ class ListedHand(NamedTuple):
     board: Annotated[str | None, _DETAIL]
     rules: Annotated[str | None, _DETAIL]
     file: Annotated[str | None, _DETAIL]
-    line: Annotated[int | None, _DETAIL]
+    line: Annotated[int | None, Column(detail=True, is_label=True)]
     reference: str | None
     time: Annotated[dt.datetime | None, _DETAIL]
     room: Annotated[str | None, _DETAIL]
@@ -348,8 +348,9 @@ def _as_played(scope: Scope, hand: Columns, kinds: Sequence[str]) -> Columns:
     found: Columns = dict(zip(_PLAYED, values, strict=True))
     found["cards"] = [cards or None for cards in hand["cards"]]
     all_ins = scope.all_ins.expected(ids)
+    secret = set(scope.all_ins.secret(among(schema.rounds.c.id, ids), None))
     found["expected"] = [
-        None if kind == "recorded" and game is None else all_ins.get(key, won)
+        None if (kind == "recorded" and game is None) or key[0] in secret else all_ins.get(key, won)
         for key, won, kind, game in zip(keys, hand["winnings"], kinds, found["game"], strict=True)
     ]
     return found | {name: amounts(found[name]) for name in ("collected", "stack", "expected")}

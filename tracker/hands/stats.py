@@ -192,9 +192,9 @@ def _due(scope: Scope, split: _Grouping) -> Counter[tuple[Any, ...]] | None:
     """Add up what all-ins were due beyond what they won, by player, unit and the split's keys."""
     luck = all_in_luck(scope, scope.anonymous.name, rounds.c.unit, *split.keys(seats.c.position))
     due: Counter[tuple[Any, ...]] = Counter()
-    for each in luck.seats:
+    for each in luck.seats or ():
         due[each.keys] += each.expected - each.winnings
-    return None if luck.pending else due
+    return None if luck.seats is None else due
 
 
 def _query(scope: Scope, split: _Grouping) -> Select[*tuple[Any, ...]]:

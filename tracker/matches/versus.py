@@ -94,7 +94,7 @@ _COUNTS = HeadToHead._fields[: HeadToHead._fields.index("win_rate")]
 class SharedRound(NamedTuple):
     """A hand, a deal or a match that two players shared."""
 
-    tournament: str
+    tournament: Annotated[str, Column(wraps=20)]
     round: Annotated[int | None, Column(is_label=True)]
     winner: Annotated[str | None, Column(spare=2)]
     cards: Annotated[str | None, Column(spare=5)]
@@ -111,7 +111,7 @@ class SharedRound(NamedTuple):
 class SharedNight(NamedTuple):
     """A night on which two players both have a result."""
 
-    tournament: str
+    tournament: Annotated[str, Column(wraps=20)]
     date: dt.date | None
     place: int | None
     opponent_place: int | None

@@ -16,17 +16,17 @@ _BOARD_BY_STREET = {PREFLOP: 0, FLOP: 3, TURN: 4}
 
 def expected(played: RecordedRound) -> list[int]:
     """List each seat's expected winnings in hundredths: the real ones if no all-in is known."""
-    due = _due_from_pots(played)
-    if due is None:
+    if (all_in := known_all_in(played)) is None:
         return [hand.winnings for hand in played.hands]
+    due = _share_pots(played, *all_in)
     return [
         hand.winnings if hand.folded else share + hand.bounty - hand.stake
         for hand, share in zip(played.hands, due, strict=True)
     ]
 
 
-def _due_from_pots(played: RecordedRound) -> list[int] | None:
-    """Work out each seat's share of the pots after rake, if an all-in and its cards are known."""
+def known_all_in(played: RecordedRound) -> tuple[HighGame, list[int], list[tuple[str, ...]]] | None:
+    """Give the rules, live seats and unfinished boards of an all-in, if all its cards are known."""
     rules = rule_set(played.rules) if played.rules else None
     live = [seat for seat, hand in enumerate(played.hands) if not hand.folded]
     if not (played.play and isinstance(rules, HighGame) and rules.board_size and len(live) > 1):
@@ -41,13 +41,13 @@ def _due_from_pots(played: RecordedRound) -> list[int] | None:
     whole = len(hands) * game(played.play.game).hand_size + len(boards) * dealt
     if not len(seen) == len(rules.deck.intersection(seen)) == whole:
         return None
-    return _share_pots(played, rules, live, boards)
+    return rules, live, boards
 
 
 def _share_pots(
     played: RecordedRound, rules: HighGame, live: list[int], boards: list[tuple[str, ...]]
 ) -> list[int]:
-    """Share each pot among the live seats by their equity on these unfinished boards."""
+    """Share each pot, after rake, among the live seats by their equity on these boards."""
     hands = [played.hands[seat].cards.split() for seat in live]
     every = pots(played)
     contests = [[live.index(seat) for seat in pot.contenders] for pot in every]

@@ -10,8 +10,6 @@ from tracker.render.formats import Row, column_widths
 from tracker.render.table import Table
 
 USUAL_WIDTH = 80
-# Columns of words, which can go on in the next line, and the least width that suits them.
-_WRAPPED = {"tournament": 20, "why": 24}
 _GAP = 2
 
 
@@ -33,14 +31,14 @@ def narrowed(table: Table, spare: Iterable[Sequence[str]], width: int = USUAL_WI
     return table._replace(details=[*table.details, *left_out])
 
 
-def fitted(table: Table, spare: Sequence[str], width: int) -> Table:
-    """Wrap a table's long texts and, if that is not enough, leave out some `spare` columns."""
+def fitted(table: Table, width: int) -> Table:
+    """Wrap a table's long texts and, if that is not enough, leave out some spare columns."""
     widths = column_widths(table)
     needless = _needless(table)
-    narrowest = _WRAPPED | {name: c.wraps for name, c in table.styles.items() if c.wraps}
+    narrowest = {name: c.wraps for name, c in table.styles.items() if c.wraps}
     wrapped = [name for name in narrowest if name in widths and name not in needless]
     least = widths | {name: min(widths[name], narrowest[name]) for name in wrapped}
-    left_out = [name for name in (*needless, *spare) if name in widths]
+    left_out = [name for name in (*needless, *table.spare) if name in widths]
     for name in left_out[::-1]:
         if _excess(least, without := [each for each in left_out if each != name], width) <= 0:
             left_out = without

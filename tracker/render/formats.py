@@ -13,11 +13,6 @@ from tracker.render import text
 from tracker.render.csv import write_csv
 from tracker.render.table import Cell, Column, Table
 
-# Columns whose gains are marked with a plus, and whose numbers are labels with no thousands.
-SIGNED = {"winnings", "opponent_winnings"}
-SIGNED |= {"expected", "bb_per_100"}
-UNGROUPED = {"round", "line"}
-
 # A table's columns are sized from this many rows; a later, longer cell pushes its row out.
 _MEASURED = 5000
 # Rows that are written together, column by column, which is quicker than cell by cell.
@@ -73,9 +68,9 @@ class ShownColumn:
             return "yes" if cell else "no"
         if not isinstance(cell, _NUMBERS):
             return text.printable(str(cell))
-        if self.style.is_label or self.name in UNGROUPED:
+        if self.style.is_label:
             return str(cell)
-        sign = "+" if (self.style.signed or self.name in SIGNED) and cell > 0 else ""
+        sign = "+" if self.style.signed and cell > 0 else ""
         if not self.decimals and cell == (whole := int(cell)):
             return f"{sign}{whole:,}"
         return f"{sign}{Decimal(cell):,.{max(self.decimals, _decimals(cell))}f}"

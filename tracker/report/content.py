@@ -344,7 +344,10 @@ class UnitReport:
         if not self.subject.has_played_hands:
             return []
         notes = (note for note in line_cautions(self._in_unit) if note not in self.report.notes)
-        return [note for note in notes if topic_of(note) is Topic.HANDS_UNUSED]
+        found = [note for note in notes if topic_of(note) is Topic.HANDS_UNUSED]
+        if self._in_unit.hides_expected:
+            found.append("Expected winnings are left out: they would give away an unshown hand.")
+        return found
 
     @cached_property
     def lines(self) -> dict[str, Line]:

@@ -193,8 +193,8 @@ class ExpectedLines(ScanTally):
     def __init__(self, subject: Subject) -> None:
         self.names, self._curves = subject.featured, None
         self._subject = subject
-        if subject.has_played_hands:
-            in_unit = subject.scope.narrowed(unit=subject.unit)
+        in_unit = subject.scope.narrowed(unit=subject.unit)
+        if subject.has_played_hands and not in_unit.hides_expected:
             in_unit.work_out_all_ins(subject.scope.rounds)
             self._curves = PlayedCurves(in_unit, subject.roster(self.names))
 

@@ -305,6 +305,12 @@ class Scope:
         )
         return Message(why, Command("tournaments"), " lists what there is.")
 
+    @cached_property
+    def hides_expected(self) -> bool:
+        """Whether sums of expected winnings are withheld, as they would tell of a mucked hand."""
+        chosen = self.rounds & self.of_unit(rounds.c.unit)
+        return any(self.all_ins.secret(chosen, self.player_id))
+
     def work_out_all_ins(self, chosen: Condition) -> None:
         """Work out these rounds' all-ins now, with progress. Else each is done when it is read."""
         if pending := self.all_ins.pending(chosen & self.of_unit(rounds.c.unit), self.player_id):

@@ -55,8 +55,8 @@ class Refinements:
         if has_histories(scope, unit):
             self._scope = scope.narrowed(unit=unit)
             all_ins, self.pending = all_in_luck(self._scope, hands.c.player_id, wait=wait)
-            self._plain.has_expected = not self.pending
-            self._add_all_ins(all_ins)
+            self._plain.has_expected = all_ins is not None
+            self._add_all_ins(all_ins or [])
             for tournament_ids in _tournaments_that_share_deals(self._scope):
                 self._add_deals(tournament_ids)
 

@@ -39,10 +39,7 @@ def is_seat_of(player_id: int | None) -> ColumnElement[bool]:
 
 
 class AllIns:
-    """Works out expected winnings for one query. `keep` stores them once the query is over.
-
-    A `public` query gets none for a round with a mucked hand, whose strength they would tell.
-    """
+    """Works out expected winnings for one query. `keep` stores them once the query is over."""
 
     def __init__(self, connection: Connection, *, public: bool = False) -> None:
         self.connection, self._public = connection, public
@@ -56,17 +53,28 @@ class AllIns:
         query = select(rounds.c.id).join(tournaments).where(rounds.c.id.in_(unknown), chosen)
         return sorted(set(self.connection.scalars(query)) - self._new.keys())
 
+    def secret(self, chosen: ColumnElement[bool], player_id: int | None) -> Iterator[int]:
+        """List the rounds whose expected winnings would tell a `public` query of a mucked hand."""
+        if not self._public:
+            return
+        from tracker.play.expected import known_all_in
+
+        all_in = select(seats.c.round_id).where(AT_STAKE, is_seat_of(player_id))
+        is_mucked = hands.c.round_id == rounds.c.id, hands.c.cards != "", ~hands.c.folded
+        query = select(rounds.c.id).join(tournaments).where(rounds.c.id.in_(all_in), chosen)
+        query = query.where(exists().where(*is_mucked, ~shown_down()))
+        for round_id, played in loaded(self.connection, self.connection.scalars(query).all()):
+            if known_all_in(played):
+                yield round_id
+
     def work_out(self, round_ids: Sequence[int], progress: Progress = unwatched) -> None:
         for done, (round_id, played) in enumerate(loaded(self.connection, round_ids)):
             self._new[round_id] = _fingerprint(played), due(played)
             progress(done + 1, len(round_ids))
 
     def expected(self, round_ids: Sequence[int]) -> dict[tuple[int, int], int]:
-        """Return the all-ins' expected winnings by round and seat, for a page of rounds."""
+        """Return the all-ins' expected winnings by round and seat, also the `secret` ones."""
         query = select(seats.c.round_id, seats.c.seat, seats.c.expected)
-        if self._public:
-            mucked = hands.c.round_id == seats.c.round_id, ~hands.c.folded, ~shown_down()
-            query = query.where(~exists().where(*mucked))
         rows = self.connection.execute(query.where(among(seats.c.round_id, round_ids), AT_STAKE))
         found = {(round_id, seat): amount for round_id, seat, amount in rows}
         missing = [key for key, amount in found.items() if amount is None]

@@ -3,8 +3,8 @@
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,7 +13,7 @@ from werkzeug.datastructures import MultiDict
 
 from tracker.answer import Answer
 from tracker.errors import TrackerError, UsageError, quoted
-from tracker.operation import Access, Operation, Parameter
+from tracker.operation import Operation, Parameter
 from tracker.store.database.opening import Store
 from tracker.store.settings import saved_settings
 from tracker.transaction import Transaction, running
@@ -106,18 +106,12 @@ def _typed(parameter: Parameter, text: str) -> Any:
     return int(text)
 
 
-@contextmanager
 def asking(
     query: Operation[..., R], given: Mapping[str, Any], *, for_people: bool = True
-) -> Iterator[R]:
+) -> AbstractContextManager[R]:
     """Run a query as the one who made the request. Its rows last as long as the block."""
-    if query.access is Access.NONE:
-        arguments, options = query.prepared(given)
-        yield query.as_answer(query(*arguments, **options))  # type: ignore[misc]
-        return
     public = g.role < Role.ORGANISER
-    with running(site().store, query, given, for_people=for_people, public=public) as answer:
-        yield answer
+    return running(site().store, query, given, for_people=for_people, public=public)
 
 
 def ask(query: Operation[..., R], **given: Any) -> R:

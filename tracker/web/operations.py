@@ -84,9 +84,9 @@ def _download(asked: Served, format: str) -> Response:
     file = SpooledTemporaryFile(_HELD_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     try:
         given = calls.values_of(asked.parameters, request.args)
-        with calls.asking(asked.operation, given, for_people=False) as answer:
+        with calls.asking(asked.operation, given, for_people=False) as found:
             text = io.TextIOWrapper(file, "utf-8", newline="")
-            render(answer.table(), format, text)
+            render(asked.operation.as_answer(found).table(), format, text)
             text.detach()
     except TrackerError as error:
         return Response(f"{wording.plain(error.message)}\n", 400, mimetype="text/plain")
@@ -101,7 +101,8 @@ def plain_list(asked: Served, template: str = "list.html", **more: Any) -> Respo
         given = calls.values_of(asked.parameters, request.args)
         if is_paged:
             given["limit"] = min(given.get("limit", ROWS_A_PAGE + 1), ROWS_A_PAGE + 1)
-        with calls.asking(asked.operation, given) as answer:
+        with calls.asking(asked.operation, given) as found:
+            answer = asked.operation.as_answer(found)
             table = answer.table(for_people=True)
             rows = list(islice(table.rows, given.get("limit")))
     except TrackerError as error:
