@@ -296,3 +296,6 @@ def test_a_forfeit_dates_its_cup_as_a_match_does(sqlite_cli, club, forfeit):
 def test_nobody_has_a_place_before_a_cup_s_first_match(sqlite_cli, club):
     club.start_tournament("Cup", "A", "B", system="knockout")
     assert [line.split()[0] for line in sqlite_cli("standings").out.splitlines()[2:4]] == ["A", "B"]
+    club.start_tournament("Ring", "A", "B", system="round-robin")
+    assert {row.place for row in (*club.standings(), *club.bracket("Ring"))} == {None}
+    assert sqlite_cli.column("place", "standings") == ["", ""]

@@ -52,7 +52,7 @@ def award_season(
     season, split = lookup.season_spellings(tx.connection, season)[0], cast(Split, split)
     table = rank_players(scope)
     others = {*table.anonymous, *lookup.guests(tx.connection)}
-    rows = [row for row in table.rows if row.player not in others]
+    rows = [row for row in table.rows if row.place and row.player not in others]
     if not rows:
         raise TrackerError(f"Nobody has a place in {season} yet.", field="season")
     whole = house_balances(OwedScope(tx.scope()))
@@ -62,7 +62,7 @@ def award_season(
         amount, unit = amount_and_unit(scope, pool, unit, season, field="pool")
     step = prize_step(AmountParser().optional(Flag("round"), round), unit)
     # A table by winnings has guests, whom the members then pass.
-    places = [row.place for row in rows]
+    places = [row.place or 0 for row in rows]
     shares = prizes(amount, split, [bisect_left(places, place) + 1 for place in places], step)
     won = {row.player: share for row, share in zip(rows, shares, strict=True) if share}
     name = f"{season[: limits.NAME_LENGTH - 6]} award"

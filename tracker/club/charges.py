@@ -19,7 +19,6 @@ from tracker.errors import TrackerError, UsageError, about, unknown
 from tracker.league.debts import HOUSE
 from tracker.league.payments import Debt
 from tracker.league.payouts import shares
-from tracker.league.pool import UNPRICED
 from tracker.messages import Command, Message
 from tracker.money import Amount
 from tracker.operation import Day, Imported, Option, change, query
@@ -32,7 +31,7 @@ from tracker.standings.known_seasons import seasons_by_key
 from tracker.store import lookup, schema
 from tracker.store.kinds.typed import Charged, new_key
 from tracker.store.schema import nights, results, tournaments
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import season_prices
 from tracker.transaction import Transaction
 
 Season = Annotated[str | None, Option("Its season; else the one being played.", "NAME")]
@@ -198,7 +197,7 @@ def amount_and_unit(
 
 def _usual_unit(scope: Scope, season: str | None) -> str | None:
     """Find the unit that a season has saved, else the last that money was played for."""
-    if saved := saved_prices(scope.connection).get(names.fold(season or ""), UNPRICED).unit:
+    if saved := season_prices(scope.connection, season).unit:
         return saved
     query = select(results.c.unit).select_from(results.join(nights))
     query = query.join(tournaments, tournaments.c.id == nights.c.tournament_id)

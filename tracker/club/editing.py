@@ -8,7 +8,6 @@ from sqlalchemy import Connection, Row, Select, func, intersect, select
 
 from tracker import money, names
 from tracker.errors import TrackerError, UsageError, about
-from tracker.league.pool import UNPRICED
 from tracker.league.scoring import checked_weight
 from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
@@ -36,7 +35,7 @@ from tracker.store.schema import (
     starts,
     tournaments,
 )
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import season_prices
 from tracker.store.tournaments import Edited
 from tracker.transaction import Transaction
 
@@ -115,7 +114,7 @@ def weighting(change: Change, tournament: str, weight: Decimal) -> Edited:
 
 def _missing_buy_ins(connection: Connection, tournament: AnyRow) -> list[str]:
     """Say so if a tournament that was moved into a season has none of the season's buy-ins."""
-    usual = saved_prices(connection).get(names.fold(tournament.season or ""), UNPRICED)
+    usual = season_prices(connection, tournament.season)
     counts = select(func.count(results.c.place), func.count(results.c.paid))
     placed, paid = connection.execute(counts.where(results.c.tournament_id == tournament.id)).one()
     if not usual.buy_in or paid or not placed:

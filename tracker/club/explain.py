@@ -128,7 +128,7 @@ def _remarks(
 def _total(row: Standing, nights: list[EarnedPoints]) -> str:
     drops = sum(night.dropped for night in nights)
     return (
-        f"{row.player} is {ordinal(row.place)} with {row.points:,}"
+        f"{row.player} is {ordinal(row.place or 0)} with {row.points:,}"
         f" {'point' if row.points == 1 else 'points'} from {counted(len(nights) - drops, 'night')}"
         f"{f', with {drops:,} more dropped' if drops else ''}."
     )

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
-from tracker import money, names
+from tracker import money
 from tracker.league.payouts import checked_split, prizes, split_text
-from tracker.league.pool import UNPRICED, house_cut, prize_step
+from tracker.league.pool import house_cut, prize_step
 from tracker.readers.corrections import Correction
 from tracker.readers.records import Night, PoolRules
 from tracker.store.kinds.nights import Nights
 from tracker.store.kinds.typed import new_key
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import nights
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import season_prices
 
 
 def insertion(
@@ -57,7 +57,7 @@ def _rules(connection: Connection, night: Night) -> PoolRules:
         # A cup's final places have the id of its start.
         if filing.kind == kind.name and (rules := kind.claim(filing).record.pool_rules):
             return PoolRules._make(rules)
-    usual = saved_prices(connection).get(names.fold(night.event.season or ""), UNPRICED)
+    usual = season_prices(connection, night.event.season)
     paid = {result.paid for result in night.results}
     has_fee = night.house and usual.fee and (usual.buy_in or 0) + usual.fee in paid
     split = split_text(usual.split) if usual.split else None

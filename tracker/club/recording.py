@@ -29,7 +29,6 @@ from tracker.days import checked_day
 from tracker.errors import BadInput, Problem, TrackerError, UsageError, about
 from tracker.imports.headline import headlines
 from tracker.imports.lookalikes import merge_hints
-from tracker.league.pool import UNPRICED
 from tracker.league.scoring import checked_weight
 from tracker.messages import Command, Flag, Message
 from tracker.operation import Access, Day, Imported, Option, operation
@@ -68,7 +67,7 @@ from tracker.store.schema import (
     sources,
     tournaments,
 )
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import season_prices
 from tracker.transaction import Transaction
 
 _AS_ANOTHER = Message("; ", Flag("as_new"), " counts it as another")
@@ -272,7 +271,7 @@ def with_defaults(
     """Fill in the season's prices, and the season and the unit of the night's last version."""
     before = last.source.given if last else Options()
     season = typed.season or before.season
-    typed = typed.with_prices(saved_prices(connection).get(names.fold(season or ""), UNPRICED))
+    typed = typed.with_prices(season_prices(connection, season))
     return dataclasses.replace(typed, season=season, unit=typed.unit or before.unit)
 
 
@@ -617,7 +616,7 @@ def _slips(connection: Connection, night: Night) -> list[str]:
         known = (results.c.night_id == last.id, results.c.winnings.is_not(None))
         theirs = connection.scalar(select(results.c.unit).where(*known).order_by(results.c.id))
         mine = connection.scalar(select(results.c.unit).where(results.c.night_id == own.id))
-        usual = saved_prices(connection).get(names.fold(own.season or ""), UNPRICED)
+        usual = season_prices(connection, own.season)
         if theirs not in (None, mine) and mine != usual.unit:
             notes.append(
                 Message(

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sqlalchemy import Connection, select
 
-from tracker import names, readers
+from tracker import readers
 from tracker.errors import Unreadable
 from tracker.imports import history
 from tracker.imports.history import History, Read, Refuse, Skip
@@ -15,7 +15,6 @@ from tracker.imports.one_file import Empty, FileImport, Held, Stored, own_event
 from tracker.imports.remarks import Remarks
 from tracker.imports.request import Request
 from tracker.imports.swiss_stages import BegunStages
-from tracker.league.pool import UNPRICED
 from tracker.messages import Flag, Message, Topic
 from tracker.progress import Progress, unwatched
 from tracker.readers import LEDGER, Format, UnknownFormat
@@ -32,7 +31,7 @@ from tracker.store.journal import Source
 from tracker.store.kinds.typed import SavedSetting, new_key
 from tracker.store.paging import batches
 from tracker.store.schema import repeats, source_tournaments
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import season_prices
 
 REPEATS_NAMED = 3
 
@@ -223,7 +222,7 @@ class ImportRun:
     def _with_seasons_unit(self, options: Options, reader: Format) -> Options:
         """Count PokerNow's chips, which stand for money and name none, in the season's unit."""
         if options.season and reader.name.startswith("pokernow"):
-            usual = saved_prices(self.connection).get(names.fold(options.season), UNPRICED)
+            usual = season_prices(self.connection, options.season)
             return options.over(Options(unit=usual.unit))
         return options
 

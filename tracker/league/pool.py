@@ -31,6 +31,12 @@ class Prices(NamedTuple):
         """Fill in the `saved` prices where these give none."""
         return saved._replace(**{k: v for k, v in self._asdict().items() if v is not None})
 
+    def in_unit(self, unit: str | None) -> "Prices":
+        """Keep only the percentages for play in another unit, as amounts are never converted."""
+        if not self.unit or unit in (None, self.unit):
+            return self
+        return Prices(split=self.split, house=self.house if "%" in (self.house or "") else None)
+
     def words(self) -> str:
         amounts = {"buy-in": self.buy_in, "fee": self.fee, "bounty": self.bounty}
         amounts |= {"rebuy": self.rebuy_price, "add-on": self.add_on_price}

@@ -13,7 +13,7 @@ from tracker.answer import Answer
 from tracker.days import checked_day
 from tracker.errors import TrackerError, about
 from tracker.league import payouts
-from tracker.league.pool import UNPRICED, Prices, prize_step
+from tracker.league.pool import Prices, prize_step
 from tracker.matches import ratings
 from tracker.matches.bracket import Drawing
 from tracker.matches.matches import (
@@ -38,10 +38,9 @@ from tracker.selection.scope import Scope, Selection
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.store import lookup
 from tracker.store.brackets import Started, started_named
-from tracker.store.change import Change
 from tracker.store.kinds.typed import Start, Withdrawn, new_key
 from tracker.store.schema import starts
-from tracker.store.seasons import saved_prices
+from tracker.store.seasons import season_prices
 from tracker.transaction import Transaction
 
 Name = Annotated[str, Option("The tournament.", "NAME")]
@@ -115,10 +114,10 @@ def start_tournament(
             f"There is a tournament {found.name!r} already; choose another name.", field="name"
         )
     change = tx.change(f"tournaments start {name}")
-    change.notes += notes
     day = checked_day(date or dt.date.today())
     event = event_for(change, name, day)._replace(date=day, season=season)
-    prices = _prices(change, given, season)
+    prices, assumed = _prices(tx.connection, given, season)
+    change.notes += notes + assumed
     if stages and stages >= len(players) + len(players) % 2:
         change.notes.append(f"With {stages} stages, some players will meet twice.")
     start = Start(
@@ -133,34 +132,31 @@ def start_tournament(
         split=payouts.split_text(prices.split) if prices.split else None,
         third_place=third_place,
         legs=legs,
-        round=prices.round,
+        round=prices.round or None,
     )
     return commit(tx, change, "start", [start])
 
 
-def _prices(change: Change, given: Prices, season: str | None) -> Prices:
-    """Fill in the season's prices where none were given."""
-    usual = saved_prices(change.connection).get(names.fold(season or ""), UNPRICED)
-    if usual.unit and given.unit not in (None, usual.unit):
-        usual = Prices(split=usual.split)
-    buy_in = usual.buy_in if given.buy_in is None else given.buy_in
-    found = Prices(buy_in=buy_in, unit=given.unit or usual.unit, split=given.split or usual.split)
-    if buy_in and usual.round:
-        found = found._replace(round=prize_step(usual.round, found.unit))
-    if given.split and not buy_in:
-        raise TrackerError(Flag("split"), " shares out the buy-ins; give ", Flag("buy_in"), " too.")
-    if buy_in and given.buy_in is None:
-        shown = money.shown(buy_in, found.unit or money.MONEY)
-        change.notes.append(f"Each pays the season's buy-in, {shown}.")
-    if buy_in and (usual.fee or usual.bounty):
-        change.notes.append("The season's fee and bounty are not charged for matches.")
-    if buy_in and usual.house:
-        change.notes.append("The season's house cut is not taken from matches.")
-    if buy_in and not found.split:
-        change.notes.append(
-            Message("The winner takes the whole pool; ", Flag("split"), " shares it out.")
-        )
-    return found
+def _prices(connection: Connection, given: Prices, season: str | None) -> tuple[Prices, list[str]]:
+    """Fill in the season's prices where none were given, and say what was assumed."""
+    usual = season_prices(connection, season).in_unit(given.unit)
+    prices, notes = given.over(usual), list[str]()
+    if not prices.buy_in:
+        if given.split:
+            raise TrackerError(
+                Flag("split"), " shares out the buy-ins; give ", Flag("buy_in"), " too."
+            )
+        return prices._replace(round=None), notes
+    prize_step(prices.round, prices.unit)
+    if given.buy_in is None:
+        shown = money.shown(prices.buy_in, prices.unit or money.MONEY)
+        notes.append(f"Each pays the season's buy-in, {shown}.")
+    extras = {"fee": usual.fee, "bounty": usual.bounty, "house cut": usual.house}
+    if waived := [name for name, price in extras.items() if price]:
+        notes.append(f"Matches are not charged the season's {' or '.join(waived)}.")
+    if not prices.split:
+        notes.append(Message("The winner takes the whole pool; ", Flag("split"), " shares it out."))
+    return prices, notes
 
 
 def _check_start(field: Sequence[str], system: str, stages: int | None) -> None:

@@ -62,7 +62,8 @@ class BracketPairing(NamedTuple):
 class BracketPlace(NamedTuple):
     """One player in the table of a round robin or a Swiss."""
 
-    place: int
+    # Before the first match, nobody has one.
+    place: int | None
     player: str
     score: Decimal
     # Only a Swiss has it.
@@ -211,12 +212,12 @@ def bracket_rows(tournament: Started) -> Answer[BracketPairing] | Answer[Bracket
         ]
         return Answer(BracketPairing, tree)
     used = [tie_break.__name__ for tie_break in bracket.system.tie_breaks]
-    rows = []
+    rows, has_begun = [], bool(tournament.matches) or bracket.is_over
     for line in bracket.table:
         tie_breaks = dict(zip(used, line.tie_breaks, strict=True))
         rows.append(
             BracketPlace(
-                place=line.place,
+                place=line.place if has_begun else None,
                 player=name(line.player),
                 score=line.score,
                 buchholz=tie_breaks.get("buchholz"),
@@ -228,14 +229,13 @@ def bracket_rows(tournament: Started) -> Answer[BracketPairing] | Answer[Bracket
                 seed=line.player,
             )
         )
-    unplaced = [] if tournament.matches or bracket.is_over else ["place"]
     gone = Message(f"Withdrawn: {some(map(name, bracket.withdrawn), 20)}.", topic=Topic.CAPTION)
     return Answer(
         BracketPlace,
         rows,
         [gone] if bracket.withdrawn else [],
         absent=[] if "buchholz" in used else ["buchholz"],
-        hidden=[*unused(BracketPlace._fields, rows, "unplayed"), *unplaced],
+        hidden=unused(BracketPlace._fields, rows, "unplayed", "place"),
     )
 
 

@@ -162,7 +162,7 @@ def _standings(canvas: _Canvas, part: UnitReport, top: float) -> float:
     for y, row, name in zip(middles, part.standings.rows, short, strict=False):
         canvas.box(0, y - _ROW / 2, _WIDTH, 0.67, RULE)
         canvas.text(_NAMES_AT, y, name, 13, weight="bold")
-        if part.has_begun and row.player not in part.anonymous:
+        if row.place and row.player not in part.anonymous:
             if medal := _MEDALS.get(row.place):
                 canvas.axes.add_patch(Circle((24, y), 10.5, color=medal, linewidth=0))
             canvas.text(24, y, str(row.place), 11, ha="center", weight="bold" if medal else None)

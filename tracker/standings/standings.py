@@ -45,7 +45,8 @@ class Sortable(NamedTuple):
 class Standing(NamedTuple):
     """One player's row. None is what the selection has no data for."""
 
-    place: int
+    # Before a cup's first match, nobody has one.
+    place: int | None
     player: str
     tournaments: int
     titles: int
@@ -158,11 +159,7 @@ class Standings(NamedTuple):
 
     @property
     def has_begun(self) -> bool:
-        """Whether anything was played. Before a cup's first match, nobody has a place."""
-        is_played = any(
-            total.rounds or total.winnings is not None for total in self.totals.values()
-        )
-        return is_played or bool(self.points.nights or self.points.adjustments)
+        return _has_begun(self.totals, self.points)
 
     @property
     def has_cards(self) -> bool:
@@ -186,22 +183,51 @@ def rank_players(
     league, everything = points(scope, scoring), totals(scope, everyone=True)
     if not everything:
         return Standings([], scope.cautions(), {}, by or "winnings", league, [], {})
-    every_unit = units(everything)
-    _refuse_what_is_missing(scope.unit, every_unit, by, league)
-    subject, unit = _subject_and_unit(scope, everything, league, by if by in SUBJECTS else None)
+    _refuse_what_is_missing(scope.unit, units(everything), by, league)
+    subject, unit = _subject_and_unit(scope, everything, league, by)
+    by = by or subject
     everyone = _competitors(everything, league, subject, unit)
     # The figures of those who get no row matter only if they decide places.
-    is_alone = scope.player and not min_nights and (by or subject) in SUBJECTS
+    is_alone = scope.player and not min_nights and by in SUBJECTS
     only = scope.unit if subject == "points" else unit
     own_figures = figures(league.nights, {str(scope.player)} if is_alone else everyone, unit, only)
     field = _with_enough_nights(everyone, own_figures, _side_games(league.nights, unit), min_nights)
-    by = by or subject
-    if by != "points":
-        league = _beside_another_order(league, scope.player, by)
+    league = league if by == "points" else _beside_another_order(league, scope.player, by)
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
     refinements = Refinements(scope, unit, wait=wait)
-    earned, rates = league.totals(), luck.rates(field, league.nights, refinements)
-    unplaced = {
+    rates = luck.rates(field, league.nights, refinements)
+    placings, table = _table(by, league, field, own_figures, rates, anonymous, unit)
+    in_order = {row.player: field[row.player] for row in table}
+    rows = [row for row in table if scope.player_id in (None, field[row.player].player_id)]
+    notes = [
+        *scope.cautions(),
+        *league.notes,
+        *_too_few_note(len(everyone) - len(field), min_nights),
+        *_row_notes(rows, limit, anonymous),
+        *_tie_break_note(scoring, league, by),
+        *_other_units(scope, units(everything), league, unit),
+    ]
+    lead = _lead(
+        Race(by, in_order, rates, league, anonymous, has_histories(scope, unit)), rows[:limit]
+    )
+    played_for = units([each for each in everything if scope.player_id in (None, each.player_id)])
+    return Standings(
+        rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead, played_for
+    )._replace(pending=refinements.pending)
+
+
+def _table(
+    by: str,
+    league: Points,
+    field: dict[str, Total],
+    own_figures: dict[str, Figures],
+    rates: dict[str, Rates],
+    anonymous: Sequence[str],
+    unit: str,
+) -> tuple[list[Placing], list[Standing]]:
+    """Place the players, and build their rows from the top."""
+    earned = league.totals()
+    rows = {
         name: _row(total, earned.get(name), own_figures.get(name, NO_FIGURES), rates[name])
         for name, total in field.items()
     }
@@ -209,31 +235,19 @@ def rank_players(
         placings = _by_points(league, earned, field, unit)
         before = _earlier_by_points(league, field, unit)
     else:
-        placings = _by_field(by, unplaced, anonymous)
+        placings = _by_field(by, rows, anonymous)
         before = _earlier_by_winnings(league.nights, field, unit) if by == "winnings" else {}
-    placed = dict(from_the_top(placings))
-    rows = [
-        _placed(unplaced[name], placing, before.get(name))
-        for name, placing in placed.items()
-        if scope.player_id in (None, field[name].player_id)
+    has_begun = _has_begun(field, league)
+    return placings, [
+        _placed(rows[name], placing, before.get(name)) if has_begun else rows[name]
+        for name, placing in from_the_top(placings)
     ]
-    notes = [
-        *scope.cautions(),
-        *league.notes,
-        *_too_few_note(len(everyone) - len(field), min_nights),
-        *incomplete_note(sum(row.incomplete for row in rows)),
-        *_anonymous_note(rows[:limit], anonymous),
-        *([luck.PAIRED] if any(row.duplicate_deals for row in rows) else []),
-        *_tie_break_note(scoring, league, by),
-        *_other_units(scope, every_unit, league, unit),
-    ]
-    in_order = {name: field[name] for name in placed}
-    race = Race(by, in_order, rates, league, anonymous, has_histories(scope, unit))
-    lead = _lead(race, rows[:limit])
-    played_for = units([each for each in everything if scope.player_id in (None, each.player_id)])
-    return Standings(
-        rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead, played_for
-    )._replace(pending=refinements.pending)
+
+
+def _has_begun(field: dict[str, Total], league: Points) -> bool:
+    """Tell whether anything was played. A cup's players are listed before its first match."""
+    is_played = any(total.rounds or total.winnings is not None for total in field.values())
+    return is_played or bool(league.nights or league.adjustments)
 
 
 def _beside_another_order(league: Points, player: str | None, by: str) -> Points:
@@ -298,7 +312,7 @@ def _subject_and_unit(
 
     They are the same for everyone, unless the one player who is asked for has no row there.
     """
-    every_unit = units(everything)
+    by, every_unit = by if by in SUBJECTS else None, units(everything)
     own = [each for each in everything if each.player_id == scope.player_id]
     own_units = units(own) or every_unit
     if league.scored and (by == "points" or not (by or scope.player in league.guests)):
@@ -356,7 +370,7 @@ def _with_other_units(
 def _row(total: Total, points: Decimal | None, own: Figures, rates: Rates) -> Standing:
     """Build a player's row, as yet without a place."""
     return Standing(
-        place=0,
+        place=None,
         player=total.player,
         tournaments=total.tournaments,
         titles=total.titles,
@@ -469,10 +483,12 @@ def _too_few_note(count: int, least: int) -> list[str]:
     return [f"Left out, with fewer than {counted(least, 'night')}: {counted(count, 'player')}."]
 
 
-def _anonymous_note(rows: list[Standing], anonymous: Sequence[str]) -> list[str]:
-    if not any(row.player in anonymous for row in rows):
-        return []
-    return ["A room's anonymous seats are added up in one line; CSV and JSON list each."]
+def _row_notes(rows: list[Standing], limit: int | None, anonymous: Sequence[str]) -> Iterator[str]:
+    yield from incomplete_note(sum(row.incomplete for row in rows))
+    if any(row.player in anonymous for row in rows[:limit]):
+        yield "A room's anonymous seats are added up in one line; CSV and JSON list each."
+    if any(row.duplicate_deals for row in rows):
+        yield luck.PAIRED
 
 
 def _tie_break_note(scoring: Scoring, league: Points, by: str) -> list[str]:
@@ -534,10 +550,7 @@ def _idle_fields(found: Standings) -> list[str]:
 def _for_people(found: Standings, table: Table) -> Table:
     """Join each rate with its interval, and give the anonymous seats no place."""
     cells = {name: [getattr(row, name) for row in found.rows] for name in table.columns}
-    cells["place"] = [
-        row.place if found.has_begun and row.player not in found.anonymous else None
-        for row in found.rows
-    ]
+    cells["place"] = [None if row.player in found.anonymous else row.place for row in found.rows]
     rates = luck.compact([found.rates[row.player] for row in found.rows], intervals=found.has_cards)
     # One round, such as a ladder, has no rate worth the name.
     if all(row.rounds <= 1 for row in found.rows):

@@ -61,3 +61,8 @@ def saved_prices(connection: Connection) -> dict[str, Prices]:
         own = Prices._make(getattr(row, name) for name in Prices._fields)._replace(split=split)
         found[season] = own.over(UNPRICED if row.clears else found.get(season, UNPRICED))
     return {season: own for season, own in found.items() if own != UNPRICED}
+
+
+def season_prices(connection: Connection, season: str | None) -> Prices:
+    """Return what one season's usual night costs."""
+    return saved_prices(connection).get(names.fold(season or ""), UNPRICED)

@@ -86,10 +86,7 @@ class TypedNight:
 
     def with_prices(self, usual: Prices) -> "TypedNight":
         """Fill in a season's prices where none are given, unless the night is in another unit."""
-        if usual.unit and self.unit not in (None, usual.unit):
-            usual = Prices(
-                split=usual.split, house=usual.house if percent_in(usual.house) else None
-            )
+        usual = usual.in_unit(self.unit)
         night = replace(self, unit=self.unit or usual.unit)
         if self.cash or (self.buy_in is None and usual.buy_in is None):
             return night
