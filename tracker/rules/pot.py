@@ -109,33 +109,30 @@ def outcomes(
     A hand that takes any part of a pot has won, unless all that it took was shared with an equal
     hand. A hand that was cashed out has the outcome that its cards went on to earn.
     """
-    found: list[Outcome] = ["loss"] * len(hands)
-    takers = [
-        seat
-        for seat, hand in enumerate(hands)
-        if (hand.collected or hand.cashed_out is not None) and not hand.folded
-    ]
-    if len(takers) == 1 and hands[takers[0]].collected:
-        found[takers[0]] = "win"
-        return found
     live = [seat for seat, hand in enumerate(hands) if not hand.folded]
-    if not takers:
-        # A walk with no small blind has a winner and no pot.
-        takers = live if len(live) == 1 else []
+    paid = [seat for seat in live if hands[seat].collected or hands[seat].cashed_out is not None]
+    # A walk with no small blind has a winner and no pot.
+    decided = _of_takers(rule_set, hands, live if len(live) == 1 else paid, boards)
+    return [decided.get(seat, "loss") for seat in range(len(hands))]
+
+
+def _of_takers(
+    rule_set: RuleSet | None, hands: Sequence[Played], takers: list[int], boards: Sequence[str]
+) -> dict[int, Outcome]:
+    """Tell wins from ties among the seats that were paid: by their cards, else by the amounts."""
+    collected = [seat for seat in takers if hands[seat].collected]
+    if len(takers) == 1 and collected:
+        return {takers[0]: "win"}
     shown = {}
     for seat in takers:
         if rule_set and (strength := strengths(rule_set, hands[seat].cards, boards)):
             shown[seat] = strength
     if len(shown) == len(takers) or len(takers) == 1:
-        decided = _by_cards(hands, takers, shown)
-    elif len(boards) > 1 or (rule_set and rule_set.has_low):
+        return _by_cards(hands, takers, shown)
+    if len(boards) > 1 or (rule_set and rule_set.has_low):
         # Here equal amounts are no sign of equal hands.
-        decided = {seat: "win" for seat in takers if hands[seat].collected}
-    else:
-        decided = _by_money(hands, [seat for seat in takers if hands[seat].collected])
-    for seat, outcome in decided.items():
-        found[seat] = outcome
-    return found
+        return dict.fromkeys(collected, "win")
+    return _by_money(hands, collected)
 
 
 def _by_cards(
@@ -167,7 +164,7 @@ def _by_cards(
 
 
 def _by_money(hands: Sequence[Played], takers: list[int]) -> dict[int, Outcome]:
-    """With no cards to go by: a hand that took clearly less than its pot shared that pot."""
+    """Decide by the amounts alone: a hand that took clearly less than its pot shared that pot."""
     stakes = [hand.stake for hand in hands]
     paid_out = sum(hand.collected for hand in hands)
     decided: dict[int, Outcome] = {}

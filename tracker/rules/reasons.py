@@ -17,17 +17,26 @@ class Shown(NamedTuple):
 
 
 def why(rules: str | None, hands: Sequence[Shown], boards: Sequence[str] = ()) -> str | None:
-    """`pair of queens, nine kicker beats pair of queens, seven kicker`."""
+    """Say why a round was won, as in `pair of fives beats pair of threes`."""
     live = [hand for hand in hands if not hand.folded]
     if len(live) == 1 and len(hands) > 1:
         return "the others folded"
     takers = [hand for hand in live if hand.outcome != "loss"]
     if not rules or not takers or any(hand.rank_key is None for hand in takers):
         return "as recorded"
-    game = rule_set(rules)
-    best, *others = sorted({h.rank_key for h in takers if h.rank_key is not None}, reverse=True)
-    beaten = [h.rank_key for h in live if h.outcome == "loss" and h.rank_key is not None]
-    rival = max(beaten, default=None)
+    beaten = _keys([hand for hand in live if hand.outcome == "loss"])
+    return _by_cards(rule_set(rules), takers, max(beaten, default=None), boards)
+
+
+def _keys(hands: Sequence[Shown]) -> set[int]:
+    return {hand.rank_key for hand in hands if hand.rank_key is not None}
+
+
+def _by_cards(
+    game: RuleSet, takers: Sequence[Shown], rival: int | None, boards: Sequence[str]
+) -> str:
+    """Describe the hands that took the pot, beside `rival`, the key of the best that lost."""
+    best, *others = sorted(_keys(takers), reverse=True)
     text = game.describe(best, rival)
     lows = [game.low_key(hand.cards, (*boards, "")[0]) for hand in takers if game.has_low]
     if rival is not None and rival > best:
