@@ -205,6 +205,11 @@ def test_a_ladders_header_gives_the_order_of_its_cells():
     assert flat(read("cards,bid,,\n32T3K,765,,\n")) == CLEAN_BIDS[:1]
 
 
+def test_a_header_that_is_used_is_not_said_to_be_passed_over():
+    items = read("Friday\nplayer,cards,bid\nAda,32T3K,765\n")
+    assert [item.line for item in items if isinstance(item, Note)] == [1]
+
+
 def test_one_decimal_comma_settles_the_others():
     assert [bid for _, bid, _ in flat(read("32T3K;1,500\nT55J5;2,25\n"))] == [150, 225]
 

@@ -64,9 +64,10 @@ def _mostly_records(lines: list[str], resembles: Callable[[str], bool]) -> bool:
 class LineParser(Generic[Deal]):
     """Parses a file's lines, a chunk at a time."""
 
-    def __init__(self, parse: Callable[[str], Deal], resembles: Callable[[str], bool]) -> None:
-        self.parse = parse
-        self.resembles = resembles
+    def __init__(
+        self, parse: Callable[[str], Deal], resembles: Callable[[str], bool], header: str = ""
+    ) -> None:
+        self.parse, self.resembles, self.header = parse, resembles, header
         self.titles: list[str] = []
         self.started = False
 
@@ -82,7 +83,7 @@ class LineParser(Generic[Deal]):
         """Yield what is wrong or left out; return the deals by line."""
         deals = {}
         for number, whole in zip(numbers, chunk.split("\n"), strict=False):
-            if not (line := without_comment(whole)):
+            if (line := without_comment(whole)) in ("", self.header):
                 continue
             try:
                 deals[number] = self.parse(line)

@@ -69,7 +69,9 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     header = _header(first)
     in_order = header.in_order if header and header.order not in _USUAL_ORDERS else str
     mark = options.decimal or ("comma" if any(map(_DECIMAL_COMMA.search, first)) else None)
-    lines = deals.LineParser(lambda line: parse(in_order(line), mark), _looks_like_a_deal)
+    lines = deals.LineParser(
+        lambda line: parse(in_order(line), mark), _looks_like_a_deal, header.line if header else ""
+    )
     for numbers, chunk in lines.chunks(document):
         if in_order is str and (run := _parse_plain(numbers, chunk)):
             lines.started = True
@@ -83,6 +85,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 class _Header(NamedTuple):
     """A header that names the cells, and may put them in another order, among others."""
 
+    line: str
     delimiter: str
     order: list[int]
 
@@ -101,7 +104,7 @@ def _header(lines: list[str]) -> _Header | None:
         order = [_CELL_BY_HEADER.get(cell.strip(' "').lower(), _OTHER) for cell in cells]
         known = sorted(each for each in order if each != _OTHER)
         if known in _USUAL_ORDERS and (known == sorted(order) or any(map(_HAND.search, lines))):
-            return _Header(delimiter, order)
+            return _Header(line, delimiter, order)
     return None
 
 
