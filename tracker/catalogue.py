@@ -110,7 +110,7 @@ CALCULATORS = ("payouts", "deal", "judge", "equity")
 
 # By the name of its call, each operation of `Database`.
 _STORED = [where for name, where in COMMANDS.items() if name not in (*CALCULATORS, "serve")]
-CALLS = {where.rpartition(".")[2]: where for where in (*_STORED, *VARIANTS) if where}
+CALLS = {where.rpartition(".")[2]: where for where in (*_STORED, *VARIANTS)}
 
 
 def load(where: str) -> Any:

@@ -176,8 +176,8 @@ def tracker(
 
     \b
     Example:
-      tracker import examples/duels.txt
-      tracker standings
+      tracker import FILE_OR_FOLDER && tracker standings
+      tracker serve --lan
     """
     ctx.obj = db
 

@@ -33,8 +33,7 @@ def versus(
 
     if shared and opponent is None:
         raise UsageError("name two players", field="shared")
-    if one is not None and run.given.setdefault("player", one) is not one:
-        raise UsageError("the player is named already", field="player")
+    run.name_player(one)
     if not run.for_people:
         run.show(versus.shared if shared else None, opponent=opponent)
         return

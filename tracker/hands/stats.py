@@ -156,7 +156,7 @@ def stats(
     scope = tx.scope(filters)
     notes = scope.cautions(LEFT_OUT)
     notes += not_worked_out(work_out_unless_many(scope, wait=expected))
-    why = Message("Playing style comes from hand histories. ", scope.why_nothing())
+    why = Message("Playing style comes from hand histories. ", scope.why_nothing("None is stored."))
     found = playing_styles(scope, by, limit, offset)
     return Answer(
         Style,

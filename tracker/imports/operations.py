@@ -47,7 +47,8 @@ def import_files(
     and ledgers. What is imported already is skipped, and a file that has grown adds the rest.
 
     Example:
-      tracker import examples/duels.txt --players Ada,Bo
+      tracker import duels.txt --players Ada,Bo
+      tracker import league.xlsx --season 2026
     """
     given = [os.fspath(path) for path in paths]
     tabs = TabChoice(wanted) if (wanted := options.get("tab")) else None

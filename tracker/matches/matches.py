@@ -115,7 +115,8 @@ def matches(
     scope = tx.scope(filters)
     rows = list(played(scope, limit and limit + offset))[offset:]
     hidden = unused(Match._fields, rows, "by_cards")
-    return Answer(Match, rows, scope.cautions(), None if rows else scope.why_nothing(), (), hidden)
+    if_empty = None if rows else scope.why_nothing("No match is stored.")
+    return Answer(Match, rows, scope.cautions(), if_empty, hidden=hidden)
 
 
 def brackets(scope: Scope) -> Iterator[Started]:

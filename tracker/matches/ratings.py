@@ -183,7 +183,7 @@ def _answer(
         why = f"its deviation is over {SURE_DEVIATION}"
         why = why if rated.ratings.method.has_deviation else f"fewer than {SURE_GAMES} games"
         notes.append(Message(f"? marks a rating that rests on little: {why}.", topic=Topic.CAPTION))
-    if_empty = None if found else scope.why_nothing()
+    if_empty = None if found else scope.why_nothing("No match, or night with places, is stored.")
     return Answer(Rating, found, notes, if_empty, for_people=_mark_provisional)
 
 

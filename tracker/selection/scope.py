@@ -286,8 +286,8 @@ class Scope:
         query = select(func.count()).select_from(rounds.join(tournaments))
         return self.connection.scalar(query.where(rounds.c.settled == false(), self.rounds)) or 0
 
-    def why_nothing(self) -> str:
-        """Say why a query has no rows."""
+    def why_nothing(self, missing: str = "There is nothing of this kind.") -> str:
+        """Say why a query has no rows. `missing` is the reason where no filter is to blame."""
         if self.connection.scalar(select(tournaments.c.id).limit(1)) is None:
             opened = select(records.c.id).join(sources).where(IN_FORCE, records.c.kind == "opening")
             if self.connection.scalar(opened.limit(1)):
@@ -299,11 +299,8 @@ class Scope:
             what = "Nothing has been played yet" if is_whole else "Nothing matches these filters"
             rest = Flag("all_seasons"), " shows what is in other seasons, or in none."
             return Message(f"{what} in {season}, the current season. ", *rest)
-        is_filtered = self.selection != Selection()
-        why = (
-            "Nothing matches these filters. " if is_filtered else "There is nothing of this kind. "
-        )
-        return Message(why, Command("tournaments"), " lists what there is.")
+        why = missing if self.selection == Selection() else "Nothing matches these filters."
+        return Message(why, " ", Command("tournaments"), " lists what there is.")
 
     @cached_property
     def hides_expected(self) -> bool:

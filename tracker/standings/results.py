@@ -56,7 +56,8 @@ def results(
         notes.insert(0, Message(league.description, topic=Topic.CAPTION))
     if rows:
         notes = [*season_caption(scope), *notes]
-    return Answer(Result, rows, notes, None if rows else scope.why_nothing(), hidden=hidden)
+    if_empty = None if rows else scope.why_nothing("No night's results are stored.")
+    return Answer(Result, rows, notes, if_empty, hidden=hidden)
 
 
 def result_rows(league: Points, player: str | None, unit: str | None) -> Iterator[Result]:
