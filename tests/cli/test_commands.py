@@ -206,6 +206,7 @@ def test_each_commands_help_has_an_example_of_it(sqlite_cli, name):
     shown = sqlite_cli(*name.split()[1:], "--help").out
     examples = re.findall(r"^ +(tracker .*)", shown.partition("Example")[2], re.M)
     assert any(shlex.join(shlex.split(each)).startswith(name) for each in examples)
+    assert not re.search(r"<(str|int|list)", shown)
 
 
 def test_the_help_names_every_command_on_one_screen_and_builds_none():

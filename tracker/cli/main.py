@@ -3,12 +3,13 @@
 import gc
 import io
 import os
+import re
 import sys
 from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from tracker import __version__
 from tracker.catalogue import COMMANDS, JOBS, load
@@ -47,6 +48,24 @@ _TOP = [name for names in _FIRST_WORDS.values() for name in names]
 
 # In place of Typer's own words, which take two lines.
 _BRIEFER = {"--show-completion": "Show completion for the current shell."}
+# Typer puts it after an argument's name, where it tells a user nothing.
+_PYTHON_TYPE = re.compile(r" <(str|int|list\[\w+\])>")
+
+
+def _write_parameters(command: Any, ctx: Any, formatter: Any) -> None:
+    """Write the help's sections on a command's arguments and options."""
+    for kind in ("argument", "option"):
+        parameters = (each for each in command.get_params(ctx) if each.param_type_name == kind)
+        records = filter(None, (each.get_help_record(ctx) for each in parameters))
+        lines = [(_PYTHON_TYPE.sub("", name), _BRIEFER.get(name, words)) for name, words in records]
+        if lines:
+            with formatter.section(f"{kind.capitalize()}s"):
+                formatter.write_dl(lines)
+
+
+class _PlainCommand(TyperCommand):
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        _write_parameters(self, ctx, formatter)
 
 
 class Commands(TyperGroup):
@@ -61,12 +80,10 @@ class Commands(TyperGroup):
         return self.commands.get(cmd_name)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """A line for each job and for each option, so that the help fits a screen."""
+        """Write a line for each job and for each option, so that the help fits a screen."""
         with formatter.section("Commands, each with a --help of its own"):
             formatter.write_dl([(job, ", ".join(names)) for job, names in _FIRST_WORDS.items()])
-        records = filter(None, (each.get_help_record(ctx) for each in self.get_params(ctx)))
-        with formatter.section("Options"):
-            formatter.write_dl([(flag, _BRIEFER.get(flag, words)) for flag, words in records])
+        _write_parameters(self, ctx, formatter)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Refuse a password that went astray, which a message or a stored name would show."""
@@ -112,7 +129,7 @@ def _function(name: str) -> Any:
 def _single(name: str) -> Any:
     built = typer.Typer(add_completion=False, rich_markup_mode=None)
     settings = {"ignore_unknown_options": name in _TAKES_NEGATIVES}
-    built.command(name.split()[-1], context_settings=settings)(_function(name))
+    built.command(name.split()[-1], cls=_PlainCommand, context_settings=settings)(_function(name))
     return typer.main.get_command(built)
 
 

@@ -300,7 +300,7 @@ def other_options(old: Source, differing: Sequence[str]) -> str:
         Flag("replace"),
         " to import it anew",
     )
-    if old.is_dealt:
+    if old.is_dealt and "rules" in differing:
         cause += Message(
             ". ", Command("settle", rules=True), " changes a tournament's rules with no new import"
         )
