@@ -23,7 +23,7 @@ from tracker.store.paging import AnyRow
 from tracker.store.schema import changes, matches, results, rounds, source_tournaments, sources
 from tracker.transaction import Transaction
 
-ChangeId = Annotated[int | None, Option("Its id in the list of imports; else the last.", "IMPORT")]
+ChangeId = Annotated[int | None, Option("The id that `imports` lists; else the last.", "ID")]
 
 
 class ListedImport(NamedTuple):
@@ -59,7 +59,7 @@ class UndoPreview(NamedTuple):
 def imports(
     tx: Transaction, *, limit: Limit = None, offset: Offset = 0, **filters: Unpack[Filters]
 ) -> Answer[ListedImport]:
-    """List imports, with the ids that undo takes.
+    """List imports and all other changes, with the ids that undo takes.
 
     Example:
       tracker imports
