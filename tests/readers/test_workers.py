@@ -44,8 +44,8 @@ def test_work_is_shared_and_what_fails_in_a_worker_is_done_here(eager):
         return [(number, os.getpid()) for number in numbers]
 
     with Workers() as pool:
-        done = [each for _, each in pool.map(work, range(6, 20), lambda _: 500, int)]
-        after_a_crash = [each for _, each in pool.map(work, range(4, 60), lambda _: 500, int)]
+        done = [each for _, each in pool.map(work, range(6, 20), lambda _: 500, list)]
+        after_a_crash = [each for _, each in pool.map(work, range(4, 60), lambda _: 500, list)]
     assert [number for number, _ in done + after_a_crash] == [*range(6, 20), *range(4, 60)]
     assert {process == here for _, process in done} == {True, False}
 
@@ -93,12 +93,12 @@ def test_a_stored_file_is_not_read_and_a_few_long_files_are_not_all_held(write, 
     for number in range(8):
         write(f"in/{number}.phhs", phhs(range(10 * number, 10 * number + 10)))
     files, asked = Paths(["in"], ExitStack(), None), []
-    stored = ((document, None) for document in opened(files))
-    assert [each.prefetched for each in prefetched(stored, Workers())] == [None] * 8
+    stored = prefetched(opened(files), Options(), lambda batch: [False] * len(batch), Workers())
+    assert [each.prefetched for each in stored] == [None] * 8
     monkeypatch.setattr(workers, "BATCH", 1000)
     monkeypatch.setattr(workers, "WORTH_IT", 10**6)
-    new = ((document, asked.append(document) or Options()) for document in opened(files))
-    first = next(prefetched(new, Workers()))
+    new = (asked.append(document) or document for document in opened(files))
+    first = next(prefetched(new, Options(), lambda batch: [True] * len(batch), Workers()))
     assert (len(first.prefetched.items), len(asked)) == (10, 1)
 
 

@@ -149,6 +149,8 @@ class Landmarks:
 
     def text(self) -> str | None:
         """Spell them as `sources.opening` has them."""
+        if not self._marks:
+            return None
         picked = list(dict.fromkeys(self._marks[at] for at in _spread(len(self._marks))))
         while len("\n".join(picked)) > _LONGEST_OPENING:
             del picked[len(picked) // 2]

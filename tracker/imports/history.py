@@ -23,11 +23,11 @@ from tracker.store.kinds.deals import Settlings, with_defaults
 from tracker.store.schema import changes, nights, plays, records, source_tournaments, sources
 from tracker.store.settings import saved_settings
 
-_LINEAGES = (
+_RELATED = (
+    "sources WHERE copy_of IS NULL AND replaced_by IS NULL AND lineage IN ("
     "SELECT lineage FROM sources WHERE path = ?"
-    " UNION ALL SELECT lineage FROM sources WHERE digest = ?"
+    " UNION ALL SELECT lineage FROM sources WHERE digest = ?)"
 )
-_RELATED = f"sources WHERE copy_of IS NULL AND replaced_by IS NULL AND lineage IN ({_LINEAGES})"
 
 
 class Past(NamedTuple):
@@ -39,6 +39,9 @@ class Past(NamedTuple):
     twin: Source | None = None
     twin_versions: Sequence[Source] = ()
     differing: Sequence[str] = ()
+
+
+_NO_PAST = Past(())
 
 
 class Read(NamedTuple):
@@ -77,8 +80,8 @@ class History:
         saved = saved_settings(change.connection)
         # What the settings say, for a file that is new or is being replaced.
         self.defaults = Options(timezone=saved.timezone, encoding=saved.encoding, me=saved.me)
-        # A guess at whether the next files are to be read whole, so that they can be read ahead.
-        self.expects_new = request.replace
+        # The paths and digests of files to come that no source has.
+        self._unseen: set[str | None] = set()
 
     @cached_property
     def encodings(self) -> dict[str | None, str | None]:
@@ -110,21 +113,32 @@ class History:
         met = self._landmarks.keys() & growth.marks(record) if self._landmarks else ()
         return {source_id for mark in met for source_id in self._landmarks[mark]}
 
+    def are_new(self, documents: Sequence[Document]) -> list[bool]:
+        """Tell which of the files to come will be read whole, which spares `of` a query each."""
+        for column in ("path", "digest"):
+            values = {getattr(each, column) for each in documents} - {None}
+            sql = f"SELECT {column} FROM sources WHERE {column} IN ({{}})"
+            stored = {row[0] for row in self.journal.bulk.find_among(sql, values)}
+            self._unseen |= values - stored - self.change.waiting
+        return [self.request.replace or self._is_unseen(each) for each in documents]
+
+    def _is_unseen(self, document: Document) -> bool:
+        path, unseen = document.path, self._unseen
+        return document.digest in unseen and (path is None or path in unseen)
+
     def of(self, document: Document) -> Past:
-        if self.change.is_waiting(document.path, document.digest):
+        marks, is_unseen = {document.path, document.digest}, self._is_unseen(document)
+        self._unseen -= marks
+        if not marks.isdisjoint(self.change.waiting):
             self.change.write_batch()
         moved = self.request.watched.moved if self.request.watched else {}
-        past = self._at(document.path, document)
+        past = _NO_PAST if is_unseen else self._at(document.path, document)
         if document.path in moved and not past.versions:
             return self._at(moved[document.path], document)
         return past
 
     def _at(self, path: str | None, document: Document) -> Past:
-        marks = path or "", document.digest
-        is_known = self.journal.bulk.find(f"{_LINEAGES} LIMIT 1", *marks)
-        self.expects_new = self.request.replace or not is_known
-        if not (related := is_known and self.journal.find_sources(_RELATED, *marks)):
-            return Past([])
+        related = self.journal.find_sources(_RELATED, path or "", document.digest)
         versions = self._versions(path, related)
         if not (twin := self._twin(document, related, versions)):
             return Past(versions)

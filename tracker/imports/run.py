@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 from sqlalchemy import Connection, select
@@ -67,21 +68,21 @@ class ImportRun:
         # The earlier versions of the files that have grown.
         self._grown: list[int] = []
         self.changed = self.read_any = self.replaced_any = False
+        self._options_of_new_file = cache(self._first_options)
 
     def add_all(self, files: Iterable[File]) -> None:
         """Add the documents of these files, and then refuse the import or complete it."""
+        documents = map(self._with_code_page, opened(files, self.request.options.encoding))
+        options = self.request.options.over(self.history.defaults)
         with Workers() as workers:
-            wanted = map(self._prepared, opened(files, self.request.options.encoding))
-            for document in prefetched(wanted, workers):
+            for document in prefetched(documents, options, self.history.are_new, workers):
                 self._add(document)
             self._finish()
 
-    def _prepared(self, document: Document) -> tuple[Document, Options | None]:
-        """Set how a document is decoded, and give the options to read it ahead with, if any."""
-        defaults, earlier = self.history.defaults, self.history.encodings.get(document.path)
-        document.code_page = document.code_page or earlier or defaults.encoding
-        is_wanted = document.in_memory and self.history.expects_new
-        return document, self.request.options.over(defaults) if is_wanted else None
+    def _with_code_page(self, document: Document) -> Document:
+        earlier = self.history.encodings.get(document.path)
+        document.code_page = document.code_page or earlier or self.history.defaults.encoding
+        return document
 
     def _add(self, document: Document) -> None:
         self._meter.begin(document)
@@ -205,12 +206,13 @@ class ImportRun:
         if reader is LEDGER and (download := self.downloads.read(document, read)) != read:
             self._read(document, download)
             return
-        is_other_kind = last and last.reader.kind != reader.kind
-        options = self.request.options if is_other_kind else options
-        if not last or self.request.replace:
-            options = options.over(replace(self.history.defaults, encoding=document.code_page))
-            options = self._with_seasons_unit(options, reader)
-        options = self._taken(options, reader, last)
+        if last is None:
+            options = self._options_of_new_file(reader, document.code_page)
+        else:
+            options = options if last.reader.kind == reader.kind else self.request.options
+            if self.request.replace:
+                options = self._with_settings(options, reader, document.code_page)
+            options = self._taken(options, reader, last)
         if cause := self.history.obstacle(read, reader, options):
             self.remarks.refuse(document.name, None, cause)
             return
@@ -219,8 +221,14 @@ class ImportRun:
         self._stages.note(read.replaces or (() if reader.kind == "match" else read.previous))
         self._store(FileImport(self.history, self.remarks, document, reader, options, read))
 
-    def _with_seasons_unit(self, options: Options, reader: Format) -> Options:
-        """Count PokerNow's chips, which stand for money and name none, in the season's unit."""
+    def _first_options(self, reader: Format, code_page: str | None) -> Options:
+        options = self._with_settings(self.request.options, reader, code_page)
+        return self._taken(options, reader, None)
+
+    def _with_settings(self, options: Options, reader: Format, code_page: str | None) -> Options:
+        """Fill in what the database has saved, where the options are silent."""
+        options = options.over(replace(self.history.defaults, encoding=code_page))
+        # PokerNow's chips stand for money and name none, so they count in the season's unit.
         if options.season and reader.name.startswith("pokernow"):
             usual = season_prices(self.connection, options.season)
             return options.over(Options(unit=usual.unit))

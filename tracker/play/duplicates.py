@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import groupby
 from operator import attrgetter
@@ -15,7 +16,12 @@ _FLOP = len("2C 3C 4C")
 
 def hole_cards(seats: Iterable[tuple[str | None, str]]) -> str:
     """Write the cards of each position as one text, whatever the order of seats and cards."""
-    return "|".join(sorted(" ".join([at, *sorted(cards.split())]) for at, cards in seats if at))
+    return "|".join(sorted([f"{at}{_in_order(cards)}" for at, cards in seats if at]))
+
+
+@lru_cache(maxsize=4096)
+def _in_order(cards: str) -> str:
+    return " ".join(["", *sorted(cards.split())])
 
 
 def marks(played: RecordedRound, player_ids: Iterable[int]) -> tuple[int | None, int | None]:
@@ -25,16 +31,21 @@ def marks(played: RecordedRound, player_ids: Iterable[int]) -> tuple[int | None,
     """
     play = played.play
     assert play is not None
-    dealt_in = [pair for pair in zip(play.seats, played.hands, strict=True) if pair[0].position]
-    is_known = all(hand.cards and "?" not in hand.cards for _, hand in dealt_in)
-    if not (dealt_in and is_known and game(play.game).has_flop):
+    positions = tuple([seat.position for seat in play.seats])
+    held = zip(positions, played.hands, strict=True)
+    dealt_in = [(position, hand.cards or "?") for position, hand in held if position]
+    if not (dealt_in and game(play.game).has_flop) or "?" in (cards := hole_cards(dealt_in)):
         return None, None
-    cards = hole_cards((seat.position, hand.cards) for seat, hand in dealt_in)
     rest = played.boards[0][:_FLOP] if played.boards else played.reference
-    # By id, as a rename changes no stored hand.
-    held = zip(play.seats, player_ids, strict=True)
-    seating = sorted((seat.position, player) for seat, player in held if seat.position)
-    return _hash(f"{cards}/{rest}", 6), _hash(ascii(seating), 3)
+    return _hash(f"{cards}/{rest}", 6), _seating(positions, tuple(player_ids))
+
+
+@lru_cache(maxsize=256)
+def _seating(positions: tuple[str | None, ...], player_ids: tuple[int, ...]) -> int:
+    """Hash who sat where. It goes by id, as a rename changes no stored hand."""
+    return _hash(
+        ascii(sorted(seat for seat in zip(positions, player_ids, strict=True) if seat[0])), 3
+    )
 
 
 def _hash(text: str, size: int) -> int:

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, Self, TypeVar
@@ -39,6 +39,11 @@ class _Batch(NamedTuple):
     jobs: list[Any]
     size: int
 
+    @classmethod
+    def of(cls, items: list[Any], jobs: Sequence[Any], size: int) -> Self:
+        pairs = list(zip(items, jobs, strict=True))
+        return cls(pairs, [job for job in jobs if job is not None], size)
+
 
 class Workers:
     """Up to `most` other processes, which end with the `with` block."""
@@ -62,13 +67,14 @@ class Workers:
         work: Work[J, R],
         items: Iterable[T],
         size: Callable[[T], int],
-        job: Callable[[T], J | None],
+        jobs: Callable[[list[T]], Sequence[J | None]],
     ) -> Iterator[tuple[T, R | None]]:
-        """Yield each item in order, with what `work` makes of its `job`; None if it has no job.
+        """Yield each item in order, with what `work` makes of its job; None if it has no job.
 
-        `work` takes a batch of jobs. It must depend on nothing else, and both must pickle.
+        `jobs` gives the job of each item of a batch. `work` takes a batch of jobs, and must depend
+        on nothing else. Both it and the jobs must pickle.
         """
-        batches = _batches(items, size, job)
+        batches = (_Batch.of(own, jobs(own), total) for own, total in _by_size(items, size))
         waiting: deque[tuple[_Batch, Future[list[R]]]] = deque()
         while True:
             if (not waiting or self._may_look_ahead(waiting)) and (batch := next(batches, None)):
@@ -126,19 +132,16 @@ class Workers:
                 self._size = size
 
 
-def _batches(
-    items: Iterable[T], size: Callable[[T], int], job: Callable[[T], Any]
-) -> Iterator[_Batch]:
-    pairs, jobs, total = [], [], 0
+def _by_size(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:
+    """Yield the items in batches, each with its size."""
+    batch, total = [], 0
     for item in items:
-        pairs.append((item, its_job := job(item)))
-        if its_job is not None:
-            jobs.append(its_job)
+        batch.append(item)
         if (total := total + max(size(item), _LEAST_SIZE)) >= BATCH:
-            yield _Batch(pairs, jobs, total)
-            pairs, jobs, total = [], [], 0
-    if pairs:
-        yield _Batch(pairs, jobs, total)
+            yield batch, total
+            batch, total = [], 0
+    if batch:
+        yield batch, total
 
 
 @contextmanager

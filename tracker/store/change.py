@@ -67,7 +67,7 @@ class Change:
         self._intake = Intake(self.rebuild)
         self.add_source, self.add = self._intake.add_source, self._intake.add
         self.name = self._intake.name
-        self.write_batch, self.is_waiting = self._intake.write_batch, self._intake.is_waiting
+        self.write_batch, self.waiting = self._intake.write_batch, self._intake.waiting
 
     def new_source_id(self) -> int:
         source_id = self.journal.bulk.new_id(sources)
@@ -163,10 +163,11 @@ class Intake:
     def __init__(self, rebuild: Rebuild) -> None:
         self.rebuild, self.journal = rebuild, rebuild.journal
         self._sources: list[Source] = []
-        self._paths_and_digests: set[str | None] = set()
+        # The paths and digests of the sources in the batch.
+        self.waiting: set[str] = set()
         self._records: list[_Pending] = []
         self._bytes = 0
-        self._mentions: list[tuple[Source, int, Mention]] = []
+        self._mentions: list[tuple[Source, int, list[Mention]]] = []
         self._named: set[Mention] = set()
         self._position = 0
 
@@ -175,12 +176,8 @@ class Intake:
 
     def add_source(self, source: Source) -> None:
         self._sources.append(source)
-        self._paths_and_digests.update((source.path, source.digest))
+        self.waiting.update(filter(None, (source.path, source.digest)))
         self._named, self._position = set(), 0
-
-    def is_waiting(self, path: str | None, digest: str) -> bool:
-        """Tell whether a source with this path or content is in the batch."""
-        return digest in self._paths_and_digests or bool(path and path in self._paths_and_digests)
 
     def add(self, source: Source, record: Any, key: str | None = None) -> None:
         """Add a record of the last source that was added. Raises if a name cannot be stored."""
@@ -196,15 +193,15 @@ class Intake:
 
     def name(self, source: Source, mentions: Sequence[Mention]) -> None:
         """Note the people whom a source has not named before."""
-        new = [mention for mention in mentions if mention not in self._named]
+        if not (new := [mention for mention in mentions if mention not in self._named]):
+            return
         for name, account, _ in new:
             names.checked(name or account or "")
         if len(self._named) > _MOST_NAMES_HELD:
             self._named.clear()
-        for mention in dict.fromkeys(new):
-            self._position += 1
-            self._named.add(mention)
-            self._mentions.append((source, self._position, mention))
+        self._named.update(new := list(dict.fromkeys(new)))
+        self._mentions.append((source, self._position + 1, new))
+        self._position += len(new)
 
     def write_batch(self) -> None:
         if not (self._sources or self._records or self._mentions):
@@ -212,7 +209,8 @@ class Intake:
         pending, self._records, self._bytes = self._records, [], 0
         self.journal.add_sources(self._sources)
         self.rebuild.players.add_mentions(self._mentions)
-        self._sources, self._paths_and_digests, self._mentions = [], set(), []
+        self._sources, self._mentions = [], []
+        self.waiting.clear()
         known = self.journal.filings("key", {each.claim.key for each in pending})
         self._file(pending, known)
         self._mark(pending, known)

@@ -1,7 +1,7 @@
 """The rows of players, aliases and accounts, as they follow from the names that sources give."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, select, tuple_, update
@@ -84,22 +84,19 @@ class Players:
     def shown(self, name: str) -> str:
         return self._row(name)[1]
 
-    def add_mentions(self, new: Sequence[tuple[Source, int, Mention]]) -> None:
-        """Store who sources name, each at a position. A file's accounts get players later."""
-        called = [
-            None if mention[1] and not source.is_typed else self.who(source, [mention])[0]
-            for source, _, mention in new
+    def add_mentions(self, new: Sequence[tuple[Source, int, Sequence[Mention]]]) -> None:
+        """Store who sources name, from a position on. A file's accounts get players later."""
+        said = [
+            (source, position, mention, None if mention[1] and not source.is_typed else name)
+            for source, first, mentions in new
+            for position, mention, name in zip(count(first), mentions, self.who(source, mentions))
         ]
         stand_ins = {
-            name: source.room or ""
-            for name, (source, _, mention) in zip(called, new, strict=True)
-            if name and mention[2]
+            name: source.room or "" for source, _, (_, _, made_up), name in said if name and made_up
         }
-        self.load([name for name in called if name], stand_ins)
+        self.load(dict.fromkeys([name for _, _, _, name in said if name]), stand_ins)
         rows = []
-        for name, (source, position, (spelling, account, anonymous)) in zip(
-            called, new, strict=True
-        ):
+        for source, position, (spelling, account, anonymous), name in said:
             player_id, _, room = self._rows[name] if name else (None, None, None)
             if player_id and room is not None and not anonymous:
                 self.unsure.add(player_id)

@@ -80,7 +80,7 @@ def read(document: Document, pieces: Iterable[Block | Bad], tell: Tell) -> Itera
         line, pieces = _past_known(iter(pieces), document.known_lines)
         yield Skipped(line)
     workers = document.workers or Workers(0)
-    done = workers.map(partial(_read_blocks, tell), pieces, _size, lambda block: block)
+    done = workers.map(partial(_read_blocks, tell), pieces, _size, list)
     yield from _sum_caveats(items or [] for _, items in done)
 
 
