@@ -34,9 +34,9 @@ from tracker.messages import Command, Flag, Message
 from tracker.operation import Access, Day, Imported, Option, operation
 from tracker.readers import TYPED
 from tracker.readers.corrections import Correction
+from tracker.readers.events import in_season
 from tracker.readers.options import Options
 from tracker.readers.records import Event, Night
-from tracker.readers.sheets.events import in_season
 from tracker.readers.typed.results import build_night
 from tracker.readers.typed.values import (
     Counts,

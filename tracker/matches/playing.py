@@ -13,7 +13,8 @@ from tracker.league.pairings import Fixture
 from tracker.matches.matches import headlines
 from tracker.messages import Command, Flag, Message
 from tracker.operation import Access, Day, Imported, Option, flagged, operation
-from tracker.readers.matches import events, outcome
+from tracker.readers import events
+from tracker.readers.matches import outcome
 from tracker.readers.records import Event, MatchResult, Outcome, Ruling, Score, by_score
 from tracker.selection.filters import day_option
 from tracker.standings.known_seasons import refuse_mistyped_season

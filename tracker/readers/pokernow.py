@@ -10,11 +10,11 @@ from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.messages import Flag, Message, Topic
 from tracker.readers import zones
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note
+from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note, imbalances
 from tracker.readers.sheets import cells, grid
 from tracker.readers.sheets.amounts import Amounts
 from tracker.readers.sheets.grid import Row
-from tracker.readers.sheets.nights import contradiction, imbalances
+from tracker.readers.sheets.nights import contradiction
 from tracker.readers.text import Document
 
 _NICKNAME, _ID, _NET = "player_nickname", "player_id", "net"

@@ -1,10 +1,12 @@
 """What readers yield. Amounts are integer hundredths, and every record knows its line."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tracker import money
 from tracker.messages import Message, Part, Topic
 from tracker.play.hand import Event as Event
 from tracker.play.hand import RecordedHand as RecordedHand
@@ -80,6 +82,19 @@ class NightResult(NamedTuple):
     beside: tuple[str, ...] = ()
     # The part of `prize` that was won by knocking players out, where a room adds the two up.
     bounties: int | None = None
+
+
+def imbalances(results: Iterable[NightResult], fees: int = 0) -> Iterator[str]:
+    """Say, for each unit whose winnings do not come to zero, what the difference is."""
+    by_unit: dict[str, int] = defaultdict(int)
+    for result in results:
+        if result.incomplete:
+            return
+        by_unit[result.unit] += result.winnings or 0
+    for unit, total in by_unit.items():
+        if gap := total + fees:
+            amount, way = money.shown(abs(gap), unit), "more" if gap > 0 else "less"
+            yield f"the money does not add up: {amount} {way} was paid out than was paid in"
 
 
 class PoolRules(NamedTuple):

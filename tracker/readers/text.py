@@ -188,11 +188,6 @@ class Document:
         return vars(self) | {"_opener": None}
 
     @property
-    def bytes_done(self) -> float:
-        """How far the import has come, in the bytes of all its files."""
-        return self.bytes_before + self.file_size * self.position / (self.size or 1)
-
-    @property
     def in_memory(self) -> bool:
         """Whether all the text is held. Then it needs its file no longer, and can be pickled."""
         try:

@@ -15,8 +15,8 @@ from sqlalchemy import select
 from tracker import names
 from tracker.messages import Command, Message
 from tracker.readers.corrections import Correction, figures, position
+from tracker.readers.events import in_season
 from tracker.readers.records import Night
-from tracker.readers.sheets.events import in_season
 from tracker.store import same_night
 from tracker.store.journal import Claim, Filing
 from tracker.store.kinds.base import Built, Kind

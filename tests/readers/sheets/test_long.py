@@ -6,7 +6,7 @@ import pytest
 
 from tests.readers.sheets.support import read, tab
 from tracker.errors import Unreadable
-from tracker.readers.sheets import night_event
+from tracker.readers.events import night_event
 
 HEADER = "Date,Event,Player,Place,Buy-in,Prize\n"
 FIRST = "2026-01-09,Opener,Wren,1,20,40\n2026-01-09,Opener,Otis,2,20,\n"

@@ -11,9 +11,10 @@ from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.readers.clock import wording
 from tracker.readers.clock.wording import AND, Logged
+from tracker.readers.events import night_event
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Note
-from tracker.readers.sheets import amounts, cells, dates, grid, night_event
+from tracker.readers.sheets import amounts, cells, dates, grid
 from tracker.readers.sheets.checks import night_name
 from tracker.readers.text import Document
 from tracker.readers.typed.evening import Evening, Move, NightStep

@@ -1,7 +1,7 @@
 """Lists of matches: a row for each, with two players and who won.
 
 `header` finds the columns, `outcome` says who won a row, and `reading` makes the records. They are
-imported late, so that `events` costs nothing to import.
+imported late, so that a typed match loads only `outcome`.
 """
 
 from collections.abc import Iterator

@@ -15,8 +15,8 @@ from typing import Any
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
 from tracker.messages import Flag, Message, Topic
-from tracker.readers.matches import events
-from tracker.readers.matches.events import folded
+from tracker.readers import events
+from tracker.readers.events import folded
 from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
 from tracker.readers.matches.outcome import Judge, NotPlayed, UnknownWinner, is_unplayed
 from tracker.readers.options import Options

@@ -1,17 +1,14 @@
 """Results sheets: places, points and money, as a club keeps them.
 
-Start with `passes`, which lists every step in order. It is imported late, so that `night_event`
-costs nothing to import.
+Start with `passes`, which lists every step in order. It is imported late, so that a command
+which needs only `amounts` or `cells` does not load the rest.
 """
 
 from collections.abc import Iterator
 
 from tracker.readers.options import Options
 from tracker.readers.records import Item
-from tracker.readers.sheets.events import night_event
 from tracker.readers.text import Document
-
-__all__ = ["detect", "night_event", "read"]
 
 
 def detect(document: Document) -> bool:

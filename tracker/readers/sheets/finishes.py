@@ -14,13 +14,13 @@ from tracker import money, names
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.messages import Flag, Message
 from tracker.names import some
+from tracker.readers.events import in_season, night_event
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event
 from tracker.readers.sheets import amounts, cells, columns
 from tracker.readers.sheets.amounts import Amounts
 from tracker.readers.sheets.columns import option
 from tracker.readers.sheets.dates import DateParser, clock
-from tracker.readers.sheets.events import in_season, night_event
 from tracker.readers.sheets.sheet import Entry, Sheet, SheetFinish, SheetTable, count_of_one
 from tracker.readers.text import Document
 

@@ -5,16 +5,16 @@ A date may have several games, and a cash game on the side.
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, quoted
 from tracker.names import some
-from tracker.readers.records import Bad, Event, Night, NightResult
+from tracker.readers.events import in_season, night_event, without_season
+from tracker.readers.records import Bad, Event, Night, NightResult, imbalances
 from tracker.readers.sheets import cells, dates
-from tracker.readers.sheets.events import in_season, night_event, without_season
 from tracker.readers.sheets.sheet import Sheet, SheetFinish, SheetTable, by_night
 
 _LONGEST_PAUSE = dt.timedelta(hours=8)
@@ -342,19 +342,6 @@ def contradiction(net: int, prize: int, paid: int) -> TrackerError:
         money.shown(n, money.MONEY) for n in (net, prize, paid, prize - paid)
     )
     return TrackerError(f"the net is {said}, but {out} out less {put_in} in is {left}")
-
-
-def imbalances(results: Iterable[NightResult], fees: int = 0) -> Iterator[str]:
-    """Say, for each unit whose winnings do not come to zero, what the difference is."""
-    by_unit: dict[str, int] = defaultdict(int)
-    for result in results:
-        if result.incomplete:
-            return
-        by_unit[result.unit] += result.winnings or 0
-    for unit, total in by_unit.items():
-        if gap := total + fees:
-            amount, way = money.shown(abs(gap), unit), "more" if gap > 0 else "less"
-            yield f"the money does not add up: {amount} {way} was paid out than was paid in"
 
 
 def _blank_money(table: SheetTable, results: Sequence[NightResult]) -> Iterator[str]:

@@ -12,8 +12,7 @@ from tracker.league import payouts
 from tracker.league.pool import bounties, by_percent, house_cut, is_rounding, prize_step
 from tracker.messages import Flag, Message
 from tracker.names import counted
-from tracker.readers.records import Night, NightResult, PoolRules
-from tracker.readers.sheets.nights import imbalances
+from tracker.readers.records import Night, NightResult, PoolRules, imbalances
 from tracker.readers.typed.values import Finisher, TypedNight, parse_house
 from tracker.readers.typed_amounts import AmountParser
 

@@ -15,8 +15,8 @@ from tracker.league.payouts import Split
 from tracker.league.pool import Prices
 from tracker.messages import Flag
 from tracker.money import Amount
+from tracker.readers.events import night_event
 from tracker.readers.records import Event
-from tracker.readers.sheets.events import night_event
 from tracker.readers.typed_amounts import AmountParser, named
 
 _PERCENT = re.compile(r"\s*([0-9]{1,3}(?:[.,][0-9]{1,4})?)\s*%\s*")

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import select
 
 from tracker import names
-from tracker.readers.matches.events import is_of_a_day
+from tracker.readers.events import is_of_a_day
 from tracker.readers.records import MatchResult, Score
 from tracker.store.identity import Mention
 from tracker.store.journal import Claim, Source

@@ -21,8 +21,8 @@ from sqlalchemy import select
 
 from tracker import names
 from tracker.readers.corrections import corrected
+from tracker.readers.events import in_season, without_season
 from tracker.readers.records import Night
-from tracker.readers.sheets.events import in_season, without_season
 from tracker.rooms import POKERNOW
 from tracker.store import same_night
 from tracker.store.attachments import Attachments
