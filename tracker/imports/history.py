@@ -82,6 +82,8 @@ class History:
         self.defaults = Options(timezone=saved.timezone, encoding=saved.encoding, me=saved.me)
         # The paths and digests of files to come that no source has.
         self._unseen: set[str | None] = set()
+        # The earlier path of each file that a watch saw move.
+        self._moved = request.watched.moved if request.watched else {}
 
     @cached_property
     def encodings(self) -> dict[str | None, str | None]:
@@ -124,17 +126,17 @@ class History:
 
     def _is_unseen(self, document: Document) -> bool:
         path, unseen = document.path, self._unseen
-        return document.digest in unseen and (path is None or path in unseen)
+        is_new_path = path is None or (path in unseen and path not in self._moved)
+        return is_new_path and document.digest in unseen
 
     def of(self, document: Document) -> Past:
         marks, is_unseen = {document.path, document.digest}, self._is_unseen(document)
         self._unseen -= marks
         if not marks.isdisjoint(self.change.waiting):
             self.change.write_batch()
-        moved = self.request.watched.moved if self.request.watched else {}
         past = _NO_PAST if is_unseen else self._at(document.path, document)
-        if document.path in moved and not past.versions:
-            return self._at(moved[document.path], document)
+        if document.path in self._moved and not past.versions:
+            return self._at(self._moved[document.path], document)
         return past
 
     def _at(self, path: str | None, document: Document) -> Past:
