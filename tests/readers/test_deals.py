@@ -210,6 +210,17 @@ def test_a_header_that_is_used_is_not_said_to_be_passed_over():
     assert [item.line for item in items if isinstance(item, Note)] == [1]
 
 
+@pytest.mark.parametrize("row", ["Ada,32T3K,n/a", "Ada,32T3K,", "Ada,,765", "Ada,32X3K,765"])
+def test_a_faulty_row_under_a_header_is_an_error_and_not_a_title(row):
+    items = read(f"player,cards,bid\n{row}\nBo,T55J5,684\n")
+    assert [(type(item), item.line) for item in items[:-1]] == [(Bad, 2)]
+
+
+@pytest.mark.parametrize("rule", ["-----  ---", "=========", "|---|:--|", "+-----+---+"])
+def test_a_rule_under_a_header_is_no_record(rule):
+    assert flat(read(f"cards bid\n{rule}\n32T3K 765\n")) == CLEAN_BIDS[:1]
+
+
 def test_one_decimal_comma_settles_the_others():
     assert [bid for _, bid, _ in flat(read("32T3K;1,500\nT55J5;2,25\n"))] == [150, 225]
 

@@ -15,7 +15,8 @@ Deal = TypeVar("Deal")
 _MOST_TITLE_LINES = 10
 _SAMPLE = 200
 
-_NO_RECORD = re.compile(r"""[\s,;|"'\u200b]*+(#|$)""")
+# Empty cells, a comment, or a rule such as is drawn under a header.
+_NO_RECORD = re.compile(r"""[\s,;|"'\u200b]*+(#|$|[-=:+]{3}[-=:+|\s]*+$)""")
 # `Team #1` is a name, so a mark that is followed by a digit starts no comment.
 _COMMENT = re.compile(r"(?<=[\s,;|])#(?!\d)")
 _CARD = re.compile(r"(?<![^\W_])(?:10|[2-9TJQKA])[CDHS♣♦♥♠](?![^\W_])", re.I)
@@ -83,7 +84,10 @@ class LineParser(Generic[Deal]):
         """Yield what is wrong or left out; return the deals by line."""
         deals = {}
         for number, whole in zip(numbers, chunk.split("\n"), strict=False):
-            if (line := without_comment(whole)) in ("", self.header):
+            if not (line := without_comment(whole)):
+                continue
+            if line == self.header:
+                self.started = True
                 continue
             try:
                 deals[number] = self.parse(line)
