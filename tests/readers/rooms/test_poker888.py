@@ -92,7 +92,6 @@ def test_a_hand_with_no_names_is_named():
         (("$4.50 + $0.50", "4,50 € + 0,50 €", "$1,040.50", "1.040 €"), "EUR", 500, 103500),
         (("$4.50 + $0.50", "Gratis"), "USD", 0, 104050),
         (("$", ""), "play", 500, 103550),
-        ((" and won $1,040.50", ""), "USD", 500, -500),
         (("Ann", "Rebuy: $4\nAdd-On: $3\nAnn performed 2 rebuys\nAnn"), "USD", 1300, 102750),
     ],
 )
@@ -101,6 +100,16 @@ def test_a_summary_gives_the_players_own_money(change, unit, paid, winnings):
     (result,) = night.results
     assert (night.entrants, result.player, result.place) == (120, "Ann", 3)
     assert (result.unit, result.paid, result.winnings) == (unit, paid, winnings)
+
+
+@pytest.mark.parametrize(
+    ("place", "title", "prize"),
+    [(12, "Oak", None), (13, "Oak", 0), (60, "Step 1 to Oak", None), (61, "Oak Satellite", 0)],
+)
+def test_a_place_that_may_have_won_a_ticket_has_no_known_prize(place, title, prize):
+    text = edited(SUMMARY, "3/120 and won $1,040.50", f"{place}/120")
+    (result,) = read(text, f"888poker20240301 Tournament {title} (900) - Summary.txt")[0].results
+    assert (result.prize, result.incomplete, result.winnings) == (prize, prize is None, -500)
 
 
 def test_a_summary_is_dated_by_its_files_name():

@@ -1,4 +1,4 @@
-"""888poker tournament summaries: the player's own finish, with no date."""
+"""888poker tournament summaries: the player's own finish, with no date and no tickets."""
 
 import datetime as dt
 import re
@@ -24,6 +24,7 @@ _EXTRAS = {
     re.compile(r"(?m)^Rebuy: (.+)"): re.compile(r" performed (\d{1,4}) rebuy"),
     re.compile(r"(?m)^Add-On: (.+)"): re.compile(r" performed (\d{1,4}) add-on"),
 }
+_SATELLITE = re.compile(r"(?i)satellite|qualif|ticket|package|\b(?:sat|step|seat)s?\b")
 _DAY_IN_FILE_NAME = re.compile(r"888\S*?(20\d{6}) ")
 
 
@@ -39,12 +40,12 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     for _, block in summaries(document, _START, "***** Cassava Tournament Summary *****"):
         number = _NUMBER.search(block.text)
         try:
-            yield from _night(block, day)
+            yield from _night(block, day, document.stem)
         except TrackerError as error:
             yield Bad(block.line, f"tournament #{number[1]}: {error}" if number else str(error))
 
 
-def _night(block: Block, day: dt.date | None) -> Iterator[Item]:
+def _night(block: Block, day: dt.date | None, file_name: str) -> Iterator[Item]:
     text = block.text
     number = needed(_NUMBER, text, "the tournament's number")[1]
     buy_in = needed(_BUY_IN, text, "the buy-in")[1]
@@ -55,16 +56,27 @@ def _night(block: Block, day: dt.date | None) -> Iterator[Item]:
     unit = currency(buy_in) or currency(won) or (money.PLAY if price else "USD")
     if won and is_money and currency(won) not in (None, unit):
         raise TrackerError("the buy-in and the prize are in different currencies")
+    lacks = "" if is_money else f"a prize of unknown worth ({quoted(won)})"
+    if not won and _may_be_paid(int(place), int(entrants), file_name):
+        lacks = "the place may have won a ticket, which 888poker does not mention"
     finish = RoomFinish(
         line=block.line,
         player=player,
         unit="CAD" if ".ca" in text.partition("\n")[0] and unit == "USD" else unit,
         place=int(place) or None,
         paid=_with_rebuys(price, text),
-        prize=local_amount(won or "0") if is_money else None,
-        lacks="" if is_money else f"a prize of unknown worth ({quoted(won)})",
+        prize=None if lacks else local_amount(won or "0"),
+        lacks=lacks,
     )
     return night_of("888poker", number, day, [finish], int(entrants) or None, price, fee_of(buy_in))
+
+
+def _may_be_paid(place: int, entrants: int, file_name: str) -> bool:
+    """Say whether a place is in the top tenth, or in the top half of a satellite.
+
+    Nearly every tournament pays a tenth of its field. Only the file's name has the title.
+    """
+    return (place - 1) * (2 if _SATELLITE.search(file_name) else 10) < entrants
 
 
 def _with_rebuys(paid: int | None, text: str) -> int | None:
