@@ -125,18 +125,22 @@ def test_a_prize_of_unknown_worth_is_no_loss_of_the_buy_in(cli, write):
     assert "come to -2 EUR" in cli("profit").err
 
 
-@pytest.mark.parametrize("is_split_stored", [True, False])
 @pytest.mark.parametrize(
     ("place", "won", "itm"),
     [("400th", "Bounty 0.50€", 0), ("150th", "Bounty 9€", 0), ("60th", "1.20€ + Bounty 1€", 100)],
 )
-def test_a_bounty_alone_is_no_finish_in_the_money(cli, write, place, won, itm, is_split_stored):
+def test_a_bounty_alone_is_no_finish_in_the_money(cli, write, place, won, itm):
     text = (CASES / "winamax-bounty-only.txt").read_text("utf-8")
     cli("import", write("a.txt", swapped(text, "400th", place, "Bounty 0.50€", won)))
-    if not is_split_stored:
-        cli.sql("UPDATE results SET bounties = NULL")
     for command in ("profit", "standings"):
         assert [Decimal(each) for each in cli.column("itm", command)] == [itm]
+
+
+def test_a_knockout_whose_bounties_are_not_told_apart_is_left_out_of_itm(sqlite_cli):
+    sqlite_cli("import", CASES / "room")
+    by_name = cells(sqlite_cli.rows("profit", "--by", "name")[:2], "group itm")
+    assert by_name == ["Bounty Night $10 -", "Plain Night $5 0.00"]
+    assert "itm leaves out 1 tournament" in sqlite_cli("profit").err
 
 
 @pytest.mark.parametrize("is_split_stored", [True, False])

@@ -48,7 +48,7 @@ class _Tally:
             if each.unit == unit and each.paid is not None and not each.incomplete:
                 self.paid += each.paid
                 self.winnings += each.winnings or 0
-            if each.prize is not None:
+            if each.prize is not None and each.bounties is not None:
                 prize = max(prize or 0, each.prize - each.bounties)
             if each.place and (best is None or each.place < best):
                 best = each.place

@@ -33,8 +33,8 @@ class Finish:
     bonus: Decimal | None = None
     # Points that a correction gives, in place of what the place earns.
     awarded: Decimal | None = None
-    # The part of `prize` that was won by knocking players out.
-    bounties: int = 0
+    # The part of `prize` that was won by knocking players out. None if that is unknown.
+    bounties: int | None = 0
 
 
 class LeagueNight(NamedTuple):

@@ -35,6 +35,8 @@ class Outing(NamedTuple):
     # Where only one of those is known, what it comes to.
     known_part: int = 0
     is_in_the_money: bool | None = None
+    # Whether its prize may hold bounties that the file does not tell apart.
+    hides_bounties: bool = False
     # Whether there may have been rebuys or bounties that no file tells of.
     incomplete: bool = False
     # Whether it is a season's prize, which is tournament winnings but no tournament.
@@ -117,6 +119,7 @@ def _outing(own: Sequence[Any], played: Outing | None) -> Outing:
         unit=first.unit,
         buy_in=first.paid if first.buy_in is None else first.buy_in,
         is_in_the_money=max(prizes) > 0 if prizes else None,
+        hides_bounties=not prizes and any(row.prize is not None for row in own),
     )
     return _with_money(outing, own)
 

@@ -242,6 +242,11 @@ def cautions(scope: Scope, finished: Sequence[Outing]) -> list[str]:
     if count := sum(each.incomplete for each in finished):
         lacking = f"The files may not give every rebuy or bounty of {counted(count, 'tournament')}."
         notes.append(Message(lacking, " ", Command("results", player=scope.player), " marks them."))
+    if count := sum(each.hides_bounties for each in finished):
+        notes.append(
+            f"itm leaves out {counted(count, 'tournament')} where bounties cannot be told from"
+            " the prize."
+        )
     if any(not each.is_tournament for each in finished):
         notes.append("Cash winnings include ledgers and cash nights, which add no hands or hours.")
     if scope.selection.game is not None:

@@ -66,18 +66,11 @@ def nights_in_any_room() -> ColumnElement[bool]:
 def bounties() -> ColumnElement[Any]:
     """Give the part of a result's prize that was bounties. `nights` must be joined.
 
-    GGPoker gives only the sum of the two, and an earlier version kept no more than that. A prize is
-    then all bounties if its place cannot have been paid. Rooms pay under a fifth of a large field,
-    at most half of a small one, and no less than they took for the pool. A club pays no place below
-    one that got nothing, or that got as much for each knockout.
+    It is NULL where that is unknown: GGPoker gives only the sum of the two, and an earlier version
+    kept no more than that of Winamax's. For a club's night of that version it follows from the
+    other results, as no place is paid below one that got nothing, or as much for each knockout.
     """
-    place, prize, field = results.c.place, results.c.prize, nights.c.entrants
-    is_unpaid = (5 * (place - 1) >= field) & (
-        ((field > 10) & (place > 3))
-        | ((field > 3) & (2 * place > field))
-        | (prize < nights.c.buy_in - func.coalesce(nights.c.fee, 0))
-    )
-    adds_them_up = nights_in("GGPoker") | nights_in("Winamax")
+    place, prize = results.c.place, results.c.prize
     knockouts, other = results.c.knockouts, results.alias().c
     is_below_the_prizes = exists().where(
         other.night_id == results.c.night_id,
@@ -87,11 +80,12 @@ def bounties() -> ColumnElement[Any]:
         (other.prize == 0) | (prize < knockouts * results.c.paid),
         other.prize * knockouts == prize * func.coalesce(other.knockouts, 0),
     )
-    guess = case(
-        (adds_them_up & is_unpaid, prize),
+    unsaid = case(
+        (nights_in("GGPoker") | nights_in("Winamax"), None),
         ((knockouts > 0) & nights.c.scored & is_below_the_prizes, prize),
+        else_=0,
     )
-    return func.coalesce(results.c.bounties, guess, 0)
+    return func.coalesce(results.c.bounties, unsaid)
 
 
 def keeps_ledgers(room: str) -> bool:
