@@ -114,21 +114,6 @@ def test_a_guest_owes_no_dues_and_wins_no_award(sqlite_cli):
     assert owed(sqlite_cli) == "Bo Ada 6"
 
 
-def test_a_ledger_is_in_its_seasons_unit_and_may_turn_out_to_be_in_cents(sqlite_cli, write):
-    ledger = write(
-        "ledger.csv",
-        "player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net\n"
-        "Ada,aaaaaaaaa1,2026-03-05T19:00:00.000Z,,2000,,3500,1500\n"
-        "Bo,bbbbbbbbb1,2026-03-05T19:00:01.000Z,,2000,,500,-1500\n",
-    )
-    sqlite_cli("seasons", "set", "Spring", "--unit", "USD")
-    assert "cents" in sqlite_cli("import", ledger, "--season", "Spring").err
-    assert "skipped" in sqlite_cli("import", ledger, "--season", "Spring").err
-    assert owed(sqlite_cli) == "Bo Ada 1500 USD"
-    sqlite_cli("import", ledger, "--season", "Spring", "--cents", "--replace")
-    assert owed(sqlite_cli) == "Bo Ada 15 USD"
-
-
 def test_two_awards_that_are_alike_are_two(sqlite_cli):
     night(sqlite_cli, 1, "Ada Bo Cy")
     for _ in range(2):

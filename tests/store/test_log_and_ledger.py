@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 from itertools import permutations
 
 import pytest
@@ -129,3 +130,27 @@ def test_a_filter_for_played_hands_takes_their_money_in_place_of_the_ledgers(cli
     with cli.store.reading() as connection:
         (chart,) = winnings_charts(Scope(connection, Selection(game="holdem")))
     assert {line.player: str(line.totals[-1] // 100) for line in chart.lines} == played
+
+
+@pytest.mark.parametrize(("buy_in", "won"), [("10", "0.06"), ("1000", "6")])
+def test_the_seasons_buy_in_tells_whether_a_ledger_is_in_cents(sqlite_cli, write, buy_in, won):
+    sqlite_cli("seasons", "set", "Spring", "--unit", "USD", "--buy-in", buy_in)
+    sqlite_cli("import", write(LEDGER, ledger()), "--season", "Spring")
+    assert sqlite_cli.by_player("winnings", "winnings", "--unit", "USD")["Cy"] == won
+
+
+def test_a_log_in_cents_tells_that_its_ledger_is_too_though_it_comes_later(sqlite_cli, write):
+    steal = re.sub(r" (\d)\b", r" 0.0\1", STEAL)
+    hand = log_hand(1, steal, "Ann 10.00, Bo 10.00, Cy 10.00")
+    sqlite_cli("seasons", "set", "Spring", "--unit", "USD")
+    sqlite_cli("import", write(LEDGER, ledger()), write(LOG, log(hand)), "--season", "Spring")
+    assert winnings(sqlite_cli) == {"Ann": "-0.02", "Bo": "-0.04", "Cy": "0.06"}
+
+
+@pytest.mark.parametrize("text", [ledger(), log(*HANDS)], ids=["ledger", "log"])
+def test_where_nothing_tells_what_chips_are_worth_the_import_stops(sqlite_cli, write, text):
+    sqlite_cli("seasons", "set", "Spring", "--unit", "USD", "--buy-in", "20")
+    importing = "import", write("game.csv", text), "--season", "Spring"
+    assert "Pass --cents for 1" in sqlite_cli(*importing, code=1).err
+    sqlite_cli(*importing, "--cents")
+    assert sqlite_cli.by_player("winnings", "winnings", "--unit", "USD")["Cy"] == "0.06"

@@ -13,6 +13,7 @@ from tracker.imports import history
 from tracker.imports.history import History, Read, Refuse, Skip
 from tracker.imports.ledgers import Downloads
 from tracker.imports.one_file import Empty, FileImport, Held, Stored, own_event
+from tracker.imports.pokernow_unit import UnknownWorth, with_seasons_unit
 from tracker.imports.remarks import Remarks
 from tracker.imports.request import Request
 from tracker.imports.swiss_stages import BegunStages
@@ -32,7 +33,6 @@ from tracker.store.journal import Source
 from tracker.store.kinds.typed import SavedSetting, new_key
 from tracker.store.paging import batches
 from tracker.store.schema import repeats, source_tournaments
-from tracker.store.seasons import season_prices
 
 REPEATS_NAMED = 3
 
@@ -67,6 +67,8 @@ class ImportRun:
         self._repeated: set[int] = set()
         # The earlier versions of the files that have grown.
         self._grown: list[int] = []
+        # Ledgers that come last, as their game's log may tell whether they are in cents.
+        self._waiting: list[Document] = []
         self.changed = self.read_any = self.replaced_any = False
         self._options_of_new_file = cache(self._first_options)
 
@@ -77,6 +79,10 @@ class ImportRun:
         with Workers() as workers:
             for document in prefetched(documents, options, self.history.are_new, workers):
                 self._add(document)
+            for document in self._waiting:
+                self.change.write_batch()
+                self.change.rebuild.run()
+                self._add(document, may_wait=False)
             self._finish()
 
     def _with_code_page(self, document: Document) -> Document:
@@ -84,7 +90,7 @@ class ImportRun:
         document.code_page = document.code_page or earlier or self.history.defaults.encoding
         return document
 
-    def _add(self, document: Document) -> None:
+    def _add(self, document: Document, *, may_wait: bool = True) -> None:
         self._meter.begin(document)
         try:
             match self.history.plan(self.downloads.past(document, self.history.of(document))):
@@ -94,6 +100,11 @@ class ImportRun:
                     self._skip(document, skip)
                 case Refuse(cause):
                     self.remarks.refuse(document.name, None, cause)
+        except UnknownWorth as error:
+            if may_wait and document.in_memory:
+                self._waiting.append(document)
+            else:
+                self.remarks.refuse(document.name, None, str(error))
         except (NotText, UnknownFormat) as error:
             if document.among_others:
                 self.remarks.add(
@@ -213,6 +224,8 @@ class ImportRun:
             if self.request.replace:
                 options = self._with_settings(options, reader, document.code_page)
             options = self._taken(options, reader, last)
+        if last is None or self.request.replace:
+            options = with_seasons_unit(self.connection, document, reader, options)
         if cause := self.history.obstacle(read, reader, options):
             self.remarks.refuse(document.name, None, cause)
             return
@@ -227,12 +240,7 @@ class ImportRun:
 
     def _with_settings(self, options: Options, reader: Format, code_page: str | None) -> Options:
         """Fill in what the database has saved, where the options are silent."""
-        options = options.over(replace(self.history.defaults, encoding=code_page))
-        # PokerNow's chips stand for money and name none, so they count in the season's unit.
-        if options.season and reader.name.startswith("pokernow"):
-            usual = season_prices(self.connection, options.season)
-            return options.over(Options(unit=usual.unit))
-        return options
+        return options.over(replace(self.history.defaults, encoding=code_page))
 
     def _taken(self, options: Options, reader: Format, last: Source | None) -> Options:
         """Keep the options that a format takes."""
