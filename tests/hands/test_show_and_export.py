@@ -198,11 +198,11 @@ def rounds_of(content, name):
     return [item for item in items if isinstance(item, RecordedRound)]
 
 
-def assert_replayed(recorded):
+def assert_replayed(recorded, has_post=False):
     """PokerKit pays the rake to the winners, and has its own way with odd chips."""
     text = as_phh(recorded, "T")
     history = pokerkit.HandHistory.loads(text)
-    assert min(history.blinds_or_straddles or [0]) >= 0, text
+    assert (min(history.blinds_or_straddles or [0]) < 0) == has_post, text
     with warnings.catch_warnings(action="ignore"):
         *_, state = history
     ours = {hand.player: hand.winnings for hand in recorded.hands}
@@ -254,6 +254,30 @@ def test_a_late_post_is_exported_with_no_negative_blind_and_comes_back_as_it_was
     assert_replayed(recorded)
     (again,) = rounds_of(as_phh(recorded, "T"), "again.phh")
     assert again.play.actions == recorded.play.actions
+
+
+def test_a_pot_sized_raise_that_counts_a_late_post_is_exported():
+    seats = SIDE_POT.partition("Ben: posts")[0].replace("Hold'em No", "Omaha Pot")
+    play = """\
+Seat 4: Di ($100 in chips)
+Ben: posts small blind $1
+Cy: posts big blind $2
+Ada: posts big blind $2
+*** HOLE CARDS ***
+Di: raises $7 to $9
+Ada: calls $7
+Ben: folds
+Cy: calls $7
+*** FLOP *** [2c 7d 9h]
+Cy: checks
+Di: bets $2
+Ada: folds
+Cy: folds
+Di collected $28 from pot
+*** SUMMARY ***
+Total pot $28 | Rake $0
+"""
+    assert_replayed(*rounds_of(seats + play, "hand.txt"), has_post=True)
 
 
 @pytest.mark.parametrize(

@@ -288,7 +288,8 @@ class Narrator:
             if own.cashed_out is not None:
                 said.append(f"cashed out for {self.written(own.cashed_out)}")
             if own.bounty:
-                said.append(f"bounty {self.written(own.bounty, '+')}")
+                kind = "insurance" if recorded.is_insured else "bounty"
+                said.append(f"{kind} {self.written(own.bounty, '+')}")
             first, *more = said or [""]
             table.append((own.player, self.written(shown.winnings, "+"), held, first))
             table += [("", "", "", each) for each in more]

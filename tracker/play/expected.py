@@ -19,8 +19,11 @@ def expected(played: RecordedRound) -> list[int]:
     if (all_in := known_all_in(played)) is None:
         return [hand.winnings for hand in played.hands]
     due = _share_pots(played, *all_in)
+    # Insurance is a bet on the same cards, and so is luck too.
     return [
-        hand.winnings if hand.folded else share + hand.bounty - hand.stake
+        hand.winnings
+        if hand.folded
+        else share - hand.stake + (0 if played.is_insured else hand.bounty)
         for hand, share in zip(played.hands, due, strict=True)
     ]
 

@@ -132,7 +132,7 @@ class RecordedHand(NamedTuple):
     folded: bool
     # What the room paid for the hand's share of the pot, where the player sold it.
     cashed_out: int | None = None
-    # Won from other players outside the pot, as for winning with 7-2; below zero if paid.
+    # Won outside the pot, or below zero if paid: a bounty, as for winning with 7-2, or insurance.
     bounty: int = 0
 
     @property
@@ -160,12 +160,17 @@ class RecordedRound(NamedTuple):
     time: dt.datetime | None = None
     big_blind: int | None = None
     rake: int = 0
-    # What the room added to the pot or paid for cash-outs, less the pots that those bought it.
+    # What the room added to the pot or paid for cash-outs and insurance, less what it got for them.
     house: int = 0
     # None for a round that was stored before actions were kept.
     play: PlayedHand | None = None
     # The key that this round had before actions were kept, where that was another.
     former_keys: tuple[str, ...] = ()
+
+    @property
+    def is_insured(self) -> bool:
+        """Whether its hands' `bounty` is the room's insurance. Players' own add up to nothing."""
+        return sum(each.bounty for each in self.hands) != 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as plain tuples, which pass between processes in half the time."""

@@ -1,6 +1,6 @@
 """Replays a hand as a file tells it, and makes of it a round whose money balances."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -14,7 +14,8 @@ from tracker.play.paying import Payout
 from tracker.play.table import HandState, Unbalanced, action
 from tracker.play.telling import Telling, Verb
 
-_CASH_OUT, _RISK, _BOUNTY = Verb.CASH_OUT, Verb.CASH_OUT_RISK, Verb.BOUNTY
+_CASH_OUT, _RISK = Verb.CASH_OUT, Verb.CASH_OUT_RISK
+_OUTSIDE_THE_POT = frozenset((_CASH_OUT, _RISK, Verb.BOUNTY, Verb.INSURANCE))
 # Rooms differ on whether three of a kind beats a straight, and some have changed their minds.
 _OTHER_RANKING = {"short-deck": "short-deck-trips", "short-deck-trips": "short-deck"}
 _stakes = lru_cache(maxsize=256)(Stakes)
@@ -64,8 +65,7 @@ def _build_round(table: HandState) -> Replayed:
         cards, boards = [""] * len(table.seats), ()
     payout = Payout(table, cards, boards)
     stakes, folded = table.betting.stakes, table.betting.folded
-    bounties = _bounties(table) if _BOUNTY in table.paid else repeat(0)
-    parts = zip(table.players, cards, stakes, payout.won, folded, repeat(None), bounties)
+    parts = zip(table.players, cards, stakes, payout.won, folded, repeat(None), repeat(0))
     hands = hand.records(RecordedHand, parts)
     _, stacks, numbers, accounts, anonymous, _ = zip(*table.seats, strict=True)
     from_button = telling.button is not None or telling.habits.seats_from_button
@@ -92,8 +92,10 @@ def _build_round(table: HandState) -> Replayed:
         dead_antes=table.dead_antes,
         added=table.betting.added,
     )
-    sold = _CASH_OUT in table.paid or _RISK in table.paid
-    hands = _apply_cash_outs(hands, table, payout) if sold else hands
+    house = play.added
+    if not _OUTSIDE_THE_POT.isdisjoint(table.paid):
+        hands = _with_money_outside_the_pot(hands, table, payout)
+        house = sum(each.winnings for each in hands) + payout.rake
     former_keys = telling.former_keys
     if telling.former_time and not telling.key:
         former_keys += (identity.by_play(telling.former_time, table.players, play),)
@@ -109,7 +111,7 @@ def _build_round(table: HandState) -> Replayed:
         time=telling.time,
         big_blind=table.big_blind or None,
         rake=payout.rake,
-        house=sum(each.winnings for each in hands) + payout.rake if sold else play.added,
+        house=house,
         play=play,
         former_keys=former_keys,
     )
@@ -148,17 +150,16 @@ def _is_heard_of(table: HandState, seat: int, since: int) -> bool:
     )
 
 
-def _bounties(table: HandState) -> Iterable[int]:
-    paid = table.paid[_BOUNTY]
-    if sum(paid.values()):
-        raise Unbalanced("the bounties that are paid are not those that are received")
-    return [paid.get(seat, 0) for seat in range(len(table.seats))]
-
-
-def _apply_cash_outs(
-    unsold: tuple[RecordedHand, ...], table: HandState, payout: Payout
+def _with_money_outside_the_pot(
+    from_the_pot: tuple[RecordedHand, ...], table: HandState, payout: Payout
 ) -> tuple[RecordedHand, ...]:
-    hands = list(unsold)
+    """Add bounties, insurance and cash-outs to what the seats won."""
+    hands = list(from_the_pot)
+    bounties, insurance = (table.paid.get(verb, {}) for verb in (Verb.BOUNTY, Verb.INSURANCE))
+    if sum(bounties.values()):
+        raise Unbalanced("the bounties that are paid are not those that are received")
+    for seat, amount in chain(bounties.items(), insurance.items()):
+        hands[seat] = hands[seat]._replace(bounty=hands[seat].bounty + amount)
     for seat, price in table.paid.get(_CASH_OUT, {}).items():
         kept = payout.won[seat] - payout.forgone.get(seat, 0)
         hands[seat] = hands[seat]._replace(collected=kept, cashed_out=price)

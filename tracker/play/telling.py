@@ -75,6 +75,8 @@ class Verb(IntEnum):
     CASH_OUT_RISK = auto()
     # Won from other players outside the pot, or if below zero, paid to them.
     BOUNTY = auto()
+    # What the room's all-in insurance paid the player, or if below zero, its premium.
+    INSURANCE = auto()
     # No player. Money that the room puts in the pot.
     HOUSE_ADDS = auto()
     # No player. A comment.

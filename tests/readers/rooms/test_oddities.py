@@ -128,8 +128,15 @@ def test_a_hand_that_reaches_the_cap_is_all_in():
     assert due["Ada"] == pytest.approx(8100 * 0.826 - 4000, abs=10)
 
 
-def test_ohh_bounties_and_cash_out_fees_are_named():
-    assert "the bounties in 1 hand are not counted" in read(case("ohh-bounty.ohh"))[1][0]
+def test_ohh_bounties_count_once_and_leave_the_prize_unknown(sqlite_cli, write):
+    hand = case("ohh-bounty.ohh")
+    sqlite_cli("import", write("a.ohh", hand + hand + swapped(hand, '"1001"', '"1002"')))
+    # Two bounties of 5, less a buy-in of 5 + 5 + 1.
+    told = "SELECT paid, prize, winnings, incomplete, unit FROM results"
+    assert sqlite_cli.sql(told) == [(1100, None, -100, 1, "USD")]
+
+
+def test_an_ohh_cash_out_fee_is_named():
     # The specification calls `cashout_amount` what is paid to the player.
     (recorded,), (said,) = read(case("ohh-cashout-fee.ohh"))
     assert nets(recorded)["Ada"] == 64 and "cashout_fee" in said

@@ -9,7 +9,7 @@ from typing import Any
 from tracker import money
 from tracker.hands.phh.actions import Inexpressible, Turns, actions
 from tracker.play import games, hand
-from tracker.play.hand import PlayedHand, RecordedRound
+from tracker.play.hand import PlayedAction, PlayedHand, RecordedRound
 from tracker.play.table import BOTTOMLESS
 from tracker.readers.rooms.phh.fields import VARIANTS
 from tracker.rules.showdown import WHOLE_CHIP
@@ -31,9 +31,14 @@ def as_phh(recorded: RecordedRound, tournament: str) -> str:
     _refuse_extras(recorded, recorded.play)
     dealt, waiting = _reseated(recorded, recorded.play)
     number = _writer(dealt)
-    dealt, late = _without_late_posts(dealt)
-    fields = _play(dealt, number) | _facts(dealt, tournament) | {"_tracker_waiting": waiting}
-    fields["_tracker_posts"] = _amounts(late) if any(late) else None
+    late = _late_posts(dealt)
+    try:
+        play, moved = _play(_without(dealt, late), number), late
+    except Inexpressible:
+        # A pot-sized raise may count a post that is not yet in the pot once it has been moved.
+        play, moved = _play(dealt, number, late), []
+    fields = play | _facts(dealt, tournament) | {"_tracker_waiting": waiting}
+    fields["_tracker_posts"] = _amounts(_by_seat(moved, len(dealt.hands))) if moved else None
     lines = ((name, value) for name, value in fields.items() if value is not None and value != [])
     return "".join(f"{name} = {_toml(value, number)}\n" for name, value in lines)
 
@@ -43,6 +48,8 @@ def _refuse_extras(recorded: RecordedRound, play: PlayedHand) -> None:
         raise Inexpressible("more than one board")
     if any(each.cashed_out is not None for each in recorded.hands):
         raise Inexpressible("a cash-out")
+    if recorded.is_insured:
+        raise Inexpressible("insurance")
     if play.added or recorded.house:
         raise Inexpressible("money that the room adds")
     if any(each.bounty for each in recorded.hands):
@@ -69,20 +76,28 @@ def _reseated(recorded: RecordedRound, play: PlayedHand) -> tuple[RecordedRound,
     return dealt, [recorded.hands[seat].player for seat in seats if seat not in order]
 
 
-def _without_late_posts(recorded: RecordedRound) -> tuple[RecordedRound, list[int]]:
-    """Move each blind that was posted to join the game, and list them by seat.
+def _late_posts(recorded: RecordedRound) -> list[PlayedAction]:
+    """List the blinds that were posted out of turn, to join the game."""
+    assert recorded.play
+    seats = recorded.play.seats
+    posts = [each for each in recorded.play.actions if each.kind == hand.BLIND]
+    in_turn = [p for p in posts if len(seats) == 2 or seats[p.seat].position in ("SB", "BB")]
+    return [each for each in posts if each not in (in_turn or posts[:1])]
 
-    PHH would take one for a straddle, and start the betting after it. So it becomes part of the
-    player's first call or raise, or dead money if they fold: the pot is the same.
+
+def _by_seat(posts: Sequence[PlayedAction], seats: int) -> list[int]:
+    return [sum(post.amount for post in posts if post.seat == seat) for seat in range(seats)]
+
+
+def _without(recorded: RecordedRound, late: Sequence[PlayedAction]) -> RecordedRound:
+    """Make each late post a part of the player's first call or raise, or dead money if they fold.
+
+    The pot is the same. PHH would take a post for a straddle, and start the betting after it.
     """
     play = recorded.play
     assert play
-    late = [0] * len(play.seats)
-    posts = [each for each in play.actions if each.kind == hand.BLIND]
-    in_turn = [p for p in posts if len(late) == 2 or play.seats[p.seat].position in ("SB", "BB")]
     played = list(play.actions)
-    for post in (each for each in posts if each not in (in_turn or posts[:1])):
-        late[post.seat] += post.amount
+    for post in late:
         own = (each for each in played if each.seat == post.seat and each.kind in hand.DECISIONS)
         if not (first := next(own, None)) or first.street != post.street:
             raise Inexpressible("a late post by a player who has no turn")
@@ -93,7 +108,7 @@ def _without_late_posts(recorded: RecordedRound) -> tuple[RecordedRound, list[in
             joined = first._replace(kind=kind, amount=first.amount + post.amount)
             played[played.index(first)] = joined
             played.remove(post)
-    return recorded._replace(play=play._replace(actions=tuple(played))), late
+    return recorded._replace(play=play._replace(actions=tuple(played)))
 
 
 def _writer(recorded: RecordedRound) -> Callable[[int], str]:
@@ -111,8 +126,13 @@ def _writer(recorded: RecordedRound) -> Callable[[int], str]:
     return number
 
 
-def _play(recorded: RecordedRound, number: Callable[[int], str]) -> dict[str, Any]:
-    """Build the fields that decide the money."""
+def _play(
+    recorded: RecordedRound, number: Callable[[int], str], late: Sequence[PlayedAction] = ()
+) -> dict[str, Any]:
+    """Build the fields that decide the money.
+
+    `late` posts are written as blinds below zero. PokerKit reads those, but PHH has no such thing.
+    """
     play = recorded.play
     assert play
     game = games.game(play.game)
@@ -131,7 +151,9 @@ def _play(recorded: RecordedRound, number: Callable[[int], str]) -> dict[str, An
         stakes,
         number,
     )
-    last_blind = max(range(len(bets)), key=lambda at: (bets[at], at))
+    for seat in {post.seat for post in late}:
+        blinds[seat] *= -1
+    last_blind = max(range(len(bets)), key=lambda at: (blinds[at] >= 0, bets[at], at))
     moves = list(actions(recorded, game, turns, (last_blind + 1) % len(bets)))
     put_in = [stack - left for stack, left in zip(stacks, turns.stacks, strict=True)]
     if put_in != [each.stake for each in recorded.hands]:

@@ -2,12 +2,13 @@
 
 import datetime as dt
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tracker.errors import Unreadable
 from tracker.messages import Topic
-from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note
+from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note, RecordedRound
 from tracker.readers.rooms.common import local_amount, tournament_event
 from tracker.readers.rooms.driver import Block
 from tracker.readers.rooms.grammar import MONEY, cut, trimmed
@@ -104,17 +105,35 @@ def announced(event: Event, finish: RoomFinish) -> Night:
     return Night(finish.line, event, event.key, (result,), buy_in=finish.paid, scored=False)
 
 
+def bounty_won(event: Event, line: int, player: str, unit: str, amount: int) -> Night:
+    """Make a night of the bounties that a player wins in one hand, for `gathered` to add up."""
+    result = NightResult(line, player, unit, winnings=amount, knockouts=1, incomplete=True)
+    return Night(line, event, event.key, (result,))
+
+
 def gathered(items: Iterable[Item], advice: str = "") -> Iterator[Item]:
-    """Pass a file's items on, with each tournament's finishes joined into one night at the end."""
+    """Pass a file's items on, with each tournament's finishes joined into one night at the end.
+
+    Bounties are added to the winnings of their player's last finish, and are dropped with none.
+    """
     told: dict[str, dict[tuple[str, int | None], Night]] = {}
+    # By tournament, player and unit, and then by hand, as a hand may be in a file twice.
+    won: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
+    hand = ""
     for item in items:
-        if isinstance(item, Night) and _is_one_finish(item):
-            (result,) = item.results
-            told.setdefault(item.key, {}).setdefault((result.player, result.place), item)
-        else:
+        if not (isinstance(item, Night) and _is_one_finish(item)):
+            hand = item.key if isinstance(item, RecordedRound) else hand
             yield item
-    for nights in told.values():
-        yield from _joined(list(nights.values()), advice)
+        elif (result := item.results[0]).knockouts:
+            won[item.key, result.player, result.unit][hand] = result.winnings or 0
+        else:
+            told.setdefault(item.key, {}).setdefault((result.player, result.place), item)
+    for key, nights in told.items():
+        results = [night.results[0] for night in nights.values()]
+        for at, result in reversed(list(enumerate(results))):
+            if bounties := sum(won.pop((key, result.player, result.unit), {}).values()):
+                results[at] = result._replace(winnings=(result.winnings or 0) + bounties)
+        yield from _joined(next(iter(nights.values())), results, advice)
 
 
 def _is_one_finish(night: Night) -> bool:
@@ -122,9 +141,9 @@ def _is_one_finish(night: Night) -> bool:
     return night.entrants is None and told == [(night.line, True)]
 
 
-def _joined(nights: list[Night], advice: str) -> Iterator[Item]:
-    results = sorted((night.results[0] for night in nights), key=lambda each: each.place or 0)
-    night = nights[0]._replace(results=tuple(results))
+def _joined(first: Night, results: list[NightResult], advice: str) -> Iterator[Item]:
+    results.sort(key=lambda each: each.place or 0)
+    night = first._replace(results=tuple(results))
     places = [each.place for each in results]
     prizes = [each.prize for each in results]
     pool = len(results) * ((night.buy_in or 0) - (night.fee or 0))
@@ -134,5 +153,5 @@ def _joined(nights: list[Night], advice: str) -> Iterator[Item]:
         yield night._replace(results=whole, entrants=len(whole))
         return
     yield night
-    text = f"the hands give only some results of {night.event.name}, and no rebuys or bounties"
+    text = f"the hands give only some results, rebuys and bounties of {night.event.name}"
     yield Note.of(Topic.INCOMPLETE_FINISH, night.line, text + advice)

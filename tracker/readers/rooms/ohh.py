@@ -15,9 +15,10 @@ from tracker.play.telling import Move, Seated, Telling, Verb
 from tracker.readers import jsontext
 from tracker.readers.jsontext import Object, amount
 from tracker.readers.options import Options
-from tracker.readers.records import Item
+from tracker.readers.records import Item, Night
 from tracker.readers.rooms import common, driver, unfinished
 from tracker.readers.rooms.driver import Block, Told
+from tracker.readers.rooms.finishes import RoomFinish, announced, bounty_won, gathered
 from tracker.readers.text import Document
 
 _START = re.compile(r'"ohh"\s*:\s*')
@@ -47,11 +48,7 @@ _VERBS = {
     "added to pot": Verb.HOUSE_ADDS,
 }
 _OUTSIDE_THE_POT = ("added chips", "add to stack", "sits down", "stands up")
-# A tournament's hands are in chips, and its money comes from its summary.
-_UNCOUNTED = {
-    f"tournament_{what}": f"the {what} in {{hands}} are not counted; a summary has them"
-    for what in ("bounties", "rebuys")
-}
+_REBUYS = "the rebuys in {hands} are not counted; a summary has them"
 _NOTE_BY_WIN_FIELD = {
     "bonus_amount": "the bonuses in {hands} are paid outside the pot, and are not counted",
     "cashout_fee": "in {hands}, cashout_amount is counted as paid, with cashout_fee already off it",
@@ -68,7 +65,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     pieces = driver.blocks(
         document.chunks(), lambda text: map(re.Match.start, _START.finditer(text))
     )
-    return unfinished.read(document, pieces, partial(tell, options.unit), _is_closed)
+    return gathered(unfinished.read(document, pieces, partial(tell, options.unit), _is_closed))
 
 
 def _is_closed(text: str) -> bool:
@@ -88,6 +85,7 @@ def tell(unit: str | None, block: Block) -> Iterator[Told]:
             bets = _play(telling, _in_order(hand["rounds"], "id"), place_of)
             _add_winners(telling, hand["pots"], place_of)
             _add_totals(telling, hand["pots"])
+            bounties = list(_bounties(telling, hand, place_of))
     except TrackerError as error:
         yield driver.bad(error, block.line, number)
         return
@@ -95,6 +93,26 @@ def tell(unit: str | None, block: Block) -> Iterator[Told]:
     choices = (bets["raise"], bets["raise"] + bets["call"] + bets["bet"])
     telling.otherwise = (_as_totals(telling, each) for each in choices)
     yield telling
+    yield from bounties
+
+
+def _bounties(telling: Telling, hand: Object, place_of: dict[object, int]) -> Iterator[Night]:
+    """Yield the bounties that a tournament's hand pays, each with its player's entry.
+
+    The format gives no places or prizes, so these results stay incomplete.
+    """
+    won: Counter[Seated] = Counter()
+    for each in hand.get("tournament_bounties") or ():
+        won[telling.seats[_seat(each, place_of)]] += amount(each.get("bounty_won"))
+    if not (won and (info := hand.get("tournament_info"))):
+        return
+    unit = common.unit_coded(info.get("currency") or hand.get("currency") or money.MONEY)
+    paid = sum(amount(info.get(f"{part}_amount")) for part in ("buyin", "fee", "bounty_fee"))
+    for seat, total in won.items():
+        if total and not seat.anonymous:
+            entry = RoomFinish(telling.line, seat.player, unit, None, paid or None, None)
+            yield announced(telling.event, entry)
+            yield bounty_won(telling.event, telling.line, seat.player, unit, total)
 
 
 def _in_order(objects: list[Object], field: str) -> list[Object]:
@@ -126,7 +144,7 @@ def _table(hand: Object, line: int, number: str | None, unit: str | None) -> Tel
         seats=_seats(hand, room),
         button=None if hand.get("dealer_seat") is None else jsontext.seat(hand["dealer_seat"]),
         time=time,
-        caveats=[text for field, text in _UNCOUNTED.items() if hand.get(field)],
+        caveats=[_REBUYS] if hand.get("tournament_rebuys") else [],
     )
 
 

@@ -488,3 +488,27 @@ def test_no_damage_gives_a_traceback_or_an_unbalanced_round(content):
 )
 def test_letters_before_a_dollar_sign_name_its_country(text, code):
     assert common.currency(text) == code
+
+
+def test_insurance_is_the_rooms_money_and_changes_no_outcome_or_expected_winnings(
+    sqlite_cli, write
+):
+    insured = "Ada: Pays All-in Insurance premium ($4)\nCy: Receives All-in Insurance payout ($9)\n"
+    sqlite_cli("import", write("a.txt", swapped(HAND, "*** SHOW", insured + "*** SHOW")))
+    sqlite_cli("import", write("b.txt", swapped(HAND, "#501", "#502", "07/0", "08/0")))
+    first, second = sqlite_cli.rows("sessions", "Ada")[::-1]
+    assert (first["winnings"], first["expected"]) == ("34", second["expected"])
+    assert sqlite_cli.by_player("winnings", "winnings") == {"Ada": "72", "Ben": "-2", "Cy": "-71"}
+    assert sqlite_cli.by_player("wins", "wins")["Cy"] == "0"
+    assert "insurance -4" in sqlite_cli("show", "501").out
+    sqlite_cli("check")
+
+
+def test_the_bounties_that_hands_announce_are_in_their_winners_finish(sqlite_cli, write):
+    told = (
+        "Ada wins the $2 bounty for eliminating Cy\nCy finished the tournament in 9th place\n"
+        "Ada finished the tournament in 2nd place and received $30.00.\n*** SUMMARY"
+    )
+    hand = swapped(HAND, TITLE, "Tournament #7, $7+$2+$1 USD Hold'em No Limit - Level I (1/2)")
+    sqlite_cli("import", write("a.txt", swapped(hand, "*** SUMMARY", told)))
+    assert sqlite_cli.by_player("winnings", "results") == {"Ada": "22", "Cy": "-10"}

@@ -1,18 +1,20 @@
 """Reads hand histories in the PokerStars format, whichever room or converter wrote them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tracker import money
 from tracker.errors import TrackerError, Unreadable, quoted
 from tracker.messages import Topic
+from tracker.play.telling import Telling
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Night, Note
 from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.common import AMOUNT, POKERSTARS, SIGNS, amount, currency
 from tracker.readers.rooms.driver import Block, Told
-from tracker.readers.rooms.finishes import RoomFinish, announced, gathered
+from tracker.readers.rooms.finishes import RoomFinish, announced, bounty_won, gathered
 from tracker.readers.rooms.pokerstars.header import hand_number, header, starts
 from tracker.readers.rooms.pokerstars.lines import ENDED, SUMMARY, HandBody, Line
 from tracker.readers.rooms.pokerstars.wrappers import between_hands, start_of, unquoted, unwrapped
@@ -29,7 +31,11 @@ _FINISH = re.compile(
     r" (?:finished the tournament in (\d{1,7})[a-z]{2} place|(wins) the tournament)(.*)"
 )
 _PRIZE = re.compile(rf" and receive[sd] ({AMOUNT})(?: [A-Z]{{3}})?(?:\.| - congratulations!)?")
+_BOUNTY = re.compile(rf" wins (?:the )?({AMOUNT})(?: bounty)? for (?:eliminating|splitting)")
 _PARTS = re.compile(r"\d[\d,]{0,15}(?:\.\d\d?)?")
+
+# A line that is no move: its number, its player and the rest.
+_Remark = tuple[int, str, str]
 
 
 def detect(document: Document) -> bool:
@@ -85,6 +91,7 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
         named = [(number, body.named(text), text) for number, text in body.remarks]
         said = [(number, name, text[len(name) :]) for number, name, text in named if name]
         yield from _finishes(telling.event, terms.buy_in, said)
+        yield from _bounties(telling, terms.buy_in, said)
     for number, text in () if terms.tournament else body.remarks:
         if _HOLDS_MONEY.search(text):
             cause = f"{quoted(text)} is not understood, and its money is not counted"
@@ -94,8 +101,8 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
         yield from between_hands(body.after)
 
 
-def _finishes(event: Event, buy_in: str, lines: Iterable[tuple[int, str, str]]) -> Iterator[Night]:
-    """Yield each finish that a hand announces. A line is its number, its player and the rest."""
+def _finishes(event: Event, buy_in: str, lines: Iterable[_Remark]) -> Iterator[Night]:
+    """Yield each finish that a hand announces."""
     for line, player, text in lines:
         if not (found := _FINISH.match(text)):
             continue
@@ -110,6 +117,15 @@ def _finishes(event: Event, buy_in: str, lines: Iterable[tuple[int, str, str]]) 
         paid = price if unit == currency_paid or price == 0 else None
         finish = RoomFinish(line, player, unit, int(found[1] or 1) or None, paid, prize)
         yield announced(event, finish)._replace(fee=fee)
+
+
+def _bounties(telling: Telling, buy_in: str, lines: Iterable[_Remark]) -> Iterator[Night]:
+    won: Counter[str] = Counter()
+    for _, player, text in lines:
+        if found := _BOUNTY.match(text):
+            won[player] += amount(found[1])
+    for player, total in won.items():
+        yield bounty_won(telling.event, telling.line, player, _price(buy_in)[0], total)
 
 
 def _price(text: str) -> tuple[str, int | None, int]:

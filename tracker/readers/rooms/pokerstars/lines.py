@@ -38,6 +38,7 @@ _SAID = [
         r"Chooses to EV Cashout\b": Verb.HOLD,
         r"Receives Cashout AMOUNT": Verb.CASH_OUT,
         r"Pays Cashout Risk AMOUNT": Verb.CASH_OUT_RISK,
+        r"(?:Pays|Receives) All-in Insurance(?: [a-z]{1,20})? AMOUNT": Verb.INSURANCE,
     }.items()
 ]
 _DISCARDS = re.compile(r"(?i)discards(?: (\d)\b)?")
@@ -217,7 +218,9 @@ def _said(text: str) -> tuple[Verb, int, Cards] | None:
             if verb is Verb.DRAW:
                 discards = _DISCARDS.match(text)
                 cards = cards or (UNKNOWN,) * int(discards[1] or 1) if discards else ()
-            return verb, amount(found[1]) if found.lastindex else 0, cards
+            chips = amount(found[1]) if found.lastindex else 0
+            is_premium = verb is Verb.INSURANCE and text.lower().startswith("pays")
+            return verb, -chips if is_premium else chips, cards
     return None
 
 
