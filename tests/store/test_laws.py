@@ -305,6 +305,36 @@ def test_undated_sheets_that_match_night_for_night_are_a_doubt(sqlite_cli, write
     assert winnings(sqlite_cli) == {"Ada": 16, "Bo": -16}
 
 
+@either_order
+@pytest.mark.parametrize(
+    ("undated", "dated"),
+    [
+        ("Player,Net\nAda,10\nBo,-10\n", ("import", "s.csv")),
+        ("Player,Net\nAda,10\nBo,-10\nCy,0\n", TYPED),
+        ("Player,Place\nAda,1\nBo,2\n", TYPED),
+        ("Player,Net\nAda,10\nBo,-10\n", ("import", "log.csv")),
+    ],
+    ids=["sheet", "one broke even", "places", "log"],
+)
+def test_an_undated_night_like_a_dated_one_is_a_doubt(sqlite_cli, write, undated, dated, order):
+    write("s.csv", text([SHEET, *night()]))
+    write("log.csv", LOG)
+    first, second = [("import", write("friday.csv", undated)), dated][::order]
+    sqlite_cli(*first)
+    assert "if two, pass --as-new" in sqlite_cli(*second, code=1).err
+    sqlite_cli(*second, "--as-new")
+    assert len(sqlite_cli.rows("tournaments")) == 2
+
+
+@pytest.mark.parametrize(
+    "apart", [("--date", "2026-03-01", "--season", "B"), ("--date", "2099-01-01")]
+)
+def test_a_duel_of_another_season_or_a_later_day_is_not_an_undated_one(sqlite_cli, write, apart):
+    sqlite_cli("import", write("friday.csv", "Player,Net\nAda,10\nBo,-10\n"), "--season", "A")
+    sqlite_cli("record", "--cash", "Ada=+10", "Bo=-10", *apart)
+    assert winnings(sqlite_cli) == {"Ada": 20, "Bo": -20}
+
+
 @pytest.fixture
 def log_and_sheet(write):
     sheet = write("s.csv", "Date,Event,Player,Net\n2026-03-06,N,Ada,$10\n2026-03-06,N,Bo,-$10\n")
@@ -429,6 +459,67 @@ def test_a_night_that_was_taken_out_stays_out_when_its_sheet_changes(cli, write,
     cli("tournaments", "remove", "N")
     cli("import", write("s.csv", text([*lines, *other])), "--replace", *options)
     assert winnings(cli) == {"Cy": 5, "Dev": -5}
+
+
+ALL_NEW = text([SHEET, "2026-03-09,Final,Ada,1,12,24", "2026-03-09,Final,Bo,2,12,0"])
+
+
+@pytest.mark.parametrize(
+    ("command", "debt"),
+    [
+        ("pay Bo Ada", "2"),
+        ("results edit Bo --tournament N --winnings -9", "9"),
+        ("expense 4 --by Bo --for Pizza --among Ada --tournament N", "8"),
+    ],
+)
+def test_a_night_in_which_everything_changes_stops_the_import_until_it_is_named(
+    sqlite_cli, write, command, debt
+):
+    sqlite_cli("import", write("s.csv", text([SHEET, *night()])))
+    sqlite_cli(*command.split())
+    before = answers(sqlite_cli)
+    said = sqlite_cli("import", write("s.csv", ALL_NEW), "--replace", code=1).err
+    assert "run `tracker tournaments edit N --date 2026-03-09` first; if two" in said
+    sqlite_cli("tournaments", "edit", "N", "--date", "2026-03-09")
+    sqlite_cli("import", "s.csv", "--replace")
+    assert owed(sqlite_cli, "--tournament", "Final", "--gaps", "house")[0][::2] == ("Bo", debt)
+    for _ in range(2):
+        sqlite_cli("undo", "--yes")
+    assert answers(sqlite_cli) == before
+
+
+def test_a_paid_night_that_is_said_to_be_another_leaves_its_payment(sqlite_cli, write):
+    sqlite_cli("import", write("s.csv", text([SHEET, *night()])))
+    sqlite_cli("pay", "Bo", "Ada")
+    said = sqlite_cli("import", write("s.csv", ALL_NEW), "--replace", "--as-new").err
+    assert "N is gone, and leaves 1 payment with no night" in said
+    assert owed(sqlite_cli, "--tournament", "Final") == [("Bo", "Ada", "12")]
+
+
+def weeks(*nights):
+    """A sheet of nights that are all called Friday. Each is a day of March, and what Ada won."""
+    rows = (f"2026-03-{day:02},Friday,{p}{net}" for day, net in nights for p in ("Ada,", "Bo,-"))
+    return text(["Date,Event,Player,Net", *rows])
+
+
+def test_what_is_attached_follows_nights_that_move_into_each_others_dates(sqlite_cli, write):
+    sqlite_cli("import", write("s.csv", weeks((1, 1), (8, 2), (15, 3))))
+    sqlite_cli("pay", "Bo", "Ada", "--tournament", "Friday")
+    sqlite_cli("tournaments", "remove", "Friday (2026-03-08)")
+    sqlite_cli("import", write("s.csv", weeks((8, 1), (15, 2), (22, 3))), "--replace")
+    assert owed(sqlite_cli) == owed(sqlite_cli, "--since", "2026-03-09") == [("Bo", "Ada", "3")]
+    sqlite_cli("undo", "--yes")
+    assert owed(sqlite_cli) == owed(sqlite_cli, "--since", "2026-03-02") == [("Bo", "Ada", "3")]
+
+
+def test_a_name_that_all_nights_have_does_not_hand_a_removal_to_a_new_one(sqlite_cli, write):
+    sqlite_cli("import", write("s.csv", weeks((1, 1), (8, 2))))
+    sqlite_cli("tournaments", "remove", "Friday")
+    write("s.csv", weeks((8, 2), (15, 3)))
+    said = sqlite_cli("import", "s.csv", "--replace", code=1).err
+    assert "Friday of 2026-03-15 may be Friday of 2026-03-01" in said and "undo 2" in said
+    sqlite_cli("import", "s.csv", "--replace", "--as-new")
+    assert winnings(sqlite_cli) == {"Ada": 5, "Bo": -5}
 
 
 def test_a_payment_for_a_typed_night_stays_when_only_a_sheet_still_tells_it(cli, write):

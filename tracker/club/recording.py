@@ -509,10 +509,8 @@ class _NightListener:
         self._doubt(cause + _AS_ANOTHER)
         return True
 
-    def doubt(self, source: Source, line: int | None, cause: str, other: Source) -> None:
-        undo = Command("undo", other.change_id)
-        same = Message(". If they are one, leave this out, or ", undo, " first")
-        self._doubt(Message(cause, same, "; if two, pass ", Flag("as_new")))
+    def doubt(self, source: Source, line: int | None, choice: str) -> None:
+        self._doubt(choice)
 
     def _doubt(self, cause: str) -> None:
         self.has_doubted = True

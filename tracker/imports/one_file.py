@@ -34,7 +34,7 @@ from tracker.rooms import POKERNOW
 from tracker.rules.deals import SIBLINGS
 from tracker.store.journal import IN_FORCE, Source
 from tracker.store.kinds import BY_SHAPE
-from tracker.store.kinds.base import APART
+from tracker.store.kinds.base import APART, in_doubt, keep_one
 from tracker.store.kinds.deals import part_of, with_defaults
 from tracker.store.kinds.games import GameWatcher
 from tracker.store.schema import sources, starts
@@ -307,7 +307,11 @@ class FileImport:
             if growth.is_in_doubt(found, self.reader.kind, is_sure=is_sure):
                 shared = counted(found.as_before, "deal" if self.is_dealt else "match")
                 cause = f"this may be another version of {other.cited}: they have {shared} alike"
-                self.remarks.doubt(source, None, cause, other, replace=is_sure)
+                can_replace = is_sure and other.change_id != source.change_id
+                if_one = (
+                    Message("pass ", Flag("replace")) if can_replace else keep_one(source, other)
+                )
+                self.remarks.doubt(source, None, in_doubt(cause, if_one))
                 break
         return self._keep(source)
 

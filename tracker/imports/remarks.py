@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.errors import BadInput, Problem
 from tracker.imports.request import Request
 from tracker.imports.watched import may_be_half_written
-from tracker.messages import Command, Flag, Message, Topic, topic_of
+from tracker.messages import Flag, Message, Topic, topic_of
 from tracker.names import counted
 from tracker.readers.records import Bad, Note
 from tracker.store.journal import Claim, Source
@@ -144,25 +144,10 @@ class Remarks:
         self.fault(claim, cause + (_AS_NEW if can_be_another else ""))
         return False
 
-    def doubt(
-        self, source: Source, line: int | None, cause: str, other: Source, replace: bool = False
-    ) -> None:
+    def doubt(self, source: Source, line: int | None, choice: str) -> None:
         self.has_doubted = True
-        if self._as_new:
-            return
-        if other.change_id == source.change_id:
-            same = "import only one of the two files"
-        else:
-            same = (
-                Message("pass ", Flag("replace"))
-                if replace
-                else Message("leave this out, or ", Command("undo", other.change_id), " first")
-            )
-        self.refuse(
-            source.name,
-            line,
-            Message(cause, ". If they are one, ", same, "; if two, pass ", Flag("as_new")),
-        )
+        if not self._as_new:
+            self.refuse(source.name, line, choice)
 
 
 def _left_out(line: int | None, cause: str) -> Note:

@@ -6,9 +6,10 @@ filed under that.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import select
 
@@ -18,15 +19,18 @@ from tracker.readers.corrections import Correction, figures, position
 from tracker.readers.events import in_season
 from tracker.readers.records import Night
 from tracker.store import same_night
-from tracker.store.journal import Claim, Filing
-from tracker.store.kinds.base import Built, Kind
+from tracker.store.journal import Claim, Filing, Source
+from tracker.store.kinds.base import Built, Kind, in_doubt
 from tracker.store.kinds.typed import Corrections
 from tracker.store.paging import batches
-from tracker.store.schema import corrections
+from tracker.store.same_night import differ_in_season
+from tracker.store.schema import corrections, tournaments
 from tracker.store.tournaments import Edited
 
 if TYPE_CHECKING:
     from tracker.store.rebuild import Rebuild
+
+T = TypeVar("T")
 
 _KINDS = ("payment", "charge", "correction", "edit")
 _NO_RESULT = "no such result"
@@ -50,7 +54,11 @@ class Attachments:
         # The keys that had rows before, and the first claims of the nights that did.
         self._old_keys: set[str] = set()
         self._old_nights: set[int] = set()
+        # The claims that have gone, each of which looks for its successor only once.
+        self._seen: set[int] = set()
         self._is_due = False
+        # `check` clears this, as it has to take the journal as it stands.
+        self.may_move = True
 
     @cached_property
     def _filings(self) -> list[Filing]:
@@ -62,7 +70,15 @@ class Attachments:
             stored = kind.stored([filing.id for filing in gone])
             for claim in map(kind.claim, gone):
                 key = stored[claim.id].key if claim.id in stored else claim.record.key
-                self._gone[key] = claim
+                self.to_compare.add(key)
+                if claim.id not in self._seen and self._has_just_gone(claim.source):
+                    self._seen.add(claim.id)
+                    self._gone[key] = claim
+
+    def _has_just_gone(self, source: Source) -> bool:
+        """Tell whether this very change has replaced a source, or is undoing it."""
+        by = source.replaced_by or 0
+        return by == source.id or by >= self.rebuild.first_new_source
 
     def note_built(self, built: Sequence[Built], stored: dict[int, Any]) -> None:
         if not self._filings:
@@ -77,7 +93,7 @@ class Attachments:
                     self._old_nights.add(each.lead.id)
                     key = stored[claim.id].key
                     # Where twins have parted, the one whose key they shared keeps it.
-                    if key not in due or _differ_in_season(due[key].record, each.record):
+                    if key not in due or differ_in_season(due[key].record, each.record):
                         self._moves[key] = each.record
                 for key in {claim.record.key, _in_season(claim.record).key} - due.keys():
                     self._moves[key] = each.record
@@ -85,12 +101,9 @@ class Attachments:
     def follow(self) -> None:
         """File what was attached to a night that has moved under the key that it has now."""
         attached = {filing.key for filing in self._filings} if self._is_due else set()
-        self.to_compare |= attached & self._gone.keys()
-        moves = {key: self._successor(key) for key in attached & self._gone.keys()}
-        moves |= {
-            k: night for k, night in self._moves.items() if k in attached and not moves.get(k)
-        }
-        for filing in self._filings if attached else ():
+        moves = self._successors(attached) if attached & self._gone.keys() else {}
+        moves = self._moves | {key: night for key, night in moves.items() if night.key != key}
+        for filing in self._filings if attached and self.may_move else ():
             night = self._parted(filing) or moves.get(filing.key)
             if night and night.key != filing.key and (key := self._new_key(filing, night)):
                 self.rebuild.mark(filing.kind, [filing.id])
@@ -102,12 +115,16 @@ class Attachments:
         """Find the night that something was typed for, if that has just parted from its twin."""
         if not (holder := self._built.get(filing.key)):
             return None
-        record = self.journal.decoded(filing, self.rebuild.kinds[filing.kind].shape)
-        key = record.night_key if filing.kind == "correction" else record.event.key
+        key = self._first_key(filing)
         if key in self._old_keys or not (own := self._built.get(key)):
             return None
         is_new = all(self.rebuild.is_new(claim.source) for claim in own.claims)
-        return None if is_new or _differ_in_season(own.record, holder.record) else own.record
+        return None if is_new or differ_in_season(own.record, holder.record) else own.record
+
+    def _first_key(self, filing: Filing) -> str:
+        """Return the key of the night that something was typed for."""
+        record = self.journal.decoded(filing, self.rebuild.kinds[filing.kind].shape)
+        return str(record.night_key if filing.kind == "correction" else record.event.key)
 
     def _new_key(self, filing: Filing, night: Night) -> str | None:
         if filing.kind == "correction":
@@ -122,24 +139,85 @@ class Attachments:
         }
         return night.event.key if filing.kind != "edit" or is_own else None
 
-    def _successor(self, key: str) -> Night | None:
-        """Find the night that takes the place of one that has gone, if it is under another key."""
-        (gone,) = self.rebuild.resolved(self.rebuild.kinds["night"], [self._gone[key]])
-        if holder := self._built.get(key):
+    def _successors(self, attached: Collection[str]) -> dict[str, Night]:
+        """Pair the nights that have gone with those that have come, the surest pairs first."""
+        resolved = self.rebuild.resolved(self.rebuild.kinds["night"], list(self._gone.values()))
+        gone = dict(zip(self._gone, resolved, strict=True))
+        come = {
+            key: built
+            for key, built in self._built.items()
+            if built.lead.id not in self._old_nights and (key in gone or key not in self._old_keys)
+        }
+        paired = _moved_whole(gone, come)
+        found = {key: come.pop(to).record for key, to in paired.items()}
+        for key in (gone.keys() & self._built.keys()) - paired.keys() - set(paired.values()):
             # Another season's night has come into its key, and must not get what was this one's.
-            is_old = holder.lead.id in self._old_nights
-            is_other = is_old and _differ_in_season(holder.record, gone.record)
-            return _in_season(gone.record) if is_other else None
-        fresh = [
-            built
-            for own, built in self._built.items()
-            if built.lead.id not in self._old_nights
-            and own not in self._old_keys | self._gone.keys()
-        ]
-        scored = [
-            (score, at) for at, built in enumerate(fresh) if any(score := _likeness(gone, built))
-        ]
-        return fresh[max(scored, key=lambda pair: pair[0])[1]].record if scored else None
+            night, holder = gone[key].record, self._built[key].record
+            is_other = not come.pop(key, None) and differ_in_season(holder, night)
+            found[key] = _in_season(night) if is_other else holder
+        left = {key: claim for key, claim in gone.items() if key not in found}
+        if not left.keys() & attached:
+            return found
+        named = _unique({key: names.fold(claim.record.event.name) for key, claim in gone.items()})
+        # An undo may bring back the night that something was first typed for.
+        back = {(each.key, self._first_key(each)) for each in self._filings if each.key in left}
+        scores = {
+            (key, to): ((key, to) in back, *self._likeness(key, claim, built, named))
+            for key, claim in left.items()
+            for to, built in come.items()
+        }
+        for (key, to), score in sorted(scores.items(), key=lambda item: item[1], reverse=True):
+            if any(score[:-1]) and key in left and to in come:
+                del left[key]
+                found[key] = come.pop(to).record
+        for key in sorted(left.keys() & attached):
+            self._left_behind(key, left[key], come.values())
+        return found
+
+    def _likeness(
+        self, key: str, gone: Claim, built: Built, named: dict[str, str]
+    ) -> tuple[float, ...]:
+        """Say how surely a night that has come is one that has gone. The last item breaks ties.
+
+        The signs are the user's word, the results, and with most of the people a name or the date.
+        """
+        old, new = gone.record, built.record
+        edits = self.rebuild.tournaments.edits.get(key, {})
+        is_said = _is_next_version(gone, built) and (
+            (new.event.date and new.event.date == edits.get("date"))
+            or names.fold(new.event.name) == names.fold(edits.get("name", ""))
+        )
+        shared = _shared_people(old, new)
+        is_next = _is_next_version(gone, built) and shared > 0.5
+        return (
+            bool(is_said),
+            same_night.have_same_results(old, new) or _outline(old) == _outline(new),
+            is_next and named.get(names.fold(new.event.name)) == key,
+            is_next and bool(old.event.date) and old.event.date == new.event.date,
+            shared,
+        )
+
+    def _left_behind(self, key: str, gone: Claim, come: Iterable[Built]) -> None:
+        """Ask whether a night that has gone is a new one of its file, and say what it leaves."""
+        own = [filing for filing in self._filings if filing.key == key]
+        home = self.rebuild.connection.scalar(select(tournaments.c.name).filter_by(key=key))
+        name = home or _title(gone.record)
+        rivals = [built for built in come if _is_next_version(gone, built)]
+        if rivals and self.rebuild.listener:
+            new = max(rivals, key=lambda built: _shared_people(gone.record, built.record))
+            event = new.record.event
+            if home:
+                given = {"date": event.date} if event.date else {"name": event.name}
+                if_one = Message("run ", Command("tournaments edit", home, **given), " first")
+            else:
+                undo = Command("undo", self.journal.source(max(own).source_id).change_id)
+                if_one = Message("run ", undo, " first, and take it out again afterwards")
+            cause = f"{_title(new.record)} may be {name}, which has left this file and has "
+            choice = in_doubt(cause + _listed(own), if_one)
+            self.rebuild.listener.doubt(new.lead.source, new.record.line, choice)
+        if paid := [filing for filing in own if filing.kind in ("payment", "charge")]:
+            said = f"{name} is gone, and leaves {_listed(paid)} with no night. "
+            self.rebuild.notes.append(Message(said, Command("payments"), " shows who is owed."))
 
     def compare_with_sources(self) -> None:
         """Note what each correction's sources say of its result, and say where that has changed."""
@@ -165,10 +243,6 @@ class Attachments:
         self.rebuild.bulk.update(corrections, ["told"], [(told, at) for at, told in now.items()])
 
 
-def _differ_in_season(one: Night, other: Night) -> bool:
-    return len({names.fold(night.event.season or "") for night in (one, other)} - {""}) > 1
-
-
 def _in_season(night: Night) -> Night:
     """Give a night the key that it has beside another season's of its date and name."""
     if not (night.event.season and night.key.count("\t") == 2):
@@ -177,19 +251,49 @@ def _in_season(night: Night) -> Night:
     return night._replace(key=event.key, event=event)
 
 
-def _likeness(gone: Claim, built: Built) -> tuple[bool, ...]:
-    """Say how surely a night that has come is one that has gone: by results, by name, by date."""
-    old, new = gone.record, built.record
-    ours, theirs = same_night.people(old), same_night.people(new)
-    is_same = same_night.have_same_results(old, new) or _outline(old) == _outline(new)
-    versions = {claim.source.lineage for claim in built.claims}
-    is_next = gone.source.lineage in versions and 2 * len(ours & theirs) > len(ours)
-    is_named = names.fold(old.event.name) == names.fold(new.event.name)
-    return is_same, is_next and is_named, is_next and old.event.date == new.event.date
+def _title(night: Night) -> str:
+    name, date = night.event.name, night.event.date
+    return f"{name} of {date}" if date and str(date) not in name else name
 
 
-def _outline(night: Night) -> set[tuple[object, ...]]:
-    return {(result.player, result.place, result.winnings) for result in night.results}
+def _listed(filings: Iterable[Filing]) -> str:
+    kinds = Counter(filing.kind for filing in filings)
+    return " and ".join(names.counted(count, kind) for kind, count in kinds.items())
+
+
+def _outline(night: Night) -> frozenset[tuple[object, ...]]:
+    return frozenset((result.player, result.place, result.winnings) for result in night.results)
+
+
+def _moved_whole(gone: dict[str, Claim], come: dict[str, Built]) -> dict[str, str]:
+    """Pair the keys of nights whose very results have turned up under another key, and only there.
+
+    Where a sheet's dates or numbers have all shifted, a key now means the night before. One such
+    pair alone may be chance, so it moves no night whose key is still there.
+    """
+    old = _unique({key: _outline(claim.record) for key, claim in gone.items()})
+    new = _unique({key: _outline(built.record) for key, built in come.items()})
+    moved = {key: new[each] for each, key in old.items() if new.get(each, key) != key}
+    return {
+        key: to
+        for key, to in moved.items()
+        if len(moved) > 1 or {key, to}.isdisjoint(gone.keys() & come.keys())
+    }
+
+
+def _unique(marks: dict[str, T]) -> dict[T, str]:
+    """Map each mark that only one key has to that key."""
+    counts = Counter(marks.values())
+    return {mark: key for key, mark in marks.items() if counts[mark] == 1}
+
+
+def _is_next_version(gone: Claim, built: Built) -> bool:
+    return any(claim.source.lineage == gone.source.lineage for claim in built.claims)
+
+
+def _shared_people(one: Night, other: Night) -> float:
+    """Return the share of one night's players who are in another."""
+    return len(same_night.people(one) & same_night.people(other)) / len(same_night.people(one))
 
 
 def _told(night: Night | None, correction: Correction) -> str:

@@ -17,6 +17,7 @@ from tracker.rules.deals import SIBLINGS
 from tracker.store import all_ins, entries, paging, schema, settling
 from tracker.store.bulk import Bulk
 from tracker.store.database.opening import Store
+from tracker.store.kinds.nights import Nights
 from tracker.store.kinds.typed import as_stored
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import (
@@ -139,6 +140,7 @@ class _Check:
                 )
             )
         rebuild = Rebuild(scratch, progress)
+        rebuild.kind(Nights).attachments.may_move = False
         rebuild.mark_everything()
         rebuild.run()
         self._take_over_unrecorded(scratch, rebuild)

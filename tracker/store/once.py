@@ -22,7 +22,7 @@ from tracker.messages import Flag, Message
 from tracker.readers import FORMATS
 from tracker.store import entries, same_night
 from tracker.store.journal import Claim, Source
-from tracker.store.kinds.base import APART
+from tracker.store.kinds.base import APART, in_doubt, keep_one
 from tracker.store.kinds.games import HAND_FORMATS, Games, same_games
 from tracker.store.kinds.hands import CONVERTED_FORMATS
 from tracker.store.kinds.nights import Nights
@@ -296,7 +296,7 @@ class _Cover:
         """Find the night within a day that has a game's people and money. A near one is a doubt."""
         rivals = self._rivals(played)
         near = [night for night in rivals if _days_apart(night, played) <= 1]
-        undated = [night for night in rivals if not night.days and len(night.nets) > 2]
+        undated = [night for night in rivals if not night.days]
         nets, unit = self._nets(played.chosen) if near or undated else (Counter(), "")
         near.sort(key=lambda night: _days_apart(night, played))
         if twin := next((night for night in near if _agree(nets, unit, night)), None):
@@ -333,8 +333,8 @@ class _Cover:
         old, new = sorted((played.sources[0], night.source))
         if how and self.rebuild.listener and self.rebuild.is_new(new) and new.lineage == new.id:
             cause = f"the hands of {played.sources[0].name} may be those of the night {night.name}"
-            cause += f" in {night.source.cited}"
-            self.rebuild.listener.doubt(new, None, Message(cause, f": they have {how}"), old)
+            cause += f" in {night.source.cited}: they have {how}"
+            self.rebuild.listener.doubt(new, None, in_doubt(cause, keep_one(new, old)))
 
     def _nets(self, chosen: ColumnElement[bool]) -> tuple[Counter[str], str]:
         query = select(players.c.name, rounds.c.unit, func.sum(hands.c.winnings))

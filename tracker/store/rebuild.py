@@ -30,7 +30,6 @@ from tracker.store.schema import (
     records,
     source_players,
     source_tournaments,
-    sources,
     tournaments,
 )
 from tracker.store.tournaments import Link, Tournaments, renumber
@@ -54,8 +53,8 @@ class Listener(Protocol):
     def conflict(self, claim: Claim, cause: str) -> bool:
         """Hear of a record that contradicts another. True sets it apart, and False withdraws it."""
 
-    def doubt(self, source: Source, line: int | None, cause: str, other: Source) -> None:
-        """Hear of a record that may or may not be one that the `other` source has."""
+    def doubt(self, source: Source, line: int | None, choice: str) -> None:
+        """Hear of a record that may or may not be one that is stored."""
 
 
 class Rebuild:
@@ -126,9 +125,7 @@ class Rebuild:
 
     def mark_everything(self) -> None:
         """Mark every record, and doubt every player and tournament."""
-        # A night that went long ago has not just been succeeded, so its payments must not move.
-        is_gone = select(sources.c.id).where(sources.c.replaced_by.is_not(None))
-        self._mark_where((records.c.kind != "night") | records.c.source_id.not_in(is_gone))
+        self._mark_where()
         self.tournaments.unlink()
         self.tournaments.touched.update(self.connection.scalars(select(tournaments.c.id)))
         self.stale |= self.tournaments.touched

@@ -4,7 +4,7 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from tracker import money
+from tracker import money, names
 from tracker.readers.records import Night, NightResult
 from tracker.store.kinds.base import Conflict
 
@@ -202,6 +202,15 @@ def _ranks(night: Night) -> set[tuple[str, object]]:
     return places or {(r.player, r.points) for r in night.results if r.points}
 
 
+def marks(night: Night) -> set[object]:
+    """Gather a night's nets and its places. Nights with the same results share one of the two."""
+    return {frozenset(own) for own in (nets(night).items(), _ranks(night)) if own}
+
+
+def differ_in_season(one: Night, other: Night) -> bool:
+    return len({names.fold(night.event.season or "") for night in (one, other)} - {""}) > 1
+
+
 def _are_ranked_apart(one: Night, other: Night) -> bool:
     """Tell whether the two give a player different places."""
     ours, theirs = ({r.player: r.place for r in night.results if r.place} for night in (one, other))
@@ -224,14 +233,19 @@ def _scalings(one: Night, other: Night) -> list[tuple[Nets, Nets]]:
     return scalings(nets(one), unit(one), nets(other), unit(other))
 
 
-def have_same_results(one: Night, other: Night) -> bool:
-    """Tell whether two nights surely have the same people and money, or else the same places."""
+def agree(one: Night, other: Night) -> bool:
+    """Tell whether two nights have the same people and money, or else the same places."""
     if _are_ranked_apart(one, other):
         return False
     if nets(one) and nets(other):
         return any(ours == theirs for ours, theirs in _scalings(one, other))
+    return bool(_ranks(one)) and _ranks(one) == _ranks(other)
+
+
+def have_same_results(one: Night, other: Night) -> bool:
+    """Tell whether two nights agree in more than a small field's places, which may be chance."""
     is_telling = len(_ranks(one)) >= _TELLING_FIELD or one.event.name == other.event.name
-    return is_telling and bool(_ranks(one)) and _ranks(one) == _ranks(other)
+    return agree(one, other) and (is_telling or bool(nets(one) and nets(other)))
 
 
 def resemblance(one: Night, other: Night) -> str | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Table, delete, select
 
+from tracker.messages import Command, Flag, Message
 from tracker.store.identity import Mention
 from tracker.store.journal import Claim, Filing, Source, encoded
 from tracker.store.paging import among, batches
@@ -25,6 +26,18 @@ APART = "\t\t#"
 
 class Conflict(Exception):
     """Records cannot all be true. The message says in what they differ."""
+
+
+def in_doubt(cause: str, if_one: str) -> Message:
+    """Word the choice about two things that may be one."""
+    return Message(cause, ". If they are one, ", if_one, "; if two, pass ", Flag("as_new"))
+
+
+def keep_one(new: Source, old: Source) -> str:
+    """Say how to keep only one of two sources that tell of the same."""
+    if new.change_id == old.change_id:
+        return "import only one of the two files"
+    return Message("leave this out, or ", Command("undo", old.change_id), " first")
 
 
 class Built(NamedTuple):

@@ -28,11 +28,11 @@ from tracker.store import same_night
 from tracker.store.attachments import Attachments
 from tracker.store.identity import Mention, account_of
 from tracker.store.journal import Claim, Filing, Source, digest_of
-from tracker.store.kinds.base import APART, Built, Conflict, Kind
+from tracker.store.kinds.base import APART, Built, Conflict, Kind, in_doubt, keep_one
 from tracker.store.kinds.games import Games
 from tracker.store.kinds.typed import Corrections, as_stored
 from tracker.store.paging import batches
-from tracker.store.schema import AWARD, nights, results, source_tournaments, starts
+from tracker.store.schema import AWARD, changes, nights, results, source_tournaments, starts
 from tracker.store.tournaments import iso
 
 if TYPE_CHECKING:
@@ -194,7 +194,7 @@ class Nights(Kind[Night]):
             if not built.record.event.date:
                 near[same_night.people(built.record)].append(built)
         for own in near.values():
-            for one, other in _pairs(own):
+            for one, other in combinations(own, 2) if len(own) <= _MOST_COMPARED else _alike(own):
                 days = [abs(a - b) for a in self._days(one) for b in self._days(other)]
                 if one is not other and _may_be_one(one, other):
                     yield one, other, min(days, default=0)
@@ -356,22 +356,40 @@ class Nights(Kind[Night]):
     def _note_undated_doubts(self) -> None:
         """Compare the nights that have no date with all others, where either is new.
 
-        A few regulars repeat a result by chance. So it takes over two players beside a dated night,
-        or else two files that match night for night.
+        Beside a dated night, the same results are a doubt. Two undated nights under two names are
+        two, unless their files match night for night.
         """
         counted = self._beside_undated()
         sizes = Counter(built.lead.source.lineage for built in counted)
         by_files = defaultdict(list)
-        for one, other in _alike_without_date(counted):
-            has_a_date = one.record.event.date or other.record.event.date
-            if has_a_date and len(same_night.people(one.record)) > 2:
+        for pair in _alike(counted):
+            one, other = sorted(pair, key=lambda built: bool(self._days(built)))
+            if self._days(one) or not _may_be_one(one, other):
+                continue
+            if not self._days(other):
+                if same_night.have_same_results(one.record, other.record):
+                    by_files[frozenset(b.lead.source.lineage for b in pair)].append(pair)
+            elif self._may_be_undated_copy(one, other):
                 self._note_doubt(one, other, "the same results")
-            else:
-                files = frozenset((one.lead.source.lineage, other.lead.source.lineage))
-                by_files[files].append((one, other))
         for files, pairs in by_files.items():
             if len({one.lead.id for one, _ in pairs}) >= max(2, min(sizes[f] for f in files)):
                 self._note_doubt(*pairs[0], "the same results, as do the files' other nights")
+
+    def _may_be_undated_copy(self, undated: Built, dated: Built) -> bool:
+        """Tell whether an undated night may be a dated one.
+
+        A few regulars repeat a result by chance, so theirs is another night if it is in another
+        season, or was played after the undated one was imported.
+        """
+        one, other = undated.record, dated.record
+        if len(same_night.people(one)) > 2 and same_night.have_same_results(one, other):
+            return True
+        if same_night.differ_in_season(one, other) or not same_night.agree(one, other):
+            return False
+        stored = select(changes.c.time).filter_by(id=undated.lead.source.change_id)
+        # A change's time is in UTC, where it may be the day before.
+        last_day: int = self.connection.execute(stored).scalar_one().toordinal() + 1
+        return min(self._days(dated)) <= last_day
 
     def _beside_undated(self) -> list[Built]:
         """Load the undated nights that count, and the dated ones that they are yet to meet."""
@@ -393,7 +411,9 @@ class Nights(Kind[Night]):
             if new.key not in self._old_keys:
                 cause = f"{self.title(new.record)} may be {self.cited_beside(old, new)}"
                 cause += f": they have {how}"
-                listener.doubt(new.source, new.record.line, cause, old.source)
+                listener.doubt(
+                    new.source, new.record.line, in_doubt(cause, keep_one(new.source, old.source))
+                )
         self._doubts.clear()
 
 
@@ -431,28 +451,14 @@ def _around(days: Iterable[dt.date]) -> set[str]:
     return {str(dt.date.fromordinal(n)) for n in numbers if 1 <= n <= dt.date.max.toordinal()}
 
 
-def _pairs(own: Sequence[Built]) -> Iterator[tuple[Built, Built]]:
-    """Pair nights. Of a great many, only those are paired that have the same nets."""
-    if len(own) <= _MOST_COMPARED:
-        return combinations(own, 2)
-    alike = defaultdict(list)
+def _alike(own: Sequence[Built]) -> Iterator[tuple[Built, Built]]:
+    """Pair the nights that have the same nets or the same places. A pair may come twice."""
+    by_mark = defaultdict(list)
     for built in own:
-        alike[
-            frozenset(same_night.nets(built.record).items()) or same_night.people(built.record)
-        ].append(built)
-    return (pair for same in alike.values() for pair in combinations(same[: _MOST_COMPARED**2], 2))
-
-
-def _alike_without_date(counted: Sequence[Built]) -> Iterator[tuple[Built, Built]]:
-    """Pair different files' nights that have the same results, where one or both have no date."""
-    by_people = defaultdict(list)
-    for built in counted:
-        by_people[same_night.people(built.record)].append(built)
-    for one, other in (pair for own in by_people.values() for pair in _pairs(own)):
-        if (one.record.event.date and other.record.event.date) or not _may_be_one(one, other):
-            continue
-        if same_night.have_same_results(one.record, other.record):
-            yield one, other
+        for mark in same_night.marks(built.record):
+            by_mark[mark].append(built)
+    for same in by_mark.values():
+        yield from combinations(same[-(_MOST_COMPARED**2) :], 2)
 
 
 def _season(claim: Claim) -> str:
@@ -511,7 +517,7 @@ def _may_be_one(one: Built, other: Built) -> bool:
 
 def _are_twins(one: Built, other: Built) -> bool:
     events = one.record.event, other.record.event
-    if len({names.fold(event.season) for event in events if event.season}) > 1:
+    if same_night.differ_in_season(one.record, other.record):
         return False
     if one.lead.source.event_key and other.lead.source.event_key and events[0].key != events[1].key:
         return False

@@ -16,6 +16,7 @@ from tracker.store import schema, seasons
 from tracker.store.identity import Mention, account_of
 from tracker.store.journal import Claim, Filing, Source
 from tracker.store.kinds.base import Built, Conflict, Kind, R
+from tracker.store.paging import batches
 from tracker.store.schema import (
     accounts,
     nights,
@@ -326,6 +327,10 @@ class Corrections(OneRow[Correction]):
         return self.connection.scalars(query).first()
 
     def rebuild_page(self, marked: Sequence[Filing]) -> None:
+        # One that was refiled no longer lies over the night that its row names.
+        for ids in batches([filing.id for filing in marked]):
+            left = select(self.table.c.night_key).where(self.table.c.id.in_(ids))
+            self.revisited.update(self.connection.scalars(left))
         super().rebuild_page(marked)
         self.revisited.update(filing.key for filing in marked)
 
