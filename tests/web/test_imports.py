@@ -84,6 +84,33 @@ def test_a_sheet_that_has_grown_adds_the_rest_and_a_corrected_one_replaces(club,
     assert nets(club) == {"Ada": 17, "Bo": -17}
 
 
+@pytest.mark.parametrize(
+    ("first", "edited", "query", "rows"),
+    [
+        (SHEET, SHEET.replace("01-15", "01-25"), "results", 2),
+        ("Winner,Loser\nAda,Bo\nCy,Dev\n", "Winner,Loser\nAda,Bo\nCy,Eli\n", "matches", 2),
+    ],
+    ids=["a date", "a match"],
+)
+def test_a_file_and_its_upload_are_one_file(club, organiser, write, first, edited, query, rows):
+    club("import", write("club.csv", first))
+    refused = upload(organiser, ("club.csv", edited))
+    assert "club.csv: this file has changed" in refused.words
+    store(organiser, send(organiser, refused, _choice="replace=on"))
+    assert len(club.rows(query)) == rows
+    assert "this file has changed" in club("import", "club.csv", code=1).err
+
+
+def test_an_upload_is_the_file_of_its_name_that_shares_its_nights(club, organiser, write):
+    store(organiser, upload(organiser, ("club.csv", SHEET)))
+    last_year = SHEET.replace("2026", "2025").replace("10", "7")
+    club("import", write("2025/club.csv", last_year))
+    club("import", write("2026/club.csv", SHEET.replace("10", "20")), "--replace")
+    assert nets(club) == {"Ada": 27, "Bo": -27}
+    store(organiser, upload(organiser, ("club.csv", last_year.replace("7", "8")), replace="on"))
+    assert nets(club) == {"Ada": 28, "Bo": -28}
+
+
 def test_a_refused_sheet_shows_its_rows_and_takes_what_each_column_is(club, organiser):
     refused = upload(organiser, ("klub.csv", FOREIGN))
     assert "Kto Ile Kiedy Ada 10 2026-01-15" in refused.words

@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 from tracker import names
 from tracker.imports import growth
 from tracker.imports.request import Request
+from tracker.imports.uploaded import KnownPaths
 from tracker.messages import Command, Flag, Message, joined
 from tracker.names import counted
 from tracker.readers import LEDGER, Format
@@ -77,6 +78,7 @@ class History:
     def __init__(self, change: Change, request: Request, joined: Event | None) -> None:
         self.change, self.journal = change, change.journal
         self.request, self.joined = request, joined
+        self.paths = KnownPaths(change.rebuild)
         saved = saved_settings(change.connection)
         # What the settings say, for a file that is new or is being replaced.
         self.defaults = Options(timezone=saved.timezone, encoding=saved.encoding, me=saved.me)

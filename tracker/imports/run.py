@@ -74,7 +74,7 @@ class ImportRun:
 
     def add_all(self, files: Iterable[File]) -> None:
         """Add the documents of these files, and then refuse the import or complete it."""
-        documents = map(self._with_code_page, opened(files, self.request.options.encoding))
+        documents = map(self._as_before, opened(files, self.request.options.encoding))
         options = self.request.options.over(self.history.defaults)
         with Workers() as workers:
             for document in prefetched(documents, options, self.history.are_new, workers):
@@ -85,7 +85,9 @@ class ImportRun:
                 self._add(document, may_wait=False)
             self._finish()
 
-    def _with_code_page(self, document: Document) -> Document:
+    def _as_before(self, document: Document) -> Document:
+        """Give a document the path and the code page under which it was imported before."""
+        document.path = self.history.paths.of(document)
         earlier = self.history.encodings.get(document.path)
         document.code_page = document.code_page or earlier or self.history.defaults.encoding
         return document

@@ -184,6 +184,11 @@ class Document:
         data = content.encode() if isinstance(content, str) else content
         return cls(name, lambda: io.BytesIO(data), path=name)
 
+    def in_code_page(self, code_page: str | None) -> "Document":
+        """Make a second document of the same file, to try a reading on."""
+        own = {name: getattr(self, name) for name in ("path", "stem", "worksheet", "formatting")}
+        return Document(self.name, self._opener, code_page=code_page, **own)
+
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_opener": None}
 

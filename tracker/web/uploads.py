@@ -13,13 +13,12 @@ from typing import IO, Any
 from werkzeug.datastructures import FileStorage
 
 from tracker import names
+from tracker.imports.uploaded import UPLOADED
 from tracker.readers.files import File, is_hidden, natural_path, passed_over
 from tracker.readers.text import Opener
 from tracker.render.text import printable
 from tracker.shipped import shipped
 
-# An import knows a file again by its path. No path on a disk starts like this.
-_PATH = "upload://"
 _LONGEST_LABEL = 400
 
 
@@ -101,7 +100,7 @@ def labelled(label: str, opener: Opener, size: int) -> File:
     _, *inner = label.split("/")
     if any(map(is_hidden, inner)):
         return passed_over(label, "hidden")
-    return File(label, _PATH + label, opener, size, among_others=bool(inner))
+    return File(label, UPLOADED + label, opener, size, among_others=bool(inner))
 
 
 def _labels(name: str) -> Iterator[str]:
