@@ -184,6 +184,33 @@ def test_debts_that_were_set_against_each_other_are_owed_in_neither_season(sqlit
     assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["", ""]
 
 
+def test_one_who_has_become_square_owes_nothing_in_any_season(sqlite_cli):
+    cash(sqlite_cli, 1, "Ada=30 Bo=-30", season="One")
+    cash(sqlite_cli, 2, "Ada=-40 Bo=35 Cy=5", season="Two")
+    assert owed(sqlite_cli, "--season", "One") == "Bo Ada 30"
+    sqlite_cli("pay", "Ada", "Bo", "5")
+    assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["", "Ada Cy 5"]
+
+
+def test_paying_for_one_season_or_night_moves_no_debt_of_another(sqlite_cli):
+    cash(sqlite_cli, 1, "Ada=20 Bo=-20", season="One")
+    cash(sqlite_cli, 2, "Ada=-20 Bo=20 --paid", season="Two")
+    assert owed(sqlite_cli, "--tournament", "N1") == "Bo Ada 20"
+    cash(sqlite_cli, 3, "Ada=-10 Bo=30 Cy=-20", season="Two")
+    sqlite_cli("pay", "Ada", "Bo", "--season", "Two")
+    assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["Bo Ada 20", "Cy Bo 20"]
+
+
+def test_debts_that_cancelled_stay_cancelled_as_a_sheet_grows(sqlite_cli, write):
+    sheet = "Date,Season,Player,Net\n"
+    for day, season, net in ((1, "One", 50), (2, "Two", -10), (3, "Two", -5)):
+        sheet += f"2026-01-0{day},{season},Ada,{net}\n2026-01-0{day},{season},Bo,{-net}\n"
+        sqlite_cli("import", write("a.csv", sheet))
+        if day == 2:
+            sqlite_cli("pay", "Bo", "Ada", "40", "--season", "One")
+    assert [owed(sqlite_cli, "--season", s) for s in ("One", "Two")] == ["", "Ada Bo 5"]
+
+
 def test_a_plan_for_one_night_names_payments_that_may_have_covered_it(sqlite_cli):
     cash(sqlite_cli, 1, "Ada=10 Bo=-10")
     cash(sqlite_cli, 2, "Ada=5 Bo=-5")

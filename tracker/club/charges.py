@@ -254,7 +254,6 @@ def listed_charges(scope: Scope, house: House) -> list[Charge]:
             import_id=each.import_id,
         )
         for each in selected(scope, schema.charges, house)
-        if each.kind != "offset"
     ]
 
 

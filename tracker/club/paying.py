@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Annotated, NamedTuple
@@ -12,11 +12,10 @@ from sqlalchemy import select
 from tracker import money, names
 from tracker.club.house import Gaps
 from tracker.club.payments import Banker, Treasury, Unpayable
-from tracker.club.transfers import House, HouseName
+from tracker.club.transfers import OVERALL, House, HouseName
 from tracker.errors import TrackerError, UsageError, about, unknown
 from tracker.league.debts import OpenAccount, balances_cleared, by_season, oldest_first
 from tracker.league.payments import Debt
-from tracker.league.payments import plan as shortest_plan
 from tracker.messages import Command, Flag, Message
 from tracker.money import Amount
 from tracker.operation import Imported, Option, change
@@ -24,7 +23,7 @@ from tracker.readers.typed_amounts import AmountParser
 from tracker.selection.scope import Scope, Selection
 from tracker.store import lookup
 from tracker.store.change import Change
-from tracker.store.kinds.typed import Charged, Paid, new_key
+from tracker.store.kinds.typed import Paid, new_key
 from tracker.store.paging import AnyRow
 from tracker.store.schema import entries, players, tournaments
 from tracker.transaction import Transaction
@@ -93,35 +92,25 @@ def _pay_one(
         paid, unit = _amount(treasury, giver, taker, amount, before)
     debt = Debt(giver, taker, paid)
     entry = tx.change(" ".join(filter(None, ("pay", payer, payee, money.as_typed(amount)))))
-    if before and before.get(unit) == [debt]:
-        records = _settlement(entry, treasury, [debt], unit)
-    else:
-        places = _places(treasury, debt, unit)
-        records = [
-            _paid(entry, place, debt._replace(amount=n), unit) for place, n in places.items()
-        ]
-    done = tx.commit(entry, "pay", _dated(tx, records))
-    parts = [record for record in records if isinstance(record, Paid)]
-    said = f"{giver or house.name} paid {taker or house.name} {money.shown(paid, unit)}"
+    parts = _records(entry, debt, unit, _places(treasury, debt, unit))
+    done = _commit(tx, entry, treasury, parts)
+    said = house.words(debt, "paid", unit)
     notes = _what_follows(treasury, debt, unit, before)
     return done._replace(headlines=[f"{said}{_what_for(parts)}."], notes=notes)
 
 
 def _pay_all(tx: Transaction, treasury: Treasury) -> Imported:
-    found = treasury.plans()
-    plans = _payable(found.by_unit)
+    found, selection = treasury.plans(), treasury.scope.selection
+    plans = {unit: found.by_unit[unit] for unit in _payable(found.by_unit)}
     if not any(plans.values()):
         return Imported(None, 0, 0, ["There is nothing to pay."], [])
-    selection = treasury.scope.selection
     entry = tx.change(f"pay all {selection.tournament or selection.season or ''}")
-    records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
-    done = tx.commit(entry, "pay", _dated(tx, records))
     notes = [
         Message(f"What is owed in {unit} stays; ", Flag("unit", unit), " settles that.")
         for unit, plan in found.by_unit.items()
         if plan and unit not in plans
     ]
-    return done._replace(headlines=[_all_paid(plans, treasury.house)], notes=found.notes + notes)
+    return _pay_plans(tx, entry, treasury, plans)._replace(notes=found.notes + notes)
 
 
 def pay_for_night(tx: Transaction, tournament: str, entry: Change | None) -> Imported:
@@ -136,39 +125,40 @@ def pay_for_night(tx: Transaction, tournament: str, entry: Change | None) -> Imp
         ) from None
     if not any(plans.values()):
         return Imported(entry.id if entry else None, 0, 0, ["There is nothing to pay."], [])
-    entry = entry or tx.change(f"pay all {tournament}")
-    records = [r for unit, plan in plans.items() for r in _settlement(entry, treasury, plan, unit)]
-    tx.commit(entry, "pay", _dated(tx, records))
-    return Imported(entry.id, 0, 0, [_all_paid(plans, treasury.house)], [])
+    return _pay_plans(tx, entry or tx.change(f"pay all {tournament}"), treasury, plans)
 
 
-def _payable(plans: Plans) -> Plans:
+def _pay_plans(tx: Transaction, entry: Change, treasury: Treasury, plans: Plans) -> Imported:
+    """Note that every payment of these plans was made."""
+    records: list[Paid] = []
+    made = []
+    for unit, plan in plans.items():
+        for debt, places in zip(plan, _settlement(treasury, plan, unit), strict=True):
+            records += _records(entry, debt, unit, places)
+            made.append(treasury.house.words(debt, "paid", unit))
+    _commit(tx, entry, treasury, records)
+    return Imported(entry.id, 0, 0, [f"All paid: {names.some(made, 10)}."], [])
+
+
+def _payable(units: Collection[str]) -> list[str]:
     """Leave out chips, which are rarely paid, where there is money."""
-    return {unit: plan for unit, plan in plans.items() if unit not in money.NOT_MONEY} or plans
+    return [unit for unit in units if unit not in money.NOT_MONEY] or [*units]
 
 
-def _all_paid(plans: Plans, house: House) -> str:
-    made = [
-        f"{payer or house.name} paid {payee or house.name} {money.shown(amount, unit)}"
-        for unit, plan in plans.items()
-        for payer, payee, amount in plan
-    ]
-    return f"All paid: {names.some(made, 10)}."
-
-
-def _dated(tx: Transaction, records: Sequence[Paid | Charged]) -> list[Paid | Charged]:
-    """Number the records, and give each the day of the last night that it may be for."""
+def _commit(tx: Transaction, entry: Change, treasury: Treasury, parts: Sequence[Paid]) -> Imported:
+    """Store the parts of payments, each with the day of the last night that it may be for."""
 
     @cache
     def last_day(tournament: str | None, season: str | None) -> dt.date | None:
         return Scope(tx.connection, Selection(tournament, season)).last_day()
 
-    return [
-        record._replace(
-            line=line, date=last_day(record.event.name if record.event else None, record.season)
+    records = [
+        part._replace(
+            line=line, date=last_day(part.event.name if part.event else None, part.season)
         )
-        for line, record in enumerate(records, 1)
+        for line, part in enumerate(parts, 1)
     ]
+    return tx.commit(entry, "pay" if _named_place(treasury.scope) else OVERALL, records)
 
 
 def _plans(treasury: Treasury, *, is_needed: bool) -> Plans | None:
@@ -226,8 +216,7 @@ def _units(treasury: Treasury, *parties: str) -> tuple[Sequence[str], Sequence[s
 
 
 def _one_unit(units: Sequence[str]) -> str:
-    """Money comes before chips, which are rarely paid."""
-    first, *others = [unit for unit in units if unit not in money.NOT_MONEY] or units
+    first, *others = _payable(units)
     if others:
         raise TrackerError(
             f"This could be in {' or '.join(sorted(units))}; pass ", Flag("unit"), ".", field="unit"
@@ -247,63 +236,44 @@ def _not_in_the_plan(payer: str, payee: str, before: Plans, house: House) -> Tra
 
 
 def _debts(debts: Sequence[tuple[Debt, str]], house: House) -> str:
-    return names.some(
-        f"{payer or house.name} pays {payee or house.name} {money.shown(amount, unit)}"
-        for (payer, payee, amount), unit in debts
-    )
+    return names.some(house.words(debt, "pays", unit) for debt, unit in debts)
 
 
 # Where a payment counts
 
 
-def _paid(entry: Change, place: _Place, payment: Debt, unit: str) -> Paid:
-    tournament, season = place
-    return Paid(
-        line=0,
-        key=new_key(),
-        event=entry.tournaments.named(tournament) if tournament else None,
-        payer=payment.payer or None,
-        payee=payment.payee or None,
-        amount=payment.amount,
-        unit=unit,
-        season=season,
-    )
+def _records(entry: Change, payment: Debt, unit: str, places: Counter[_Place]) -> list[Paid]:
+    """Build a record for each part of a payment."""
+    return [
+        Paid(
+            line=0,
+            key=new_key(),
+            event=entry.tournaments.named(tournament) if tournament else None,
+            payer=payment.payer or None,
+            payee=payment.payee or None,
+            amount=amount,
+            unit=unit,
+            season=season,
+        )
+        for (tournament, season), amount in places.items()
+    ]
 
 
-def _settlement(
-    entry: Change, treasury: Treasury, plan: list[Debt], unit: str
-) -> list[Paid | Charged]:
-    """Build the records of paying a whole plan, after which each of its seasons is at zero."""
-    if place := _named_place(treasury.scope):
-        return [_paid(entry, place, debt, unit) for debt in plan]
+def _settlement(treasury: Treasury, plan: list[Debt], unit: str) -> Iterator[Counter[_Place]]:
+    """Share out each payment of a whole plan, among seasons if it is not for one night."""
+    if len(plan) < 2 or _named_place(treasury.scope):
+        yield from (_places(treasury, debt, unit) for debt in plan)
+        return
     accounts, spellings = treasury.open_accounts(unit), _season_spellings(treasury)
-    seasons = by_season(accounts)
-    records: list[Paid | Charged] = []
+    night = accounts[0].tournament if len(accounts) == 1 else None
+    seasons = {key: OpenAccount(key, None, own) for key, own in by_season(accounts).items()}
     for debt in plan:
-        if len(plan) == 1:
-            places = _places(treasury, debt, unit)
-        elif len(accounts) == 1:
-            places = Counter(
-                {_Place(accounts[0].tournament, spellings[accounts[0].season]): debt.amount}
-            )
-        else:
-            places = Counter()
-            left = [OpenAccount(season, None, own) for season, own in seasons.items()]
-            for season, _, amount in oldest_first(debt, left):
-                places[_Place(None, spellings[season])] = amount
-            # A banker pays out more than they owe.
-            if extra := debt.amount - places.total():
-                places[_Place(None, spellings[left[-1].season])] += extra
-        for place, amount in places.items():
-            part = debt._replace(amount=amount)
-            records.append(_paid(entry, place, part, unit))
-            seasons[place.season and names.fold(place.season)].subtract(balances_cleared([part]))
-    # What is left in one season cancels what is left in another, so nobody hands it over.
-    for season, balances in seasons.items():
-        for payer, payee, amount in shortest_plan(balances).payments:
-            paid = _paid(entry, _Place(None, spellings[season]), Debt(payee, payer, amount), unit)
-            records.append(Charged(**paid._asdict(), kind="offset"))
-    return records
+        parts = Counter({p.season: p.amount for p in oldest_first(debt, [*seasons.values()])})
+        # A banker pays out more than they owe.
+        parts[[*seasons][-1]] += debt.amount - parts.total()
+        for season, amount in parts.items():
+            seasons[season].balances.subtract(balances_cleared([debt._replace(amount=amount)]))
+        yield Counter({_Place(night, spellings[key]): amount for key, amount in (+parts).items()})
 
 
 def _named_place(scope: Scope) -> _Place | None:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import groupby
 from typing import Annotated, NamedTuple, Unpack
 
 from sqlalchemy import case, false, func, select
@@ -26,7 +25,17 @@ from tracker.club.transfers import (
 )
 from tracker.deals.totals import Total, units, unsorted_totals
 from tracker.errors import TrackerError, about, unknown
-from tracker.league.debts import HOUSE, OpenAccount, Owed, balances_cleared, still_owed
+from tracker.league.debts import (
+    HOUSE,
+    BalanceStep,
+    OpenAccount,
+    Owed,
+    added_up,
+    balances_cleared,
+    last_square,
+    offsets,
+    still_owed,
+)
 from tracker.league.payments import SEARCHED, Debt, through
 from tracker.messages import Command, Flag, Message, Topic, advised, joined
 from tracker.names import counted, some
@@ -36,6 +45,7 @@ from tracker.selection.filters import Filters
 from tracker.selection.owed import OwedScope
 from tracker.selection.scope import Scope, Selection, incomplete_note
 from tracker.store import schema
+from tracker.store.paging import plain_rows
 from tracker.store.schema import (
     players,
     rounds,
@@ -101,14 +111,6 @@ class Plans(NamedTuple):
 
     by_unit: dict[str, list[Debt]]
     notes: list[str]
-
-
-class BalanceStep(NamedTuple):
-    """What one tournament, payment or charge does to the balances."""
-
-    source_id: int
-    account: OpenAccount
-    is_payment: bool = False
 
 
 class Treasury:
@@ -205,25 +207,49 @@ class Treasury:
         """Draw one unit's plan, less what has been paid, with notes on those payments."""
         paid = [made for made in self.paid if made.unit == unit]
         charged = [each for each in self.charged if each.unit == unit]
-        balances.update(balances_cleared(each.debt for each in charged))
         first, last = self._first_and_last_change(unit, charged) if paid else (0, 0)
-        counted_here = whole_payments(made for made in paid if made.is_selected)
-        if self.banker is None:
-            owed = still_owed(
-                balances,
-                before=(made.debt for made in counted_here if made.import_id < last),
-                since=(made.debt for made in counted_here if made.import_id >= last),
-                former_names=_former_names(self.scope),
-            )
-        else:
-            balances.subtract(balances_cleared(made.debt for made in counted_here))
-            owed = Owed(through(self.banker, balances), is_fewest=True, unplanned=[])
-        notes = _stranded("paid", paid) + _stranded("charged", charged)
         later = [made for made in paid if made.import_id >= first]
-        if later and owed.payments and not alone and self.scope.with_online.is_part:
-            owed, more = self._compare_with_whole(unit, owed, later)
+        whole = self._whole_steps(unit) if (later or self._season) and not alone else []
+        moved = list(offsets(whole))
+        set_off = [step for step in moved if self._season and step.account.season == self._season]
+        balances.update(balances_cleared(each.debt for each in charged))
+        balances.update(added_up(set_off))
+        owed = self._less_payments(balances, paid, last, set_off[-1].turn if set_off else -1)
+        notes = _stranded("paid", paid) + _stranded("charged", charged)
+        if any(added_up(set_off).values()):
+            notes.append(f"Debts here{_in(unit)} were set against those of other seasons.")
+        if whole and later and owed.payments:
+            owed, more = self._compare_with_whole(unit, owed, later, whole + moved)
             notes += more
         return owed, notes
+
+    def _less_payments(
+        self, balances: Counter[str], paid: list[Entered], last_change: int, last_offset: int
+    ) -> Owed:
+        """Draw the plan as of the last change or offset, and take off what was paid since."""
+        here = whole_payments(made for made in paid if made.is_selected)
+        if self.banker is not None:
+            balances.subtract(balances_cleared(made.debt for made in here))
+            return Owed(through(self.banker, balances), is_fewest=True, unplanned=[])
+        before, since = list[Debt](), list[Debt]()
+        for made in here:
+            is_since = made.import_id >= last_change and made.turn > last_offset
+            (since if is_since else before).append(made.debt)
+        return still_owed(balances, before, since, _former_names(self.scope))
+
+    @cached_property
+    def _season(self) -> str | None:
+        """The name key of the season, if just one whole season is selected."""
+        asked = self.scope.selection
+        is_whole = asked == Selection(season=asked.season, player=asked.player, unit=asked.unit)
+        return names.fold(asked.season) if asked.season and is_whole else None
+
+    def _whole_steps(self, unit: str) -> list[BalanceStep]:
+        """List the steps of all that was played, if the selection is only a part of that."""
+        if not self.scope.with_online.is_part:
+            return []
+        everything = Scope(self.scope.connection, Selection())
+        return Treasury(everything, self.house.name, gaps=self.gaps)._steps(unit)
 
     def _first_and_last_change(self, unit: str, charged: list[Entered]) -> tuple[int, int]:
         """Find the changes that follow the first and the last night or charge in `unit`."""
@@ -237,18 +263,14 @@ class Treasury:
         return min(found, default=0), max(found, default=0)
 
     def _compare_with_whole(
-        self, unit: str, owed: Owed, later: list[Entered]
+        self, unit: str, owed: Owed, later: list[Entered], whole: list[BalanceStep]
     ) -> tuple[Owed, list[str]]:
-        """Empty the plan for some nights if its players have been all square at some time since."""
-        everything = Scope(self.scope.connection, Selection())
-        whole = Treasury(everything, self.house.name, gaps=self.gaps).steps(unit)
-        here, own = balances_cleared(owed.payments), self.steps(unit)
-        last = max((step.source_id for step in own if not step.is_payment), default=0)
-        seasons = {step.account.season for step in own}
-        of_seasons = [step for step in whole if step.account.season in seasons]
-        overall = _sum_of(whole)
-        is_square = not any(overall[party] for party in here)
-        if is_square or max(_last_square(each, [*here]) for each in (whole, of_seasons)) > last:
+        """Empty the plan for some nights if its players have been all square at some time since.
+
+        A season's plan is left as it is, since its offsets have seen to that.
+        """
+        here, overall = balances_cleared(owed.payments), added_up(whole)
+        if not self._season and _was_square_since(self._steps(unit), whole, [*here]):
             note = f"What was owed here{_in(unit)} was settled together with other nights."
             return owed._replace(payments=[]), [note]
         # Payments for other nights cast no doubt on debts that the whole plan has too.
@@ -256,38 +278,31 @@ class Treasury:
         others = whole_payments(made for made in later if is_in_doubt and not made.is_selected)
         return owed, _beyond(unit, owed, others, self.house)
 
-    def steps(self, unit: str, parties: Sequence[str] | None = None) -> list[BalanceStep]:
+    def _steps(self, unit: str) -> list[BalanceStep]:
         """List the tournaments, oldest first, and then the charges and payments.
 
-        Seasons go by their name keys. Only the balances of any `parties` are sure to be there.
+        Seasons go by their name keys.
         """
-        found = self._tournament_steps(unit, parties)
-        for parts, sign in ((self.charged, 1), (self.paid, -1)):
-            for part in parts:
-                is_wanted = parties is None or not set(parties).isdisjoint(part.debt[:2])
-                if part.unit == unit and part.is_selected and is_wanted:
-                    found.append(_step_of(part, sign))
-        return found
+        return self._tournament_steps(unit) + [
+            _step_of(part, sign)
+            for parts, sign in ((self.charged, 1), (self.paid, -1))
+            for part in parts
+            if part.unit == unit and part.is_selected
+        ]
 
-    def _tournament_steps(self, unit: str, parties: Sequence[str] | None) -> list[BalanceStep]:
-        played, own, links = self.scope.entries(), tournaments.c, source_tournaments.c
-        run = self.scope.connection.execute
+    def _tournament_steps(self, unit: str) -> list[BalanceStep]:
+        connection, played, own = self.scope.connection, self.scope.entries(), tournaments.c
         due: dict[int, Counter[str]] = defaultdict(Counter)
         query = select(played.c.tournament_id, players.c.name, played.c.winnings)
         query = query.join_from(played, players, players.c.id == played.c.player_id)
         query = query.where(played.c.unit == unit, played.c.winnings != 0)
-        for tournament_id, player, winnings in run(
-            query if parties is None else query.where(players.c.name.in_(parties))
-        ):
+        for tournament_id, player, winnings in plain_rows(connection, query):
             due[tournament_id][player] = winnings
-        first = select(func.min(links.source_id)).where(links.tournament_id == own.id)
-        listed = select(own.id, own.name, own.season, first.scalar_subquery())
-        listed = listed.where(self.scope.tournaments)
+        # Its position is the id of its first record, and stays when its file is replaced.
+        listed = select(own.id, own.name, own.season, own.position).where(self.scope.tournaments)
         by_name = {
-            name: BalanceStep(
-                source_id or 0, OpenAccount(season and names.fold(season), name, due[at])
-            )
-            for at, name, season, source_id in run(
+            name: BalanceStep(turn or 0, OpenAccount(season and names.fold(season), name, due[at]))
+            for at, name, season, turn in connection.execute(
                 listed.order_by(own.date.nulls_last(), own.position, own.id)
             )
         }
@@ -301,17 +316,27 @@ class Treasury:
     def open_accounts(self, unit: str, parties: Sequence[str] | None = None) -> list[OpenAccount]:
         """List what is still due from each tournament, oldest first, and from each season.
 
-        What came before a season was last all square is left out.
+        What came before these parties, or all, were last square in a season is left out.
         """
-        steps, of_seasons = self.steps(unit, parties), defaultdict(list)
+        steps, of_seasons = self._steps(unit), defaultdict(list)
+        steps += list(offsets(steps))
         for step in steps:
             of_seasons[step.account.season].append(step)
-        square = {season: _last_square(own, parties) for season, own in of_seasons.items()}
+        square = {season: last_square(own, parties) for season, own in of_seasons.items()}
         due: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
-        for source_id, (season, tournament, balances), _ in steps:
-            if source_id > square[season]:
+        for turn, (season, tournament, balances), *_ in steps:
+            if turn > square[season]:
                 due[season, tournament].update(balances)
         return [OpenAccount(*where, own) for where, own in due.items() if any(own.values())]
+
+
+def _was_square_since(own: list[BalanceStep], whole: list[BalanceStep], parties: list[str]) -> bool:
+    """Tell whether these parties have been square since their `own` steps, in all or in season."""
+    last = max((step.turn for step in own if not step.is_payment), default=0)
+    seasons, overall = {step.account.season for step in own}, added_up(whole)
+    of_seasons = [step for step in whole if step.account.season in seasons]
+    is_square = not any(overall[party] for party in parties)
+    return is_square or max(last_square(each, parties) for each in (whole, of_seasons)) > last
 
 
 def _stranded(verb: str, parts: list[Entered]) -> list[str]:
@@ -326,27 +351,7 @@ def _step_of(part: Entered, sign: int) -> BalanceStep:
     balances = balances_cleared([part.debt._replace(amount=sign * part.debt.amount)])
     tournament = None if part.is_stranded else part.tournament
     account = OpenAccount(part.season and names.fold(part.season), tournament, balances)
-    return BalanceStep(part.source_id, account, is_payment=sign < 0 or part.kind == "offset")
-
-
-def _sum_of(steps: Sequence[BalanceStep]) -> Counter[str]:
-    balances: Counter[str] = Counter()
-    for step in steps:
-        balances.update(step.account.balances)
-    return balances
-
-
-def _last_square(steps: Sequence[BalanceStep], parties: Sequence[str] | None) -> int:
-    """Find the source of the last payment that left these parties, or all, at zero; else -1."""
-    found = -1
-    balances: Counter[str] = Counter()
-    in_order = sorted(steps, key=lambda step: step.source_id)
-    for source_id, group in groupby(in_order, lambda step: step.source_id):
-        for step in group:
-            balances.update(step.account.balances)
-        if step.is_payment and not any(balances[party] for party in parties or balances):
-            found = source_id
-    return found
+    return BalanceStep(part.turn, account, is_payment=sign < 0, is_overall=part.is_overall)
 
 
 @query
@@ -456,11 +461,10 @@ def _beyond(unit: str, owed: Owed, others: Sequence[Entered], house: House) -> l
             )
         )
     if owed.unplanned:
-        payer, payee, *_ = house.shown(last := owed.unplanned[-1], unit)
         notes.append(
             advised(
-                f"{payer} paid {payee} {money.shown(last.amount, unit)}, which this plan did not"
-                " call for.",
+                house.words(owed.unplanned[-1], "paid", unit)
+                + ", which this plan did not call for.",
                 "If that was for other nights too, ",
                 everything,
             )

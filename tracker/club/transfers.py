@@ -18,6 +18,8 @@ from tracker.store import lookup
 from tracker.store.schema import changes, entries, nights, players, sources, tournaments
 
 HOUSE_NAME = "House"
+# The format of the source of a payment that names no season and no night.
+OVERALL = "pay overall"
 
 Payer = Annotated[str, Column("from")]
 Payee = Annotated[str, Column("to")]
@@ -55,6 +57,11 @@ class House(NamedTuple):
             return self.party
         return str(lookup.player(scope.connection, name).name)
 
+    def words(self, payment: Debt, verb: str, unit: str) -> str:
+        """Write a payment as in `Bo pays Ada 5 USD`."""
+        payer, payee, *_ = self.shown(payment, unit)
+        return f"{payer} {verb} {payee} {money.shown(payment.amount, unit)}"
+
     def shown(self, payment: Debt, unit: str) -> Transfer:
         payer, payee, amount = payment
         return Transfer(payer or self.name, payee or self.name, money.decimal(amount), unit)
@@ -72,6 +79,10 @@ class Entered(NamedTuple):
     recorded: dt.date
     import_id: int
     source_id: int
+    # The id of its source's first record, which puts it in order among the nights.
+    turn: int
+    # Whether it was paid with no season or night named.
+    is_overall: bool
     is_selected: bool
     # Whether the night that it was for has been removed or undone.
     is_stranded: bool
@@ -93,17 +104,19 @@ def entered(scope: Scope, table: Table, house: House) -> list[Entered]:
     listed = (
         select(payer.c.name, payee.c.name, own.amount, own.tournament_id, is_played, changes.c.time)
         .add_columns(own.unit, tournaments.c.name, season, day, sources.c.change_id, own.source_id)
-        .add_columns(own.get("kind", null()), own.get("why", null()))
+        .add_columns(own.id, sources.c.format, own.get("kind", null()), own.get("why", null()))
         .select_from(table.outerjoin(tournaments).join(sources.join(changes)))
         .outerjoin(payer, payer.c.id == own.payer_id)
         .outerjoin(payee, payee.c.id == own.payee_id)
         .order_by(own.id)
     )
-    found, owing_dues = [], set()
+    found, owing_dues, turns = [], set(), dict[int, int]()
     for giver, taker, amount, tournament_id, has_play, time, *row in scope.connection.execute(
         listed
     ):
-        unit, tournament, its_season, its_day, change_id, source_id, kind, why = row
+        unit, tournament, its_season, its_day, change_id, source_id, at, form, kind, why = row
+        if kind == "offset":
+            continue
         if kind == "dues":
             # One who was charged under two names, which were then merged, owes once.
             if (source_id, giver) in owing_dues:
@@ -119,6 +132,8 @@ def entered(scope: Scope, table: Table, house: House) -> list[Entered]:
                 recorded=time.date(),
                 import_id=change_id,
                 source_id=source_id,
+                turn=turns.setdefault(source_id, at),
+                is_overall=form == OVERALL,
                 is_selected=scope.holds(tournament_id, its_season, its_day),
                 is_stranded=tournament is not None and not has_play,
                 kind=kind,

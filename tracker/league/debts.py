@@ -5,7 +5,8 @@ changes as little of it as a shortest plan allows.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise, permutations
 from typing import NamedTuple
 
 from tracker.league.payments import Debt, plan
@@ -128,6 +129,75 @@ def by_season(accounts: Iterable[OpenAccount]) -> dict[str | None, Counter[str]]
     for account in accounts:
         seasons[account.season].update(account.balances)
     return seasons
+
+
+class BalanceStep(NamedTuple):
+    """What one tournament, payment or charge does to the balances."""
+
+    # Steps were entered in the order of their turns. Those of one command share a turn.
+    turn: int
+    account: OpenAccount
+    is_payment: bool = False
+    # Whether it was paid against the plan for all seasons, and not for one season or night.
+    is_overall: bool = False
+
+
+def added_up(steps: Iterable[BalanceStep]) -> Counter[str]:
+    balances: Counter[str] = Counter()
+    for step in steps:
+        balances.update(step.account.balances)
+    return balances
+
+
+def _by_turn(steps: Iterable[BalanceStep]) -> list[list[BalanceStep]]:
+    in_order = sorted(steps, key=lambda step: step.turn)
+    return [list(group) for _, group in groupby(in_order, lambda step: step.turn)]
+
+
+def last_square(steps: Iterable[BalanceStep], parties: Sequence[str] | None) -> int:
+    """Find the turn of the last payment that left these parties, or all, at zero; else -1."""
+    found, balances = -1, Counter[str]()
+    for group in _by_turn(steps):
+        balances.update(added_up(group))
+        if group[-1].is_payment and not any(balances[party] for party in parties or balances):
+            found = group[-1].turn
+    return found
+
+
+def offsets(steps: Iterable[BalanceStep]) -> Iterator[BalanceStep]:
+    """Set a party's debts in some seasons against what they are due in others.
+
+    That happens when an overall payment leaves its payer or payee square, or when everyone is
+    square. Until then each season keeps its own debts, since a club may never have noted that an
+    old season was paid.
+    """
+    seasons: dict[str | None, Counter[str]] = defaultdict(Counter)
+    overall: Counter[str] = Counter()
+    for group, following in pairwise([*_by_turn(steps), []]):
+        for step in group:
+            seasons[step.account.season].update(step.account.balances)
+        overall.update(changes := added_up(group))
+        turn, _, _, is_overall = group[-1]
+        parties = changes if is_overall else Counter()
+        # People who go on to pay did not take themselves for square.
+        is_paid_next = any(step.is_payment for step in following)
+        if not any(overall.values()) and (is_overall or not is_paid_next):
+            parties = overall
+        for party in sorted(party for party in parties if not overall[party]):
+            yield from (BalanceStep(turn, moved, True) for moved in _set_off(party, seasons))
+
+
+def _set_off(party: str, seasons: Mapping[str | None, Counter[str]]) -> Iterator[OpenAccount]:
+    """Bring a square party to zero in each season. Their creditors collect in their place."""
+    for (season, owing), (other_season, owed) in permutations(seasons.items(), 2):
+        if owing[party] < 0 < owed[party]:
+            # A creditor who owes in the other season comes first, as those two debts cancel.
+            for creditor in sorted(+owing, key=lambda name: (owed[name], name)):
+                if amount := min(-owing[party], owed[party], owing[creditor]):
+                    for where, change in ((season, amount), (other_season, -amount)):
+                        moved = Counter({party: change, creditor: -change})
+                        seasons[where].update(moved)
+                        yield OpenAccount(where, None, moved)
 
 
 class PaymentPart(NamedTuple):

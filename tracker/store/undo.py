@@ -43,6 +43,7 @@ _IS_REPEATED = sources.c.id.between(repeats.c.first_source, repeats.c.last_sourc
 # The commands that name players who are there already.
 _ABOUT_PLAYERS = (
     "pay",
+    "pay overall",
     "expense",
     "dues",
     "award",

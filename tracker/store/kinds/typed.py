@@ -57,7 +57,7 @@ class Charged(NamedTuple):
     unit: str
     season: str | None
     date: dt.date | None
-    # An offset sets a debt of one season against another's, so a change's offsets add up to zero.
+    # Stored offsets between seasons count for nothing, as `league.debts.offsets` works them out.
     kind: Literal["expense", "dues", "offset"]
     why: str | None = None
     accounts: tuple[str | None, ...] = ()
