@@ -217,6 +217,30 @@ def test_a_tournament_costs_what_its_season_usually_does(sqlite_cli):
     assert prizes == [("30", "GBP"), ("10", "GBP")]
 
 
+@pytest.mark.parametrize(
+    ("own", "winnings", "house"),
+    [
+        ((), ["5", "-13"], ["8"]),
+        (("--fee", "0", "--house", "0"), ["10", "-10"], []),
+        (("--fee", "1", "--house", "-8"), ["15", "-9"], ["-6"]),
+        (("--buy-in", "0"), ["", ""], []),
+    ],
+)
+def test_a_cup_pays_the_house_as_a_night_does(sqlite_cli, own, winnings, house):
+    prices = ("--buy-in", "20", "--fee", "2", "--house", "10%", "--split", "75,25")
+    sqlite_cli("seasons", "set", "S", *prices)
+    start(sqlite_cli, "knockout", "--season", "S", *own, players=FOUR[:2])
+    beat(sqlite_cli, "Pavel", "Odile")
+    assert sqlite_cli.column("winnings", "results") == winnings
+    assert sqlite_cli.column("amount", "house") == house
+
+
+def test_a_cup_s_house_cut_needs_a_pool_that_covers_it(sqlite_cli):
+    cup = ("tournaments", "start", "Cup", *FOUR, "--system", "swiss", "--house", "21")
+    assert "--house needs --buy-in" in sqlite_cli(*cup, code=1).err
+    assert "21 of a pool of 20" in sqlite_cli(*cup, "--buy-in", "5", code=1).err
+
+
 def test_a_match_that_misses_its_tournament_is_pointed_to_it(sqlite_cli):
     start(sqlite_cli, "knockout")
     assert "paired in Cup" in sqlite_cli("match", "Odile", "Rosa", "--tournament", "Cpu").err

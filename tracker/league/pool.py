@@ -61,6 +61,13 @@ def house_cut(pool: int, percent: Decimal | None, coin: int) -> int:
     return shares(pool, [100 - percent, percent], coin)[1] if percent else 0
 
 
+def kept_from(pool: int, house: str | None, coin: int) -> int:
+    """Work out what the house keeps of a pool under a saved cut, such as `10` or `5%`."""
+    if house and house.endswith("%"):
+        return house_cut(pool, Decimal(house[:-1]), coin)
+    return money.hundredths(Decimal(house or 0))
+
+
 def prize_step(asked: int | None, unit: str | None) -> int:
     """Give what prizes are multiples of: what was asked for, or else the unit's smallest coin."""
     coin = money.smallest_coin(unit)

@@ -13,7 +13,7 @@ from tracker.answer import Answer
 from tracker.days import checked_day
 from tracker.errors import TrackerError, about
 from tracker.league import payouts
-from tracker.league.pool import Prices, prize_step
+from tracker.league.pool import Prices, kept_from, prize_step
 from tracker.matches import ratings
 from tracker.matches.bracket import Drawing
 from tracker.matches.matches import (
@@ -32,6 +32,7 @@ from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
 from tracker.operation import Access, Done, Imported, Option, flagged, operation, query
 from tracker.readers.records import Event
+from tracker.readers.typed.values import house_text
 from tracker.readers.typed_amounts import AmountParser
 from tracker.selection.filters import UnitlessFilters
 from tracker.selection.scope import Scope, Selection
@@ -73,6 +74,8 @@ def start_tournament(
         int | None, Option("How many of that table play; else all.", "N", bounds=(1, limits.SEEDS))
     ] = None,
     buy_in: Annotated[Amount | None, Option("What each pays into the pool.", "AMOUNT")] = None,
+    fee: Annotated[Amount | None, Option("What each pays the house on top.", "AMOUNT")] = None,
+    house: Annotated[Amount | None, Option("Kept from the pool, as 10 or 5%.", "AMOUNT")] = None,
     split: Annotated[
         str | payouts.Split | None,
         Option("Prizes in percent; else the winner takes all.", "A,B", payouts.checked_split),
@@ -85,6 +88,8 @@ def start_tournament(
     season: Season = None,
 ) -> Imported:
     """Start a tournament of matches, and pair its first stage.
+
+    Prices that are not given are its season's.
 
     Example:
       tracker tournaments start Cup Odile Pavel Quinn Rosa --system knockout
@@ -101,7 +106,9 @@ def start_tournament(
     parser = AmountParser()
     with about("buy_in"):
         given = Prices(
-            buy_in=parser.optional(Message(Flag("buy_in")), buy_in),
+            buy_in=parser.optional(Flag("buy_in"), buy_in),
+            fee=parser.optional(Flag("fee"), fee),
+            house=house_text(house, parser),
             unit=parser.unit(unit),
             split=None if split is None else payouts.checked_split(split),
         )
@@ -116,8 +123,8 @@ def start_tournament(
     change = tx.change(f"tournaments start {name}")
     day = checked_day(date or dt.date.today())
     event = event_for(change, name, day)._replace(date=day, season=season)
-    prices, assumed = _prices(tx.connection, given, season)
-    change.notes += notes + assumed
+    prices = _prices(given, season_prices(tx.connection, season), len(players))
+    change.notes += [*notes, *_price_notes(prices, given)]
     if stages and stages >= len(players) + len(players) % 2:
         change.notes.append(f"With {stages} stages, some players will meet twice.")
     start = Start(
@@ -133,30 +140,41 @@ def start_tournament(
         third_place=third_place,
         legs=legs,
         round=prices.round or None,
+        fee=prices.fee or None,
+        house=prices.house,
     )
     return commit(tx, change, "start", [start])
 
 
-def _prices(connection: Connection, given: Prices, season: str | None) -> tuple[Prices, list[str]]:
-    """Fill in the season's prices where none were given, and say what was assumed."""
-    usual = season_prices(connection, season).in_unit(given.unit)
-    prices, notes = given.over(usual), list[str]()
+def _prices(given: Prices, usual: Prices, entrants: int) -> Prices:
+    """Fill in the season's prices where none were given. A cup with no buy-in is free."""
+    prices = given.over(usual.in_unit(given.unit))
     if not prices.buy_in:
-        if given.split:
-            raise TrackerError(
-                Flag("split"), " shares out the buy-ins; give ", Flag("buy_in"), " too."
-            )
-        return prices._replace(round=None), notes
+        for name in ("split", "fee", "house"):
+            if getattr(given, name) not in (None, 0, "0"):
+                raise TrackerError(Flag(name), " needs ", Flag("buy_in"), ".", field="buy_in")
+        return Prices(unit=prices.unit)
     prize_step(prices.round, prices.unit)
-    if given.buy_in is None:
-        shown = money.shown(prices.buy_in, prices.unit or money.MONEY)
-        notes.append(f"Each pays the season's buy-in, {shown}.")
-    extras = {"fee": usual.fee, "bounty": usual.bounty, "house cut": usual.house}
-    if waived := [name for name, price in extras.items() if price]:
-        notes.append(f"Matches are not charged the season's {' or '.join(waived)}.")
-    if not prices.split:
-        notes.append(Message("The winner takes the whole pool; ", Flag("split"), " shares it out."))
-    return prices, notes
+    pool = prices.buy_in * entrants
+    if kept_from(pool, prices.house, money.smallest_coin(prices.unit)) > pool:
+        raise TrackerError(
+            f"The house would keep {prices.house} of a pool of {money.decimal(pool):,}; pass a"
+            " smaller ",
+            *(Flag("house"), "."),
+            field="house",
+        )
+    return prices
+
+
+def _price_notes(prices: Prices, given: Prices) -> Iterator[str]:
+    """Say which prices are the season's, and what else was assumed."""
+    taken = {name: getattr(prices, name) for name in ("buy_in", "fee", "house", "split")}
+    if words := Prices(**{k: v for k, v in taken.items() if getattr(given, k) is None}).words():
+        yield f"At the season's prices: {words}."
+    if prices.bounty:
+        yield "Matches are not charged the season's bounty."
+    if prices.buy_in and not prices.split:
+        yield Message("The winner takes the whole pool; ", Flag("split"), " shares it out.")
 
 
 def _check_start(field: Sequence[str], system: str, stages: int | None) -> None:
@@ -264,8 +282,9 @@ def join_tournament(
         raise TrackerError(f"The last stage of {cup.name} has begun, so nobody can join it.")
     change = tx.change(f"tournaments join {tournament} {player}")
     if cup.start.buy_in:
+        price = money.shown(cup.start.buy_in + (cup.start.fee or 0), cup.start.unit)
         change.notes.append(
-            f"{name} pays the buy-in, {money.shown(cup.start.buy_in, cup.start.unit)}."
+            f"{name} pays the buy-in{' and fee' if cup.start.fee else ''}, {price}."
         )
     said = f"{name} joined{f', and plays from stage {stage}' if stage > 1 else ''}."
     return commit(tx, change, "join", [cup.ruling("join", stage, name), *kept], said)

@@ -12,6 +12,7 @@ from tracker import money
 from tracker.errors import TrackerError, unknown
 from tracker.league import payouts
 from tracker.league.pairings import Arrangements, Bracket, Fixture, PlayedMatch, Withdrawal
+from tracker.league.pool import kept_from
 from tracker.messages import Command
 from tracker.readers.records import Action, Event, Night, NightResult, Ruling
 from tracker.store import lookup
@@ -192,13 +193,16 @@ class Started:
         """Build the night of the final places and prizes, once the tournament is over."""
         if not self.bracket.is_over:
             return None
-        places, paid = self.bracket.places, self.start.buy_in
+        start, places = self.start, self.bracket.places
         prizes: list[int | None] = [None] * len(places)
-        if paid is not None:
-            split = payouts.checked_split(self.start.split or "100")
-            coin = money.smallest_coin(self.start.unit) if self.start.edition > 1 else 1
-            step = self.start.round or coin
-            prizes[:] = payouts.prizes(paid * len(places), split, list(places.values()), step)
+        paid = house = None
+        if start.buy_in is not None:
+            split = payouts.checked_split(start.split or "100")
+            coin = money.smallest_coin(start.unit) if start.edition > 1 else 1
+            pool, fee = start.buy_in * len(places), start.fee or 0
+            kept = kept_from(pool, start.house, coin)
+            paid, house = start.buy_in + fee, fee * len(places) + kept or None
+            prizes[:] = payouts.prizes(pool - kept, split, [*places.values()], start.round or coin)
         results = (
             NightResult(
                 line=self.start.line,
@@ -207,7 +211,7 @@ class Started:
                 place=place,
                 paid=paid,
                 prize=prize,
-                winnings=None if prize is None else prize - paid,
+                winnings=None if prize is None or paid is None else prize - paid,
             )
             for (seed, place), prize in zip(places.items(), prizes, strict=True)
         )
@@ -217,7 +221,8 @@ class Started:
             key=self.night_key,
             results=tuple(results),
             entrants=len(places),
-            buy_in=paid,
+            buy_in=start.buy_in,
+            house=house,
         )
 
 

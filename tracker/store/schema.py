@@ -32,7 +32,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import DATETIME
 
 # Oldest first. Known here so that opening a database does not have to load Alembic.
-REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 21))
+REVISIONS = tuple(f"tracker_{number:04}" for number in range(1, 22))
 
 metadata = MetaData(
     naming_convention={
@@ -589,6 +589,8 @@ starts = of_records(
     Column("third_place", Boolean, nullable=False, server_default=false()),
     Column("legs", Integer, nullable=False, server_default="1"),
     Column("round", BigInteger),
+    Column("fee", BigInteger),
+    Column("house", Text),
 )
 
 # The night of a started tournament's final places has the id of its start.

@@ -132,6 +132,14 @@ def parse_house(given: Amount | None, parser: AmountParser) -> tuple[int, Decima
     return 0, percent
 
 
+def house_text(given: Amount | None, parser: AmountParser) -> str | None:
+    """Check the house's cut, and spell it as it is saved."""
+    if given is None:
+        return None
+    kept, percent = parse_house(given, parser)
+    return str(money.decimal(kept)) if percent is None else f"{percent}%"
+
+
 def parse_finisher(given: str | Finisher) -> Finisher:
     """Parse `Ada`, `Ada=60+20`, `Ada=70%`, `Ada=+10`, or a cash game's `Ada=-15` or `Ada=50:35`."""
     if isinstance(given, Finisher):

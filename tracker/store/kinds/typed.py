@@ -153,6 +153,9 @@ class Start(NamedTuple):
     legs: int = 1
     # What the prizes are multiples of, if not the smallest coin.
     round: int | None = None
+    fee: int | None = None
+    # What is kept from the pool: `10` or `5%`.
+    house: str | None = None
 
 
 class Withdrawn(NamedTuple):
