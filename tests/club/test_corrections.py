@@ -37,7 +37,7 @@ def test_a_correction_outlives_later_imports_of_its_sheet_and_can_be_undone(cli,
         assert "correction" not in ran.err
         assert results(club) == "1 Ada 10, 2 Bo 0, 3 Cy -10"
     explained = club("standings", "--explain", "Bo").out
-    assert "One is corrected by import 3: prize 10 (chop)" in explained
+    assert "One is corrected by change 3: prize 10 (chop)" in explained
     club("undo", "2", "--yes")
     assert results(club) == "1 Ada 20, 2 Bo 0, 3 Cy -10"
     club("check")

@@ -306,6 +306,12 @@ def test_a_seasons_prices_make_a_usual_night_and_can_be_undone(sqlite_cli):
     assert sqlite_cli.column("buy_in", "seasons") == [""]
 
 
+def test_setting_a_season_says_only_what_was_saved_and_whether_it_may_be_a_slip(sqlite_cli):
+    first = sqlite_cli("seasons", "set", "Spring", "--fee", "2")
+    assert (first.out, first.err) == ("A usual night in Spring: fee 2.\n", "")
+    assert "Sprng is a new season" in sqlite_cli("seasons", "set", "Sprng", "--fee", "3").out
+
+
 def test_undoing_a_seasons_choices_leaves_those_made_before_and_since(cli):
     def saved():
         return [(row["scoring"], row["best"], row["fee"]) for row in cli.rows("seasons")]

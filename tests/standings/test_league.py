@@ -189,7 +189,7 @@ def test_a_season_keeps_its_choices_until_they_are_overridden_or_cleared(club):
 
 
 def test_each_season_is_scored_its_own_way(club):
-    assert "No night" in club("seasons", "set", "Summer", "--scoring", "50", "--best", "1").err
+    assert "new season" in club("seasons", "set", "Summer", "--scoring", "50", "--best", "1").out
     for name in ("Four", "Five"):
         club("record", "--tournament", name, "--season", "summer", "Di", "Ada")
     assert table(club) == "1 Di 53, 2 Cy 7, 3 Ada 6, 4 Bo 6"

@@ -85,8 +85,8 @@ class Invocation:
             self._show_rows(operation, changes)
         else:
             done = self.result(operation, **changes)
-            tell(*done.notes)
             say(*done.headlines)
+            tell(*done.notes)
 
     def _show_rows(self, query: Operation[..., Answer[Any]], changes: dict[str, Any]) -> None:
         """A terminal gets a screenful of a list that may be millions long."""

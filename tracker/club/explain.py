@@ -137,9 +137,9 @@ def _total(row: Standing, nights: list[EarnedPoints]) -> str:
 def _amended(each: Amendment) -> str:
     why = f" ({each.why})" if each.why else ""
     if each.tournament is None:
-        return f"Adjusted by import {each.import_id}: {each.change}{why}."
+        return f"Adjusted by change {each.import_id}: {each.change}{why}."
     source = f" Its source has {each.source}." if each.source else ""
-    return f"{each.tournament} is corrected by import {each.import_id}: {each.change}{why}.{source}"
+    return f"{each.tournament} is corrected by change {each.import_id}: {each.change}{why}.{source}"
 
 
 def _ties(found: Standings, row: Standing) -> list[str]:

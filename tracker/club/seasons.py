@@ -17,7 +17,7 @@ from tracker.league.scoring import UNCHOSEN, Scoring, checked_points
 from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
 from tracker.operation import Access, Imported, Option, change, operation, query
-from tracker.readers.typed.values import parse_house
+from tracker.readers.typed.values import house_text
 from tracker.readers.typed_amounts import AmountParser
 from tracker.render.table import amount
 from tracker.standings.known_seasons import seasons_by_key
@@ -160,20 +160,22 @@ def set_season(
         bounty=parser.optional(Flag("bounty"), bounty),
         rebuy_price=parser.optional(Flag("rebuy_price"), rebuy_price),
         add_on_price=parser.optional(Flag("add_on_price"), add_on_price),
-        house=_house_text(house, parser),
+        house=house_text(house, parser),
         round=parser.optional(Flag("round"), round),
         unit=parser.unit(unit),
         split=None if split is None else checked_split(split),
     )
     has_choices = scoring != UNCHOSEN or prices != UNPRICED or clear
+    key, known = names.fold(season), seasons_by_key(tx.connection)
     # A person who gives no choice has forgotten one. A program may only want the season there.
-    if tx.for_people and not has_choices and names.fold(season) in seasons_by_key(tx.connection):
+    if tx.for_people and not has_choices and key in known:
         raise UsageError(
             *("give a choice to save, such as ", Flag("scoring"), " or ", Flag("buy_in")),
             *(", or ", Flag("clear")),
         )
     common: dict[str, Any] = {"line": 1, "event": None, "season": season, "clears": clear}
-    key, headlines = names.fold(season), []
+    # Beside other seasons, a new name may be a slip.
+    headlines = [f"{season} is a new season."] if known and key not in known else []
     records: list[Rescoring | PriceList] = []
     if scoring != UNCHOSEN or clear or prices == UNPRICED:
         now = scoring if clear else scoring.over(saved(tx.connection).get(key, UNCHOSEN))
@@ -193,22 +195,13 @@ def set_season(
     return done._replace(headlines=headlines, notes=done.notes + _try_scoring(tx, season))
 
 
-def _house_text(given: Amount | None, parser: AmountParser) -> str | None:
-    """Check the house's cut, and spell it as it is saved."""
-    if given is None:
-        return None
-    kept, percent = parse_house(given, parser)
-    return str(money.decimal(kept)) if percent is None else f"{percent}%"
-
-
 def _try_scoring(tx: Transaction, season: str) -> list[str]:
     """Score a season as it has saved, for its notes. A scoring that fails on a night is refused."""
     try:
         scope = tx.scope(season=season)
     except TrackerError:
-        ways = Command("import", season=season), " or ", Command("record", season=season)
-        listing = " puts nights there, and ", Command("seasons"), " lists the seasons."
-        return [Message(f"No night is in {season!r} yet. ", *ways, *listing)]
+        # It has no nights yet.
+        return []
     return points_of(scope).notes
 
 
