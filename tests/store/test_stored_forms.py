@@ -11,7 +11,7 @@ from tracker.play import hand
 from tracker.play.hand import PlayedAction
 from tracker.readers import corrections, records
 from tracker.readers.typed.evening import NightStep
-from tracker.store import actions, identity, tournaments
+from tracker.store import actions, identity, settling, tournaments
 from tracker.store.journal import digest_of
 from tracker.store.kinds import KINDS, deals, evenings, games, typed
 from tracker.store.rebuild import Rebuild
@@ -43,7 +43,8 @@ FIELDS = {
     identity.Sighting: "account nickname beside line",
     games.OnlineGame: "line key event role id start until people has_first_hand night_key",
     tournaments.Edited: "line key event fields weight",
-    deals.Settling: "line key event rules",
+    deals.Settling: "line key event rules unrecorded",
+    settling.Run: "first last rules is_settled",
     typed.Paid: "line key event payer payee amount unit season date accounts",
     typed.Charged: "line key event payer payee amount unit season date kind why accounts",
     typed.Adjusted: "line key event player season points why date accounts",

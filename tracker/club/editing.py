@@ -31,12 +31,12 @@ from tracker.store.schema import (
     results,
     rounds,
     source_tournaments,
-    sources,
     starts,
     tournaments,
 )
 from tracker.store.seasons import season_prices
 from tracker.store.tournaments import Edited
+from tracker.store.unrecorded import IS_UNRECORDED
 from tracker.transaction import Transaction
 
 Merged = Annotated[str, Option("The name that becomes an alias.", "FROM")]
@@ -186,13 +186,12 @@ def merge_players(tx: Transaction, name: Merged, into: Kept) -> Done:
     gone, kept = _mergeable(connection, name, into)
     shared = _shared_nights(connection, gone, kept)
     theirs = accounts_of(connection, gone.id) + accounts_of(connection, kept.id)
-    edited = select(sources.c.id).where(sources.c.edited)
     unrecorded = (
         select(hands.c.round_id, hands.c.seat)
         .join(rounds)
         .where(
             rounds.c.tournament_id.in_(_tournaments_of(gone.id)),
-            rounds.c.source_id.is_(None) | rounds.c.source_id.in_(edited),
+            IS_UNRECORDED,
             hands.c.player_id == gone.id,
         )
     )

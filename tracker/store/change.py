@@ -19,6 +19,7 @@ from tracker.store.kinds.games import is_in_a_game
 from tracker.store.kinds.hands import Hands
 from tracker.store.rebuild import Listener, Rebuild
 from tracker.store.schema import changes, records, source_players, sources
+from tracker.store.unrecorded import would_lose_edits
 
 # Bytes of records that are written at once, as one block.
 _BLOCK = 300_000
@@ -97,6 +98,8 @@ class Change:
             return
         self.write_batch()
         for source in old:
+            if source.edited:
+                raise would_lose_edits(source)
             # A copy that this very import has met is still wanted.
             met = sources.c.copy_of == source.id, sources.c.id >= self.rebuild.first_new_source
             if copies := self.journal.sources(*met, sources.c.id != successor.id):

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, select, true
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, select, true
 
 from tracker import money, names
 from tracker.errors import TrackerError
@@ -30,6 +30,7 @@ from tracker.store.schema import (
     sources,
     tournaments,
 )
+from tracker.store.unrecorded import IS_UNRECORDED
 
 SHOWN = 20
 
@@ -140,36 +141,44 @@ class _Check:
                 )
             )
         rebuild = Rebuild(scratch, progress)
+        self._take_over_unrecorded(scratch, rebuild)
         rebuild.kind(Nights).attachments.may_move = False
         rebuild.mark_everything()
         rebuild.run()
-        self._take_over_unrecorded(scratch, rebuild)
+        self._spare_unrecorded(rebuild)
         rebuild.finish()
 
     def _take_over_unrecorded(self, scratch: Connection, rebuild: Rebuild) -> None:
         """Copy, rank and settle the rounds that the ORM wrote, which no record tells of."""
-        edited = select(sources.c.id).where(sources.c.edited)
-        chosen = rounds.c.source_id.is_(None) | rounds.c.source_id.in_(edited)
-        ids = select(rounds.c.id).where(chosen).correlate(None)
-        tables = [metadata.tables[name] for name in _OF_ROUNDS]
-        for table in reversed(tables):
-            scratch.execute(delete(table).where(next(iter(table.c)).in_(ids)))
-        for table in tables:
+        ids = select(rounds.c.id).where(IS_UNRECORDED).correlate(None)
+        for table in map(metadata.tables.__getitem__, _OF_ROUNDS):
             _copy(self.connection, scratch, table, next(iter(table.c)).in_(ids))
 
         def on_fault(round_id: int, cause: str) -> None:
             self._fault("round", f"{settling.cite(self.connection, round_id)}: {cause}")
 
-        dealt = chosen & rounds.c.kind.in_(SIBLINGS)
+        dealt = IS_UNRECORDED & rounds.c.kind.in_(SIBLINGS)
         # An open round has rankings, but no outcomes or winnings yet.
         for settled, columns in ((True, settling.DERIVED), (False, settling.DERIVED[:2])):
             for page in settling.outdated_hands(
                 scratch, dealt & (rounds.c.settled == settled), on_fault, unwatched
             ):
                 page.write(rebuild.bulk, columns)
-        theirs = scratch.scalars(select(rounds.c.tournament_id).where(chosen).distinct()).all()
-        rebuild.stale.update(theirs)
-        rebuild.reordered -= set(theirs)
+
+    def _spare_unrecorded(self, rebuild: Rebuild) -> None:
+        """Keep the ORM's round numbers, and the players and tournaments that it left empty."""
+        ids, links = self.connection.scalars, schema.source_tournaments.c
+        homes = select(rounds.c.tournament_id).where(IS_UNRECORDED).distinct().correlate(None)
+        numbers = select(rounds.c.number, rounds.c.id).where(rounds.c.tournament_id.in_(homes))
+        for page in paging.pages(self.connection, numbers, rounds.c.id):
+            rebuild.bulk.update(rounds, ["number"], list(map(tuple, page)))
+        rebuild.reordered -= set(ids(homes))
+        rebuild.stale.update(ids(homes))
+        is_named = exists().where(schema.source_players.c.player_id == players.c.id)
+        rebuild.players.unsure -= set(ids(select(players.c.id).where(~is_named)))
+        edited = select(links.tournament_id).join(sources).where(sources.c.edited)
+        is_theirs = tournaments.c.key.is_(None) | tournaments.c.id.in_(edited)
+        rebuild.tournaments.touched -= set(ids(select(tournaments.c.id).where(is_theirs)))
 
     def _compare_table(self, scratch: Connection, table: Table) -> None:
         """Walk both tables in the order of their keys. Nearly every page is alike as a whole."""

@@ -34,12 +34,12 @@ def settle(
     progress: Progress = unwatched,
 ) -> tuple[int, list[int], list[str]]:
     """Settle what is open, and what `rules` changes. Returns rounds, tournaments and notes."""
-    count, ids = settling.settle(connection, tournament, rules, progress)
-    if not count:
-        return count, ids, []
+    counts, unrecorded = settling.settle(connection, tournament, rules, progress)
+    if not counts:
+        return 0, [], []
     change = Change(connection, " ".join(filter(None, ("settle", tournament, rules))))
     key = "" if tournament is None else change.tournaments.named(tournament).key
-    change.add_typed("settle", [Settling(1, key, None, rules and rule_set(rules).name)])
-    change.tournaments.touched.update(ids)
+    change.add_typed("settle", [Settling(1, key, None, rules and rule_set(rules).name, unrecorded)])
+    change.tournaments.touched.update(counts)
     change.finish()
-    return count, ids, change.notes
+    return sum(counts.values()), list(counts), change.notes

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 from sqlalchemy import Connection, Table, event, false, func, inspect, select, update
 from sqlalchemy.orm import (
@@ -20,12 +20,13 @@ from tracker.errors import TrackerError
 from tracker.readers.records import Event
 from tracker.rules import rule_set
 from tracker.rules.deals import DUEL_STAKE, SIBLINGS
-from tracker.store import editing, schema, settling
+from tracker.store import editing, schema, settling, unrecorded
 from tracker.store.change import Change
 from tracker.store.identity import Renamed
 from tracker.store.ranking import ranking_in, round_of
 from tracker.store.rebuild import Rebuild
 from tracker.store.tournaments import Edited
+from tracker.store.unrecorded import IS_UNRECORDED
 
 
 class Base(DeclarativeBase):
@@ -125,7 +126,7 @@ def _fill_round(_: Any, connection: Connection, new: Round) -> None:
 def _move_round(_: Any, connection: Connection, changed: Round) -> None:
     if _changed(changed, "rules"):
         raise TrackerError("Change a round's rules with settle(tournament, rules).")
-    if _changed(changed, "unit", "tournament_id"):
+    if _changed(changed, *schema.rounds.c.keys()):
         _hand_over(connection, changed.id)
         changed.unit = money.unit_named(changed.unit)
         was = select(schema.rounds.c.tournament_id).where(schema.rounds.c.id == changed.id)
@@ -191,16 +192,8 @@ def _journal_names(connection: Connection, before: _Names) -> None:
             connection.execute(
                 update(schema.players).filter_by(id=old.id).values(folded=names.fold(new.name))
             )
-            made.append(
-                Renamed(
-                    1,
-                    "",
-                    None,
-                    old.name,
-                    new.name,
-                    accounts=editing.accounts_of(connection, old.id)[:1],
-                )
-            )
+            accounts = editing.accounts_of(connection, old.id)[:1]
+            made.append(Renamed(1, "", None, old.name, new.name, accounts=accounts))
     for old in before[schema.tournaments].values():
         new = now[schema.tournaments].get(old.id) or old
         fields = tuple(
@@ -218,7 +211,8 @@ def _journal_names(connection: Connection, before: _Names) -> None:
 def session_on(connection: Connection) -> Iterator[Session]:
     """Open a session that leaves rank keys, entries and the journal true to what it changed."""
     before: _Names = {}
-    written: set[Any] = set()
+    # Mapper events do not see what `insert()`, `update()` and `delete()` do, so rows are compared.
+    fingerprints: dict[int, int] | None = None
     with Session(connection, expire_on_commit=False) as session:
 
         @event.listens_for(session, "before_flush")
@@ -228,20 +222,20 @@ def session_on(connection: Connection) -> Iterator[Session]:
 
         @event.listens_for(session, "do_orm_execute")
         def before_statement(state: ORMExecuteState) -> None:
-            if state.is_insert or state.is_update or state.is_delete:
-                table = cast(Any, state.statement).table
-                written.add((table.name, state.is_insert))
+            nonlocal fingerprints
+            if fingerprints is None and (state.is_insert or state.is_update or state.is_delete):
+                fingerprints = unrecorded.fingerprints(connection)
                 before.update(before or _names(connection))
 
         yield session
         session.commit()
-    # Mapper events do not see what `insert()`, `update()` and `delete()` do.
-    if written:
-        settling.rank_again(connection, schema.rounds.c.kind.in_(SIBLINGS))
+    if fingerprints is not None:
+        now = unrecorded.fingerprints(connection)
+        unrecorded.mark_edited(
+            connection, [at for at, was in fingerprints.items() if now[at] != was]
+        )
+        settling.rank_again(connection, schema.rounds.c.kind.in_(SIBLINGS) & IS_UNRECORDED)
         _touched(connection).update(connection.scalars(select(schema.tournaments.c.id)))
-    if written & {("hands", True), ("hands", False), ("rounds", False)}:
-        dealt = schema.sources.c.id.in_(select(schema.rounds.c.source_id))
-        connection.execute(update(schema.sources).where(dealt).values(edited=True))
     rebuild = Rebuild(connection)
     rebuild.stale |= _touched(connection) - {None}
     rebuild.finish()

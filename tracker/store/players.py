@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, delete, exists, select, tuple_, update
 
 from tracker import names
+from tracker.store import unrecorded
 from tracker.store.identity import Mention, Renames, account_of, room_and_id
 from tracker.store.journal import Journal, Source
 from tracker.store.paging import PAGE, batches
@@ -132,6 +133,9 @@ class Players:
             self.unsure.update(filter(None, (row.player_id, player_id)))
         changes = [(player_id, row.source_id, row.position) for row, player_id in moved]
         self.bulk.update(source_players, ["player_id"], changes)
+        for row, player_id in moved if source.edited else ():
+            if row.player_id:
+                unrecorded.move_hands(self.connection, source, row.player_id, player_id)
         return bool(moved)
 
     def ids_of(self, wanted: Iterable[str]) -> list[int]:

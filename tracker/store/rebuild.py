@@ -84,6 +84,8 @@ class Rebuild:
         # The days of the play that has gone, and by tournament a record that has left it.
         self.days_left: set[dt.date] = set()
         self.left: dict[int, int] = {}
+        # The sources that an undo has put out of force, or brought back.
+        self.come_or_gone: set[int] = set()
         self._marked: dict[str, array[int]] = defaultdict(lambda: array("q"))
         self._uncounted: dict[str, array[int]] = defaultdict(lambda: array("q"))
         self._counting: set[int] = set()

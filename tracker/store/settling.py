@@ -18,6 +18,7 @@ from tracker.store import entries, lookup, paging
 from tracker.store.bulk import Bulk
 from tracker.store.paging import AnyRow, Columns, among
 from tracker.store.schema import hands, rounds, tournaments
+from tracker.store.unrecorded import IS_UNRECORDED
 
 DERIVED = ("category", "rank_key", "outcome", "winnings")
 _DEALT = ("seat", "cards", "stake")
@@ -44,13 +45,25 @@ class OutdatedHands(NamedTuple):
             bulk.update(hands, wrong, list(zip(*columns, strict=True)))
 
 
+class Run(NamedTuple):
+    """Rounds with ids that follow one another, under one rule set."""
+
+    first: int
+    last: int
+    rules: str
+    is_settled: bool
+
+
 def settle(
     connection: Connection,
     tournament: str | None = None,
     rules: str | None = None,
     progress: Progress = unwatched,
-) -> tuple[int, list[int]]:
-    """Settle what is open, and what `rules` changes. Returns rounds and tournaments."""
+) -> tuple[dict[int, int], tuple[Run, ...]]:
+    """Settle what is open, and what `rules` changes.
+
+    Returns how many rounds that is in each tournament, and how it found the unrecorded ones.
+    """
     dealt: ColumnElement[bool] = rounds.c.kind.in_(SIBLINGS)
     chosen = is_open = rounds.c.settled == false()
     others: list[str] = []
@@ -66,8 +79,9 @@ def settle(
         )
     outdated = rounds.c.rules.in_(others)
     counts = select(rounds.c.tournament_id, func.count()).group_by(rounds.c.tournament_id)
-    due = counts.where(dealt, is_open | outdated if others else is_open)
-    open_rounds = {row[0]: row[1] for row in connection.execute(due)}
+    is_due = dealt & (is_open | outdated if others else is_open)
+    open_rounds = {row[0]: row[1] for row in connection.execute(counts.where(is_due))}
+    before = _runs(connection, is_due & IS_UNRECORDED)
 
     def refuse(round_id: int, cause: str) -> None:
         raise TrackerError(f"{cite(connection, round_id)}: ", cause, ". Nothing was settled.")
@@ -90,7 +104,32 @@ def settle(
             entries.refresh(connection, open_rounds)
         else:
             entries.add(bulk, tallies)
-    return sum(open_rounds.values()), list(open_rounds)
+    return open_rounds, before
+
+
+def _runs(connection: Connection, chosen: ColumnElement[bool]) -> tuple[Run, ...]:
+    own = rounds.c
+    # The gap between an id and its row's number is the same throughout a run.
+    gap = own.id - func.row_number().over(partition_by=(own.rules, own.settled), order_by=own.id)
+    row = select(own.id, own.rules, own.settled, gap.label("gap")).where(chosen).subquery().c
+    query = select(func.min(row.id), func.max(row.id), row.rules, row.settled)
+    return tuple(
+        map(Run._make, connection.execute(query.group_by(row.rules, row.settled, row.gap)))
+    )
+
+
+def put_back(
+    connection: Connection, chosen: ColumnElement[bool], rules: str, is_settled: bool
+) -> None:
+    """Put rounds under their earlier rules, and open them again unless they were settled."""
+    bulk = Bulk(connection)
+    connection.execute(update(rounds).where(chosen).values(rules=rules))
+    for page in outdated_hands(connection, chosen, lambda *_: None, unwatched):
+        page.write(bulk, DERIVED)
+    if not is_settled:
+        theirs = hands.c.round_id.in_(select(rounds.c.id).where(chosen))
+        connection.execute(update(hands).where(theirs).values(outcome=None, winnings=None))
+        connection.execute(update(rounds).where(chosen).values(settled=false()))
 
 
 def _tally(connection: Connection, page: OutdatedHands, tallies: entries.Tallies) -> None:

@@ -114,6 +114,8 @@ def preview(connection: Connection, chosen: AnyRow) -> str:
     lines = [f"{name} ({chosen.label}) {', and '.join(does) or nothing}."]
     if retold:
         lines.append("Any cards, actions or results that only it gave will go.")
+    if connection.scalar(own.where(sources.c.edited).limit(1)):
+        lines.append("What was edited in its rounds through the ORM will go.")
     if _is_shared(connection, chosen.id, own):
         lines.append("What another import also holds will stay.")
     if connection.scalar(select(sources.c.id).where(sources.c.replaced_by.in_(own)).limit(1)):
@@ -244,7 +246,8 @@ def _withdraw(rebuild: Rebuild, change_id: int, own: Sequence[Source]) -> None:
     journal.update_sources(~stays, replaced_by=sources.c.id)
     for lineage, first in {source.lineage: source.id for source in reversed(versions)}.items():
         journal.update_sources(stays & (sources.c.lineage == lineage), lineage=first)
-    rebuild.sources_changed(heirs | {source.id for source in (*own, *restored, *versions)})
+    rebuild.come_or_gone = {source.id for source in (*own, *restored)}
+    rebuild.sources_changed(heirs | rebuild.come_or_gone | {source.id for source in versions})
     for source in restored:
         _count_deals_once(rebuild, source)
 
@@ -328,8 +331,13 @@ def _on_rename(rebuild: Rebuild, claim: Claim) -> Iterator[Source]:
             yield rebuild.journal.source(source_id)
 
 
-def _on_settling(rebuild: Rebuild, claim: Claim) -> list[Source]:
-    """Find the later versions of files that took over the rules which a `settle` gave."""
-    later = sources.c.id > claim.source.id, sources.c.lineage < claim.source.id
-    theirs = sources.c.event_key == claim.key, sources.c.rules == claim.record.rules
-    return rebuild.journal.sources(*later, *theirs) if claim.record.rules else []
+def _on_settling(rebuild: Rebuild, claim: Claim) -> Iterator[Source]:
+    """Find the later changes that took over the rules which a `settle` gave."""
+    if claim.record.rules:
+        later = sources.c.id > claim.source.id, sources.c.lineage < claim.source.id
+        theirs = sources.c.event_key == claim.key, sources.c.rules == claim.record.rules
+        yield from rebuild.journal.sources(*later, *theirs)
+    # Rounds that no record tells of are put back as they were found, so only from the last one on.
+    for other in rebuild.kind(Settlings).in_force() if claim.record.unrecorded else ():
+        if other.id > claim.id and (other.key == claim.key or "" in (other.key, claim.key)):
+            yield other.source

@@ -187,9 +187,8 @@ class Kind(Generic[R]):
         """Fetch the rows that these records have."""
         assert self.table is not None
         own = self.table.c
-        query = select(
-            *(own[name] for name in ("id", "key", "tournament_id", "stage") if name in own)
-        )
+        wanted = "id", "key", "source_id", "tournament_id", "stage"
+        query = select(*(own[name] for name in wanted if name in own))
         found = (self.connection.execute(query.where(among(own.id, b))) for b in batches(ids))
         return {row.id: row for rows in found for row in rows}
 

@@ -10,18 +10,20 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 
 from tracker import money, names
 from tracker.readers.options import Options
 from tracker.readers.records import Bids, Duels
 from tracker.rules.deals import DUEL_STAKE, SIBLINGS
+from tracker.store import settling
 from tracker.store.deal_rows import DuelDealer, LadderDealer, Terms
 from tracker.store.identity import Mention
 from tracker.store.journal import Filing, Source, encoded
 from tracker.store.kinds.base import Kind, R
 from tracker.store.schema import hands, rounds, side_keys, sources
 from tracker.store.tournaments import Link
+from tracker.store.unrecorded import IS_UNRECORDED, would_lose_edits
 
 
 def with_defaults(options: Options, kind: str) -> Options:
@@ -45,6 +47,8 @@ class Settling(NamedTuple):
     key: str
     event: None
     rules: str | None
+    # How it found the rounds that no record tells of.
+    unrecorded: tuple[settling.Run, ...] = ()
 
 
 class Settlings(Kind[Settling]):
@@ -75,7 +79,18 @@ class Settlings(Kind[Settling]):
         for filing in (each for each in marked if not self.journal.is_in_force(each)):
             theirs = sources.c.event_key == filing.key if filing.key else ~sources.c.settled
             earlier = self.journal.sources(theirs, sources.c.id < filing.source_id)
-            self.rebuild.mark_sources([source.id for source in earlier if source.is_dealt])
+            dealt = [source for source in earlier if source.is_dealt]
+            self.rebuild.mark_sources([source.id for source in dealt])
+            for source in (source for source in dealt if source.edited):
+                self._put_back(rounds.c.source_id == source.id, *self.terms(source))
+            for first, last, rules, is_settled in self.claim(filing).record.unrecorded:
+                self._put_back(rounds.c.id.between(first, last) & IS_UNRECORDED, rules, is_settled)
+
+    def _put_back(self, chosen: ColumnElement[bool], rules: str, is_settled: bool) -> None:
+        """Take a settling back from rounds that cannot be built again."""
+        homes = select(rounds.c.tournament_id).where(chosen).distinct()
+        self.rebuild.stale.update(self.connection.scalars(homes))
+        settling.put_back(self.connection, chosen, rules, is_settled)
 
 
 class _Pages(Kind[R]):
@@ -125,7 +140,10 @@ class _Pages(Kind[R]):
         held_in = self.connection.scalars(
             theirs.with_only_columns(rounds.c.tournament_id).distinct()
         ).all()
-        if counts and source.edited and held_in:
+        if source.edited and source.replaced_by is None:
+            if not counts:
+                raise would_lose_edits(source)
+            self.rebuild.stale.update(held_in)
             return False
         for ids in (self.rebuild.stale, self.rebuild.reordered, self.rebuild.tournaments.touched):
             ids.update(held_in)
@@ -164,8 +182,13 @@ class DuelPages(_Pages[Duels]):
 
     def rebuild_file(self, versions: dict[Source, list[Filing]], first_marked: int) -> None:
         counted: list[list[Filing]] = []
+        has_shifted = False
         for source, filings in versions.items():
             counts = source.replaced_by is None
+            # An edited version holds only what the earlier ones lacked when it was written.
+            if source.edited and counts and has_shifted:
+                raise would_lose_edits(source)
+            has_shifted |= source.id in self.rebuild.come_or_gone
             if source.id >= first_marked:
                 is_due = self._clear(source, counts=counts)
                 terms = self._terms(source, filings) if counts else None

@@ -33,6 +33,7 @@ class Hands(Kind[RecordedRound]):
     is_play = True
     # How many of the new hands are a converter's copy of a stored one, or its original.
     copies = 0
+    _edited: Collection[int] = ()
 
     def likeness(self, record: RecordedRound, source: Source) -> str | None:
         """Describe what a converter keeps: the clock, the flop and the stacks' ratios."""
@@ -126,6 +127,13 @@ class Hands(Kind[RecordedRound]):
             return None
         return f"{max(seated, key=seated.count)} is one player, in two seats"
 
+    def stored(self, ids: Collection[int]) -> dict[int, Any]:
+        """Leave out the rows of sources that the ORM has edited, which stay as they are."""
+        found = super().stored(ids)
+        sources = {row.id: self.journal.source(row.source_id) for row in found.values()}
+        self._edited = {at for at, own in sources.items() if own.edited and not own.replaced_by}
+        return {at: row for at, row in found.items() if at not in self._edited}
+
     def finished(self, built: list[Built], stored: dict[int, Any]) -> list[Built]:
         self.rebuild.reordered.update(row.tournament_id for row in stored.values())
         return built
@@ -133,8 +141,10 @@ class Hands(Kind[RecordedRound]):
     def write(self, built: Sequence[Built]) -> None:
         player_id, tournaments = self.rebuild.players.id, self.rebuild.tournaments
         placed = []
-        for lead, record, _, tournament_id in built:
+        for lead, record, claims, tournament_id in built:
             assert tournament_id
+            if self._edited and any(claim.id in self._edited for claim in claims):
+                continue
             player_ids = [player_id(hand.player) for hand in record.hands]
             record = record if record.key == lead.key else record._replace(key=lead.key)
             number = tournaments.new_numbers(tournament_id)
@@ -142,7 +152,7 @@ class Hands(Kind[RecordedRound]):
                 Placed(record, lead.id, lead.source.id, tournament_id, number, player_ids)
             )
             self.rebuild.reordered.add(tournament_id)
-        for table, columns in tabulated(placed).items():
+        for table, columns in tabulated(placed).items() if placed else ():
             self.rebuild.bulk.insert(table, columns)
 
 
