@@ -169,12 +169,12 @@ def test_a_cell_merged_downwards_is_in_each_of_its_rows():
     assert tabs(made) == {"Sheet": "Title\n2,Wren\n2,Otis\n,Juno\n"}
 
 
-def test_hidden_tabs_are_read_and_empty_ones_are_not():
+def test_hidden_tabs_are_marked_and_empty_ones_are_left_out():
     made = book([1])
     made.create_sheet("Empty")
     made.create_sheet("Old").append([2])
     made["Old"].sheet_state = "hidden"
-    assert tabs(made) == {"Sheet": "1\n", "Old": "2\n"}
+    assert [(tab.text(), tab.is_hidden) for tab in opened(made)] == [("1\n", False), ("2\n", True)]
 
 
 @pytest.mark.parametrize("size", ["A1:A1", "A1:XFD1048576"])
@@ -292,3 +292,57 @@ def test_a_score_that_a_workbook_made_a_time_is_still_a_score():
     made.active.row_dimensions[2].hidden = True
     with pytest.raises(Unreadable, match="row 2 is hidden"):
         list(matches.read(opened(made)[0], Options()))
+
+
+def save_weeks(wins, hidden=()):
+    """Write a workbook with a tab for each night, on which Orla wins that much from Pim."""
+    made = book(["Notes"])
+    for title, won in wins.items():
+        own = made.create_sheet(title)
+        own.sheet_state = "hidden" if title in hidden else "visible"
+        for row in (["Player", "Net"], ["Orla", won], ["Pim", -won]):
+            own.append(row)
+    made.save("club.xlsx")
+
+
+def orla(cli):
+    return cli.by_player("winnings", "winnings")["Orla"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "won"),
+    [("--column=hidden=count", "11"), ("--column=hidden=skip", "10"), ("--tab=Week 1", "1")],
+)
+def test_a_hidden_tab_of_results_counts_only_as_the_user_says(sqlite_cli, answer, won):
+    save_weeks({"Week 1": 1, "Week 2": 10}, hidden=["Week 1"])
+    assert "[Week 1]: this tab is hidden" in sqlite_cli("import", "club.xlsx", code=1).err
+    sqlite_cli("import", "club.xlsx", answer)
+    assert orla(sqlite_cli) == won
+
+
+def test_a_hidden_draft_is_skipped_and_stored_tabs_stay_as_they_are(sqlite_cli):
+    save_weeks({"Week 1": 1, "Week 2": 10})
+    sqlite_cli("import", "club.xlsx")
+    save_weeks({"Week 1": 1, "Week 2": 10, "Week 3": 100, "Draft": 7}, hidden=["Week 1", "Draft"])
+    assert "took from it stays" in sqlite_cli("import", "club.xlsx", "--column=hidden=skip").err
+    assert orla(sqlite_cli) == "111"
+
+
+def test_two_nights_that_ended_alike_are_two_but_a_copied_or_renamed_tab_is_not(sqlite_cli):
+    for weeks, won in (
+        (["Week 1", "Week 2", "Week 1 (2)", "Backup"], "20"),
+        (["Week 3", "Week 1", "Week 2"], "30"),
+        (["Week 4", "Week 1", "Week 2"], "30"),
+    ):
+        save_weeks(dict.fromkeys(weeks, 10))
+        sqlite_cli("import", "club.xlsx")
+        assert orla(sqlite_cli) == won
+
+
+def test_files_named_for_two_days_are_two_nights_unless_they_give_a_date(sqlite_cli, write):
+    for day in ("2026-01-09", "2026-01-16"):
+        write(f"in/{day}.csv", "Player,Net\nOrla,10\nPim,-10\n")
+        write(f"in/saved {day}.csv", "Date,Player,Net\n2025-05-02,Orla,1\n2025-05-02,Pim,-1\n")
+    for _ in range(2):
+        sqlite_cli("import", "in")
+        assert orla(sqlite_cli) == "21"

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from io import BytesIO
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
@@ -14,7 +16,8 @@ from tracker.imports.request import Request
 from tracker.imports.uploaded import KnownPaths
 from tracker.messages import Command, Flag, Message, joined
 from tracker.names import counted
-from tracker.readers import LEDGER, Format
+from tracker.readers import LEDGER, Format, hidden
+from tracker.readers.files import split_tab
 from tracker.readers.options import Options
 from tracker.readers.records import Event
 from tracker.readers.text import Document
@@ -146,7 +149,10 @@ class History:
         versions = self._versions(path, related)
         if not (twin := self._twin(document, related, versions)):
             return Past(versions)
-        return Past(versions, twin, _versions_of(twin, related), self.differences(twin))
+        differing, options = self.differences(twin), self.request.options
+        if "columns" in differing and hidden.is_read_alike(document, twin.given, options):
+            differing.remove("columns")
+        return Past(versions, twin, _versions_of(twin, related), differing)
 
     def _versions(self, path: str | None, related: Sequence[Source]) -> list[Source]:
         """List what was imported from a file's path: under --tournament, only into that one."""
@@ -160,6 +166,7 @@ class History:
     ) -> Source | None:
         """Pick the source with a file's content that this import is most like."""
         same = [each for each in related if each.digest == document.digest]
+        same = [each for each in same if not self._is_another_night(document, each)]
         # Deals may come again for another tournament, or with --replace move there.
         twins = [each for each in same if not each.is_dealt or self.is_joined(each)]
         if not twins and not versions and self.request.replace:
@@ -167,6 +174,20 @@ class History:
         if len(twins) > 1:
             twins.sort(key=lambda s: (bool(self.differences(s)), s not in versions, -s.id))
         return twins[0] if twins else None
+
+    def _is_another_night(self, document: Document, source: Source) -> bool:
+        """Tell whether a sheet has a stored one's content only because two nights ended alike."""
+        if source.format != "sheet" or not source.path or source.path == document.path:
+            return False
+        from tracker.readers.sheets import tabs
+
+        file, tab = split_tab(source.path)
+        if document.tabs and file == split_tab(document.path or "")[0]:
+            is_renamed = all(each.worksheet != tab for each in document.tabs)
+        else:
+            is_renamed = source.change_id != self.change.id and _is_gone(file)
+        name = tabs.night_name(Document(file, BytesIO, worksheet=tab))
+        return not is_renamed and tabs.is_another_night(document, name, source.given.columns)
 
     def plan(self, past: Past) -> Read | Skip | Refuse:
         versions, twin = past.versions, past.twin
@@ -279,6 +300,11 @@ class History:
         }
 
 
+def _is_gone(path: str) -> bool:
+    """Tell whether a file is no longer on the disk. An upload never was."""
+    return Path(path).is_absolute() and not Path(path).exists()
+
+
 def _versions_of(source: Source, among: Sequence[Source]) -> list[Source]:
     return [each for each in among if each.lineage == source.lineage]
 
@@ -307,6 +333,12 @@ def skipped(twin: Source, timezone: str | None) -> str:
     if "timezone" in twin.reader.options and timezone not in (None, twin.given.timezone):
         left += Message("; to date it by this ", Flag("timezone"), ", pass ", Flag("replace"))
     return f"skipped; already imported as {twin.cited}" + left
+
+
+def hidden_tab(past: Past) -> str:
+    if not past.versions:
+        return "this tab is hidden"
+    return f"this tab is hidden, but what import {past.versions[-1].change_id} took from it stays"
 
 
 def other_options(old: Source, differing: Sequence[str]) -> str:

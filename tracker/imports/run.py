@@ -19,7 +19,7 @@ from tracker.imports.request import Request
 from tracker.imports.swiss_stages import BegunStages
 from tracker.messages import Flag, Message, Topic
 from tracker.progress import Progress, unwatched
-from tracker.readers import LEDGER, Format, UnknownFormat
+from tracker.readers import LEDGER, Format, UnknownFormat, hidden
 from tracker.readers.files import File, opened
 from tracker.readers.options import Options
 from tracker.readers.prefetch import prefetched
@@ -95,7 +95,10 @@ class ImportRun:
     def _add(self, document: Document, *, may_wait: bool = True) -> None:
         self._meter.begin(document)
         try:
-            match self.history.plan(self.downloads.past(document, self.history.of(document))):
+            past = self.downloads.past(document, self.history.of(document))
+            if document.is_hidden and hidden.answer("hidden", self.request.options) == "skip":
+                raise NotText(history.hidden_tab(past))
+            match self.history.plan(past):
                 case Read() as read:
                     self._read(document, read)
                 case Skip() as skip:
@@ -216,6 +219,8 @@ class ImportRun:
         if last and read.inherits:
             options = options.over(replace(last.given, rules=self.history.rules(last)))
         reader = self.request.format or readers.detect(document, options)
+        if document.is_hidden and not hidden.answer("hidden", options):
+            hidden.ask_about_tab(reader.read(document, options))
         if reader is LEDGER and (download := self.downloads.read(document, read)) != read:
             self._read(document, download)
             return

@@ -111,6 +111,12 @@ def natural_path(path: str) -> list[Any]:
     return [(names.natural(part), part) for part in path.replace(os.sep, "/").split("/")]
 
 
+def split_tab(path: str) -> tuple[str, str | None]:
+    """Split a document's path into that of its file, and its tab's title if it has one."""
+    file, _, tab = path.rpartition("[")
+    return (file, tab[:-1]) if file and tab.endswith("]") else (path, None)
+
+
 def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
@@ -222,14 +228,14 @@ def _worksheets(file: File, stream: IO[bytes]) -> Iterator[Document]:
             formatting=formatting,
             among_others=file.among_others or (several and not file.tabs),
         )
-        for title, text, formatting in tabs
+        for title, text, formatting, _ in tabs
     ]
     if file.tabs:
         yield from _chosen(found, file.tabs, file.among_others)
         return
-    for each in found:
-        each.tabs = found
-        yield each
+    for document, tab in zip(found, tabs, strict=True):
+        document.tabs, document.is_hidden = found, tab.is_hidden
+    yield from found
 
 
 def _chosen(tabs: list[Document], choice: TabChoice, among_others: bool) -> list[Document]:

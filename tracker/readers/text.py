@@ -128,6 +128,8 @@ class Document:
 
     # All the tabs of its workbook, unless the user chose among them.
     tabs: Sequence["Document"] = ()
+    # Whether it is a hidden tab, which the user did not choose.
+    is_hidden = False
     # Characters in all, once `digest` has been through them, and in the latest reading.
     size = position = 0
     # The bytes of the import's earlier files, and those of the file that this text is from.

@@ -43,6 +43,7 @@ class Worksheet(NamedTuple):
     # A line for each row, so that line numbers are row numbers.
     text: str
     formatting: Formatting
+    is_hidden: bool
 
 
 def worksheets(file: IO[bytes]) -> Iterator[Worksheet]:
@@ -65,7 +66,7 @@ def worksheets(file: IO[bytes]) -> Iterator[Worksheet]:
             text = _text(sheet, surveys[part], _rows(sheet, surveys[part], is_stale, shown, struck))
             formatting = Formatting(shown, book.epoch.year == 1904, _hidden(part, surveys), struck)
         if text.strip():
-            yield Worksheet(sheet.title, text, formatting)
+            yield Worksheet(sheet.title, text, formatting, sheet.sheet_state != "visible")
 
 
 def _part(folder: str, target: str) -> str:

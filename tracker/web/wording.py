@@ -39,6 +39,8 @@ _LABELS = {
 _PLACEHOLDERS = ("NAME", "PLAYER")
 _CHOICES = {
     Flag("columns", "ignore="): "Take it as it is",
+    Flag("columns", "hidden=count"): "Count what is hidden",
+    Flag("columns", "hidden=skip"): "Leave out what is hidden",
     Flag("dates", "dmy"): "Day first",
     Flag("dates", "mdy"): "Month first",
 }

@@ -21,7 +21,7 @@ PROSE = "A sheet has a date, a player, and a place.\n"
 
 def read_file(path, **options):
     if path.suffix == ".xlsx":
-        [(title, text, _)] = workbook.worksheets(io.BytesIO(path.read_bytes()))
+        [(title, text, *_)] = workbook.worksheets(io.BytesIO(path.read_bytes()))
         document = tab(title, text, among_others=False)
     else:
         document = Document.of(path.read_bytes(), path.name)

@@ -15,7 +15,7 @@ from tracker.readers.events import night_event
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Event, Item, Note
 from tracker.readers.sheets import amounts, cells, dates, grid
-from tracker.readers.sheets.checks import night_name
+from tracker.readers.sheets.tabs import night_name
 from tracker.readers.text import Document
 from tracker.readers.typed.evening import Evening, Move, NightStep
 from tracker.readers.typed.results import build_night

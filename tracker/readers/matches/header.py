@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tracker.errors import Unreadable, quoted, unknown
 from tracker.messages import Flag, Message
 from tracker.names import some
+from tracker.readers.hidden import MARKS
 from tracker.readers.sheets import amounts, cells, columns, dates, grid
 from tracker.readers.sheets.columns import filled, mostly
 from tracker.readers.sheets.grid import Row
@@ -110,7 +111,7 @@ def find(head: str, chosen: Mapping[str, str]) -> ListHeader | None:
 def chosen_fields(given: Mapping[str, str]) -> dict[str, str]:
     """Check the fields that the user named with `--column`."""
     chosen = {field.strip().lower(): header.strip() for field, header in given.items()}
-    for field in chosen.keys() - {*FIELDS, *grid.MARKS}:
+    for field in chosen.keys() - {*FIELDS, *MARKS}:
         raise Unreadable(Message(Flag("columns"), f": {unknown('field', field, FIELDS)}"))
     return {field: header for field, header in chosen.items() if field in FIELDS}
 

@@ -15,7 +15,7 @@ from typing import Any
 from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
 from tracker.messages import Flag, Message, Topic
-from tracker.readers import events
+from tracker.readers import events, hidden
 from tracker.readers.events import folded
 from tracker.readers.matches.header import VERSUS, ListHeader, chosen_fields, find, has_teams
 from tracker.readers.matches.outcome import Judge, NotPlayed, UnknownWinner, is_unplayed
@@ -53,7 +53,7 @@ def read_list(document: Document, options: Options) -> list[Item]:
     header = _checked_header(document, chosen_fields(options.columns))
     rows = list(grid.rows(document.text(), header.delimiter))[header.start + 1 :]
     rows = [row for row in rows if row.cells != header.row.cells]
-    rows = grid.without_skipped(rows, document, options)
+    rows = hidden.without_skipped(rows, document, options)
     table = _describe(header, rows)
     found: list[MatchResult] = []
     forfeits: list[Ruling] = []
@@ -61,7 +61,7 @@ def read_list(document: Document, options: Options) -> list[Item]:
         reader = _RowReader(header, rows, table, document, options)
         found, forfeits = reader.matches(), reader.forfeits
     lines = {match.line for match in found} | {forfeit.line for forfeit in forfeits}
-    grid.check_marked(lines, document, options)
+    hidden.ask_about_rows(lines, document, options)
     if not (found or forfeits) and not table.has_bad_lines:
         return [_pass_over(document, header, has_rows=bool(rows))]
     found = _number_meetings(found, header, rows, table, as_one_event=bool(options.tournament))

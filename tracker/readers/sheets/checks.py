@@ -1,4 +1,4 @@
-"""Pass over or refuse what may not be results, and readings that the sheet speaks against.
+"""Pass over rows that are no results, and refuse a reading that the sheet speaks against.
 
 A guess that would change who the players are, or what they won, refuses the sheet with the option
 that settles it. `--column ignore=` takes the sheet as it was read.
@@ -7,23 +7,19 @@ that settles it. `--column ignore=` takes the sheet as it was read.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate, starmap
-from typing import NamedTuple
 
-from tracker import limits, names
 from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Flag, Message, Topic
+from tracker.messages import Flag, Message
 from tracker.names import some
-from tracker.readers.records import Bad, Night, Note
-from tracker.readers.sheets import amounts, cells, columns, dates, grid, layout
+from tracker.readers import hidden
+from tracker.readers.records import Bad, Night
+from tracker.readers.sheets import amounts, cells, columns
 from tracker.readers.sheets.amounts import Amounts
 from tracker.readers.sheets.columns import option, words_of
 from tracker.readers.sheets.sheet import (
-    Entry,
-    MissingColumn,
     NotResults,
     RowsWithNights,
     Shape,
@@ -33,17 +29,7 @@ from tracker.readers.sheets.sheet import (
     StatedTotal,
     count_of_one,
 )
-from tracker.readers.text import Document
-
-_DEFAULT_TAB = re.compile(
-    r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha|arkusz|лист|results?|data) ?\d*",
-    re.IGNORECASE,
-)
-
-_ASIDES = {"payments", "dues", "debts", "expenses", "transfers", "settlement", "settlements"}
-_ASIDES |= {"template", "example", "sample", "test", "scratch", "iou", "ious", "owes", "balances"}
-# These may hold earlier results, if they are like the rest.
-_LEFT_OVER = {"old", "copy", "backup", "draft"}
+from tracker.readers.sheets.tabs import OWN_RECORD
 
 # Points are often shown rounded, and added up unrounded.
 _ROUNDING = Decimal("0.005")
@@ -65,100 +51,11 @@ _NO_MONEY = columns.ASIDES | words_of(
     " age hours minutes time"
 )
 _TRIED_NIGHTS = 300
-_OWN_RECORD = Message(
-    "this seems to be one player's own record; give each result a row with"
-    " Date, Player and Net, or choose other tabs with ",
-    Flag("tab"),
-)
 _STATUS = re.compile("(?:game|night|event|session)?(?:status|state)|notes?|comments?|remarks?")
 _CALLED_OFF = re.compile(
     r"(?:(?:game|night) )?(?:abandoned|cancell?ed|void(?:ed)?|postponed|scheduled|called off"
     r"|not played|annulled)(?: ?[-:,;(.!].*)?"
 )
-
-
-def pass_over(document: Document, fault: Unreadable) -> Note:
-    """Turn the fault of a table without results into a note if it is among others, or raise it."""
-    is_lacking = isinstance(fault, MissingColumn)
-    # Tabs that are all alike, and name no players, are one for each player.
-    tops = [tab.head.partition("\n")[0] for tab in document.tabs]
-    if is_lacking and len(set(tops)) == 1 < len(tops):
-        raise Unreadable(Message(str(fault), ". Otherwise, ", _OWN_RECORD), fault.line) from None
-    # A workbook also has tabs of payouts and fixtures, but a file of results must not be lost.
-    if not document.among_others or (is_lacking and document.worksheet is None):
-        raise fault
-    return Note.of(Topic.FILE_PASSED_OVER, fault.line, "passed over: ", str(fault))
-
-
-def name_undated_night(sheet: Sheet) -> None:
-    """Name a night with no date or event after its tab or file, unless it is a summary of many."""
-    table, options = sheet.table, sheet.options
-    if not table.headers.keys().isdisjoint(columns.NIGHT):
-        return
-    nameless = [e for e in table.entries if not (e.cells.get("event") or e.cells.get("date"))]
-    is_insisted = (options.date or options.tournament) and not sheet.document.among_others
-    if not is_insisted and (sign := _sign_of_summary(sheet, bool(nameless))):
-        raise _summary_error(sheet, sign)
-    name = night_name(sheet.document)
-    title = dates.title_of_file(name)
-    for entry in nameless:
-        entry.cells.update(event=title.event, date="" if options.date else title.date)
-    sheet.is_named_after_file = len(nameless) == len(table.entries)
-    if nameless:
-        each = " for each season" if "season" in table.headers else ""
-        table.note(f"no date or event column, so taken as one night{each}, {quoted(name)}")
-
-
-def _sign_of_summary(sheet: Sheet, has_nameless: bool) -> str | None:
-    table, sign = sheet.table, None
-    # A date over a single table may be the day that standings were drawn up.
-    if has_nameless or len({_night_of(entry) for entry in table.entries}) == 1:
-        captions = [night_name(sheet.document), *grid.captions(sheet.rows[: sheet.layout.start])]
-        sign = columns.summary_sign([*table.headers.values(), *table.ignored], captions)
-    if has_nameless and table.headers.keys() & columns.MEASURES <= {"place", "points"}:
-        sign = sign or _points_sign(table, sheet.document)
-    return sign
-
-
-def _night_of(entry: Entry) -> tuple[str | None, str | None]:
-    return entry.cells.get("date"), entry.cells.get("event")
-
-
-def _summary_error(sheet: Sheet, sign: str) -> NotResults:
-    """Refuse a summary. If a table of nights lies below it, say which lines to take out."""
-    found = sheet.layout
-    below = layout.find_in(found.sample, found.delimiter, sheet.chosen, found.end + 1)
-    if below is None or below.shape is Shape.LONG:
-        return NotResults(
-            Message(
-                f"this looks like a summary of many nights ({sign}, and no date or event"
-                " column); if it is one night, import it by itself with ",
-                Flag("date"),
-            )
-        )
-    first, last = found.sample[found.start].line, found.sample[below.start - 1].line
-    cause = f"lines {first} to {last} are a summary of the nights below them; take those lines out"
-    return NotResults(cause, first)
-
-
-def night_name(document: Document) -> str:
-    tab, stem = document.worksheet or "", document.stem
-    if tab.strip() and not _DEFAULT_TAB.fullmatch(tab.strip()):
-        return tab
-    if tab and re.sub(r"\D", "", tab) in ("", "1"):
-        # The stem gains the tab's title when a second tab is added, but this is the same night.
-        stem = stem.removesuffix(f" {tab}")
-    return names.tidy(stem)[: limits.NAME_LENGTH] or "Results"
-
-
-def _points_sign(table: SheetTable, document: Document) -> str | None:
-    if "points" not in table.headers:
-        return None
-    if "place" not in table.headers:
-        return "it has points but no places"
-    # A night's tab or file has its number or date in its name.
-    ranks = document.among_others and "rank" in cells.plain(table.headers["place"])
-    return "it ranks by points" if ranks and not dates.title(night_name(document)) else None
 
 
 def drop_called_off_nights(sheet: Sheet) -> None:
@@ -169,7 +66,7 @@ def drop_called_off_nights(sheet: Sheet) -> None:
         return
     nights = defaultdict(list)
     for entry in sheet.table.entries:
-        nights[_night_of(entry)].append(entry.line)
+        nights[entry.night].append(entry.line)
     for first, *others in nights.values():
         if first in off and others and not any(any(statuses[line]) for line in others):
             raise Unreadable(
@@ -197,7 +94,8 @@ def _statuses(sheet: Sheet) -> dict[int, list[str]]:
 
 def ask_about_marked_rows(sheet: Sheet) -> None:
     """Refuse results in hidden or struck-out rows, until the user says whether they count."""
-    grid.check_marked({entry.line for entry in sheet.table.entries}, sheet.document, sheet.options)
+    lines = {entry.line for entry in sheet.table.entries}
+    hidden.ask_about_rows(lines, sheet.document, sheet.options)
 
 
 def require_results(sheet: Sheet) -> None:
@@ -207,98 +105,6 @@ def require_results(sheet: Sheet) -> None:
     if not has_results and not table.has_bad_lines:
         line = sheet.rows[sheet.layout.start].line
         raise NotResults("there are no results below the headers", line)
-
-
-class Outline(NamedTuple):
-    """The traits by which a workbook's tabs of results are compared."""
-
-    title: str
-    # The headers of its places, points and money.
-    headers: frozenset[str]
-    has_places: bool
-    # Whether it has nothing but money paid in, money paid out, or nets with no loser or winner.
-    is_half: bool
-    # Whether it says which night a row belongs to, and whether its title does.
-    lists_nights: bool
-    is_night: bool
-
-
-def _outline(sheet: Sheet) -> Outline:
-    table, title = sheet.table, sheet.document.worksheet or ""
-    measures = (table.headers[field] for field in table.fields(columns.MEASURES))
-    nets = [amounts.rough_value(entry.cells.get("net", "")) for entry in table.entries]
-    is_half = table.is_half or (any(nets) and not min(nets) < 0 < max(nets))
-    has_nights = any(any(_night_of(entry)) for entry in table.entries)
-    return Outline(
-        title=title,
-        headers=frozenset(map(columns.squashed, measures)),
-        has_places="place" in table.headers,
-        is_half=is_half and not table.fields(("place", "points")),
-        lists_nights=has_nights and not sheet.is_named_after_file,
-        is_night=bool(dates.heading(title) or dates.title_of_file(title).date),
-    )
-
-
-@lru_cache(maxsize=1)
-def _outlines(
-    workbook: tuple[Document, ...], choices: tuple[tuple[str, str], ...]
-) -> list[Outline]:
-    """Outline the tabs that hold results, going by their first rows."""
-    outlines, chosen = [], dict(choices)
-    for tab in workbook:
-        with suppress(TrackerError):
-            if found := layout.find(tab.head, chosen):
-                sample = layout.read_sample(tab, found, chosen)
-                name_undated_night(sample)
-                if sample.table.entries:
-                    outlines.append(_outline(sample))
-    return outlines
-
-
-def _may_stray(tab: Outline) -> bool:
-    names_nights = tab.lists_nights or tab.is_night
-    return not names_nights or tab.is_half or _is_called(tab, _ASIDES | _LEFT_OVER)
-
-
-def _is_called(tab: Outline, words: set[str]) -> bool:
-    return not words.isdisjoint(cells.words(tab.title))
-
-
-def refuse_stray_tab(sheet: Sheet) -> None:
-    """Refuse a tab that is unlike its workbook's others: an old game, debts or a template."""
-    if len(sheet.document.tabs) < 2 or not _may_stray(tab := _outline(sheet)):
-        return
-    others = _outlines(tuple(sheet.document.tabs), tuple(sheet.chosen.items()))
-    models = [other for other in others if not _may_stray(other)]
-    # With none to go by, tabs are held against the first.
-    models = models or [other for other in others[:1] if other.title != tab.title]
-    if models and (why := _difference(tab, models)):
-        raise Unreadable(
-            Message(
-                f"this tab is unlike {some((quoted(model.title) for model in models), 3)} (",
-                why,
-                "); name each tab to import with ",
-                Flag("tab"),
-                ", as in ",
-                Flag("tab", models[0].title),
-            )
-        )
-
-
-def _difference(tab: Outline, models: list[Outline]) -> str | None:
-    alike = [m for m in models if tab.headers <= m.headers or m.headers <= tab.headers]
-    if _is_called(tab, _ASIDES):
-        return "its name says that it holds no results"
-    if tab.is_half and not all(model.is_half for model in models):
-        return "it has only half of the money"
-    if _is_called(tab, _LEFT_OVER) and not alike:
-        return "it seems to be left over, and has other columns"
-    if tab.lists_nights or tab.is_night:
-        return None
-    if not alike:
-        return "it names no night, and has other columns"
-    may_be_summary = not tab.has_places and all(model.lists_nights for model in alike)
-    return "it names no night, and may add up the others" if may_be_summary else None
 
 
 def compare_totals(sheet: Sheet) -> None:
@@ -431,7 +237,7 @@ def refuse_doubtful_players(sheet: Sheet) -> None:
             Flag("columns", "ignore="),
         )
         if len(labels) == len(unplaced) + len(placed):
-            cause = Message(f"{some(map(quoted, labels))} would be the players, so ", _OWN_RECORD)
+            cause = Message(f"{some(map(quoted, labels))} would be the players, so ", OWN_RECORD)
         raise Unreadable(cause, unplaced[labels[0]][0][0].line)
 
 

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from tracker.errors import Unreadable, quoted, unknown
 from tracker.messages import Flag, Message
+from tracker.readers.hidden import MARKS
 from tracker.readers.sheets import amounts, cells, dates
-from tracker.readers.sheets.grid import MARKS, Row
+from tracker.readers.sheets.grid import Row
 
 
 def words_of(text: str) -> set[str]:

@@ -1,24 +1,18 @@
-"""Split delimited text into rows of cells, and handle the rows that a workbook hides or strikes."""
+"""Split delimited text into rows of cells."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from tracker.errors import Unreadable, quoted
-from tracker.messages import Flag, Message, joined
-from tracker.names import some
-from tracker.readers.options import Options
-from tracker.readers.text import Document
+from tracker.errors import Unreadable
 
 DELIMITERS = ",;\t|"
 NOT_TABLES = (".md", ".rst", ".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".py", ".js")
 OVERFLOW = "a number lies beyond the last header; does a cell hold a delimiter without quotes?"
-# The ways in which a workbook marks a row, by the field that `--column` settles each with.
-MARKS = {"hidden": "hidden", "struck": "struck out"}
 
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t]*\n', re.IGNORECASE)
 _FIGURE = re.compile(r"\d")
@@ -94,48 +88,3 @@ def _swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:
         any(texts) and sum(not t or bool(_FIGURE.search(t)) for t in texts) * 2 > len(figures)
         for texts in below
     )
-
-
-def _marked(document: Document, options: Options) -> Iterator[tuple[str, Set[int], str]]:
-    """Yield each way to mark a row, with the lines so marked and what the user said of them."""
-    said = {field.strip().lower(): word.strip().lower() for field, word in options.columns.items()}
-    for field, lines in (
-        ("hidden", document.formatting.hidden),
-        ("struck", document.formatting.struck),
-    ):
-        if said.get(field, "count") not in ("count", "skip"):
-            raise Unreadable(
-                Message(
-                    Flag("columns"), f" {field}= takes count or skip, not {quoted(said[field])}"
-                )
-            )
-        yield field, lines, said.get(field, "")
-
-
-def without_skipped(rows: list[Row], document: Document, options: Options) -> list[Row]:
-    """Leave out a workbook's hidden or struck-out rows, if the user said to skip them."""
-    marked = _marked(document, options)
-    skipped = {line for _, lines, said in marked if said == "skip" for line in lines}
-    return [row for row in rows if row.line not in skipped]
-
-
-def check_marked(results: Set[int], document: Document, options: Options) -> None:
-    """Ask whether hidden or struck-out rows count. `results` has the lines that hold results."""
-    asked = {
-        field: sorted(lines & results)
-        for field, lines, said in _marked(document, options)
-        if not said and lines & results
-    }
-    if asked:
-        questions = (
-            Message(
-                f"{'rows' if lines[1:] else 'row'} {some(map(str, lines))}"
-                f" {'are' if lines[1:] else 'is'}"
-                f" {MARKS[field]}: pass ",
-                Flag("columns", f"{field}=count"),
-                " or ",
-                Flag("columns", f"{field}=skip"),
-            )
-            for field, lines in asked.items()
-        )
-        raise Unreadable(joined("; ", questions), min(map(min, asked.values())))

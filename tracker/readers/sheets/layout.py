@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from tracker import limits
 from tracker.errors import TrackerError, Unreadable, quoted, unknown
 from tracker.messages import Flag, Message
+from tracker.readers import hidden
 from tracker.readers.options import Options
 from tracker.readers.sheets import amounts, cells, columns, dates, grid, long, named, wide
 from tracker.readers.sheets.columns import CELLS
@@ -76,7 +77,7 @@ def split_into_rows(sheet: Sheet) -> None:
     rows, end = list(grid.rows(sheet.document.text(), sheet.layout.delimiter)), sheet.layout.end
     if len(rows) * max(len(row.cells) for row in rows[:end]) > _MOST_CELLS:
         raise Unreadable(f"the table is over the limit of {_MOST_CELLS:,} cells; split it")
-    sheet.rows = rows[:end] + grid.without_skipped(rows[end:], sheet.document, sheet.options)
+    sheet.rows = rows[:end] + hidden.without_skipped(rows[end:], sheet.document, sheet.options)
 
 
 def apply_column_choices(sheet: Sheet) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from tracker.readers.options import Options
 from tracker.readers.records import Item
-from tracker.readers.sheets import checks, columns, finishes, layout, nights, pool
+from tracker.readers.sheets import checks, columns, finishes, layout, nights, pool, tabs
 from tracker.readers.sheets.sheet import MissingColumn, NotResults, Sheet
 from tracker.readers.text import Document
 
@@ -18,11 +18,11 @@ PASSES: Sequence[Callable[[Sheet], None]] = (
     layout.apply_column_choices,
     layout.read_table,
     # Decide which entries are results at all.
-    checks.name_undated_night,
+    tabs.name_undated_night,
     checks.drop_called_off_nights,
     checks.ask_about_marked_rows,
     checks.require_results,
-    checks.refuse_stray_tab,
+    tabs.refuse_stray_tab,
     # From entries to finishes, whose cells are values.
     finishes.parse_entries,
     finishes.add_up_itemised_rows,
@@ -52,5 +52,5 @@ def read_sheet(document: Document, options: Options) -> list[Item]:
         for run_pass in PASSES:
             run_pass(sheet)
     except (NotResults, MissingColumn) as fault:
-        return [checks.pass_over(document, fault)]
+        return [tabs.pass_over(document, fault)]
     return [sheet.table.summary(), *sheet.table.sorted_remarks(), *sheet.records]

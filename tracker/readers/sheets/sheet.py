@@ -68,6 +68,10 @@ class Entry(NamedTuple):
     # By field.
     cells: dict[str, str]
 
+    @property
+    def night(self) -> tuple[str | None, str | None]:
+        return self.cells.get("date"), self.cells.get("event")
+
 
 class StatedTotal(NamedTuple):
     """A total that the sheet states, which is checked and never imported."""

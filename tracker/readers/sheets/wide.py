@@ -467,7 +467,7 @@ def _assign_cells(
 
 def _may_be_running(table: SheetTable) -> bool:
     """Tell whether no player ever misses a night, and the totals do not add up the cells."""
-    sizes = Counter((each.cells.get("date"), each.cells.get("event")) for each in table.entries)
+    sizes = Counter(entry.night for entry in table.entries)
     return list(sizes.values()) == sorted(sizes.values()) and not _adds_up(table)
 
 
@@ -475,7 +475,7 @@ def _infer_field(table: SheetTable, mentioned: set[str], sums_points: bool) -> s
     """Say what the cells hold, where they or the words around them leave no doubt."""
     nights = defaultdict(list)
     for entry in table.entries:
-        nights[entry.cells.get("date"), entry.cells.get("event")].append(entry.cells[CELLS])
+        nights[entry.night].append(entry.cells[CELLS])
     texts = [entry.cells[CELLS] for entry in table.entries]
     has_losses, is_priced = any(map(amounts.is_negative, texts)), any(map(amounts.sign_of, texts))
     if not texts or (has_losses and is_priced):
