@@ -141,7 +141,7 @@ def test_the_same_content_with_other_options_needs_replace(cli, write, options):
     cli("import", write("a.txt", DUELS))
     refusal = cli("import", "a.txt", *options, code=1).err
     assert "--replace" in refusal
-    assert "settle --rules" in refusal
+    assert ("settle --rules" in refusal) == ("--rules" in options)
     cli("import", "a.txt", *options, "--replace")
     assert "skipped" in cli("import", "a.txt", *options).err
     assert cli.column("rounds", "tournaments") == ["5"]
