@@ -29,7 +29,30 @@ def merged(first: Night, later: Night, *, partial: bool) -> Night:
     if download := later_download(first, later):
         return download
     night = fullest(first, later, partial=partial)
+    if partial:
+        night = _with_bounties_of(later, _with_bounties_of(first, night))
     return night._replace(house=houses.pop()) if houses and night.house is None else night
+
+
+def _with_bounties_of(other: Night, night: Night) -> Night:
+    """Keep the bounties that a room's hands announced, where its summary leaves them out."""
+    results, ours = list(night.results), _by_player(night)
+    for player, theirs in _by_player(other).items():
+        own = ours.get(player, [])
+        # Equal prizes show that these bounties are not in the night's prizes already.
+        is_alike = {(r.unit, r.prize) for r in theirs} <= {(r.unit, r.prize) for r in own}
+        announced = _beside_prizes([r for r in theirs if r.paid is not None], 0)
+        gain = announced - _beside_prizes(own, night.buy_in or 0)
+        if announced and gain > 0 and is_alike and own[0].incomplete:
+            best = own[0]._replace(winnings=(own[0].winnings or 0) + gain)
+            results[results.index(own[0])] = best
+    return night if tuple(results) == night.results else night._replace(results=tuple(results))
+
+
+def _beside_prizes(own: Sequence[NightResult], buy_in: int) -> int:
+    """Add up the bounties that are in a player's winnings but not in their prizes."""
+    costs = sum(buy_in if r.paid is None else r.paid for r in own)
+    return costs + sum((r.winnings or 0) - (r.prize or 0) for r in own)
 
 
 def fullest(first: Night, later: Night, *, partial: bool) -> Night:

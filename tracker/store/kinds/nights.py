@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import select
 
 from tracker import names
+from tracker.messages import Message, Topic
 from tracker.readers.corrections import corrected
 from tracker.readers.events import in_season, without_season
 from tracker.readers.records import Night
@@ -227,7 +228,8 @@ class Nights(Kind[Night]):
             return f"replaces the same game at {there}, though nothing shows which is the later"
         if merged is not later or later.until:
             return None
-        return f"this tells more of {later.event.name} than {there}, and is kept"
+        kept = f"this tells more of {later.event.name} than {there}, and is kept"
+        return Message(kept, topic=Topic.NEW_VERSION)
 
     def title(self, record: Night) -> str:
         return record.event.name

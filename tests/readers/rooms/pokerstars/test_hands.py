@@ -504,11 +504,25 @@ def test_insurance_is_the_rooms_money_and_changes_no_outcome_or_expected_winning
     sqlite_cli("check")
 
 
-def test_the_bounties_that_hands_announce_are_in_their_winners_finish(sqlite_cli, write):
+KNOCKOUT_SUMMARY = """\
+PokerStars Tournament #7, No Limit Hold'em
+Buy-In: $7/$2/$1 USD
+3 players
+Total Prize Pool: $21 USD
+  1: Ben (Chad), $15
+  2: Ada (Peru), $6
+  3: Cy (Fiji),
+"""
+
+
+@pytest.mark.parametrize("files", ["hands", "hands summary", "summary hands"])
+def test_the_bounties_that_hands_announce_count_with_or_without_a_summary(sqlite_cli, write, files):
     told = (
-        "Ada wins the $2 bounty for eliminating Cy\nCy finished the tournament in 9th place\n"
-        "Ada finished the tournament in 2nd place and received $30.00.\n*** SUMMARY"
+        "Ada wins the $2 bounty for eliminating Cy\nCy finished the tournament in 3rd place\n"
+        "Ada finished the tournament in 2nd place and received $6.00.\n*** SUMMARY"
     )
     hand = swapped(HAND, TITLE, "Tournament #7, $7+$2+$1 USD Hold'em No Limit - Level I (1/2)")
-    sqlite_cli("import", write("a.txt", swapped(hand, "*** SUMMARY", told)))
-    assert sqlite_cli.by_player("winnings", "results") == {"Ada": "22", "Cy": "-10"}
+    texts = {"hands": swapped(hand, "*** SUMMARY", told), "summary": KNOCKOUT_SUMMARY}
+    sqlite_cli("import", *(write(f"{name}.txt", texts[name]) for name in files.split()))
+    won = sqlite_cli.by_player("winnings", "results")
+    assert (won["Ada"], won["Cy"]) == ("-2", "-10")

@@ -50,7 +50,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
         raise Unreadable("no line starts a hand, as 'PokerStars Hand #123:' does")
     yield from between_hands(unquoted(opening).lines()) if isinstance(opening, Block) else [opening]
     items = unfinished.read(document, chain([first], pieces), tell, ENDED.search)
-    yield from gathered(items, "; import its summary for the rest")
+    yield from gathered(items, "; its summary has every place")
 
 
 def tell(block: Block) -> Iterator[Told]:
