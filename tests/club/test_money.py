@@ -75,6 +75,10 @@ def test_a_room_keeps_its_fees_and_pays_its_players_itself(sqlite_cli, write):
     assert paid(sqlite_cli) == [] and "online rooms" in sqlite_cli("payments").err
     cash(sqlite_cli, 1, "Ann=-5 Bo=5 --unit USD")
     assert paid(sqlite_cli) == ["Ann Bo 5 USD"]
+    assert "balance is 2." in cash(sqlite_cli, 2, "Ann=-5 Bo=5 --unit USD --fee 1").out
+    assert "balance is 8 USD" in sqlite_cli("dues", "3").out
+    assert [balance for *_, balance in house(sqlite_cli)] == ["2", "8"]
+    assert house(sqlite_cli, "--tournament", "PokerStars #7001") == [("PokerStars #7001", "4", "4")]
 
 
 def test_a_cent_a_player_is_rounding_and_the_losers_pay_just_their_buy_in(sqlite_cli, write):

@@ -148,3 +148,14 @@ def test_an_import_takes_the_saved_code_page_unless_it_is_given_one(cli):
     cli("import", "a.csv")
     cli("import", "b.csv", "--encoding", "cp1250")
     assert set(cli.column("player", "players")) == {"Иван", "Łucja", "Bo"}
+
+
+def test_a_name_that_two_seasons_use_never_picks_the_earlier_night_unasked(sqlite_cli):
+    for season, day in (("Spring", "2026-03-05"), ("Autumn", "2026-09-03")):
+        sqlite_cli("settings", "--season", season)
+        assert not sqlite_cli("record", "Ada", "Bo", "--tournament", "Final", "--date", day).err
+    refusal = sqlite_cli("tournaments", "remove", "Final", code=1).err
+    assert "'Final (2026-09-03)' is in Autumn, and 'Final (2026-03-05)' in Spring" in refusal
+    assert sqlite_cli.rows("results", "--tournament", "Final", "--season", "Spring")
+    sqlite_cli("tournaments", "remove", "Final (2026-03-05)")
+    assert sqlite_cli.column("date", "results", "--all-seasons") == ["2026-09-03"] * 2

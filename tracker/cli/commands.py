@@ -65,11 +65,18 @@ class Invocation:
             yield operation.prepared(given)(None)
             return
         from tracker.store.database.opening import Store
-        from tracker.transaction import running
+        from tracker.transaction import Transaction, running
 
-        store = Store(self.context.obj, tell)
+        def check_name(tx: Transaction) -> None:
+            # A command that may make a tournament takes the name for a new one.
+            if "tournament" in given and operation.access in (Access.READ, Access.WRITE):
+                from tracker.standings.current_season import refuse_earlier_namesake
+
+                refuse_earlier_namesake(tx, given)
+
+        store, people = Store(self.context.obj, tell), self.for_people
         with running(
-            store, operation, given, progress_bar, tell=tell, for_people=self.for_people
+            store, operation, given, progress_bar, tell=tell, for_people=people, first=check_name
         ) as found:
             yield found
 

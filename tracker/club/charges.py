@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from tracker import money, names
 from tracker.answer import Answer
-from tracker.club.house import house_balances
+from tracker.club.house import kitty
 from tracker.club.seasons import Unit
 from tracker.club.transfers import House, HouseName, Payee, Payer, selected
 from tracker.days import checked_day
@@ -26,7 +26,7 @@ from tracker.readers.typed_amounts import AmountParser
 from tracker.render.table import Column
 from tracker.selection.filters import Filters, day_option
 from tracker.selection.owed import OwedScope
-from tracker.selection.scope import NIGHT_DATE, Scope, Selection
+from tracker.selection.scope import NIGHT_DATE, Scope
 from tracker.standings.known_seasons import seasons_by_key
 from tracker.store import lookup, schema
 from tracker.store.kinds.typed import Charged, new_key
@@ -223,8 +223,7 @@ def _in(season: str | None) -> str:
 
 
 def _balance(scope: Scope, unit: str) -> str:
-    whole = Scope(scope.connection, Selection(unit=unit))
-    return money.shown(house_balances(whole)[unit], unit)
+    return money.shown(kitty(scope.connection, unit), unit)
 
 
 class Charge(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, NamedTuple, Unpack
 
-from sqlalchemy import BigInteger, cast, func, select, union
+from sqlalchemy import BigInteger, Connection, cast, func, select, union
 
 from tracker import money
 from tracker.answer import Answer
@@ -15,10 +15,11 @@ from tracker.errors import unknown
 from tracker.league.debts import HOUSE
 from tracker.league.payouts import shares
 from tracker.league.pool import is_rounding
-from tracker.messages import Flag, Message
+from tracker.messages import Flag, Message, Topic
 from tracker.names import some
 from tracker.operation import Option, query
 from tracker.selection.filters import Filters
+from tracker.selection.owed import OwedScope
 from tracker.selection.scope import NIGHT_DATE, Scope, Selection
 from tracker.store import schema
 from tracker.store.paging import AnyRow
@@ -162,7 +163,14 @@ def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str
     known = scope.connection.scalars(units).all()
     if scope.unit and known and scope.unit not in known:
         raise unknown("unit", scope.unit, known)
-    every = _books_and_charges(scope)
+    owed, notes = OwedScope(scope), scope.cautions()
+    every = _books_and_charges(owed)
+    # The rooms' takings are shown only by themselves, and never added to a club's balance.
+    is_online = owed.leaves_some_out and not any(_amount(each, gaps) for each in every)
+    if is_online:
+        every = _books_and_charges(scope)
+    elif owed.leaves_some_out:
+        notes.append(Message("Left out: what online rooms took.", topic=Topic.CAPTION))
     rows = []
     balances: Counter[str] = Counter()
     for each in every:
@@ -178,7 +186,6 @@ def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str
         )
         names = set(scope.connection.scalars(played))
         rows = [row for row in rows if row.tournament in names]
-    notes = scope.cautions()
     uneven = [each for each in every if each.unexplained and each.unit not in money.NOT_MONEY]
     if uneven and not gaps:
         notes.append(
@@ -188,8 +195,8 @@ def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str
                 f": {out_by(uneven)}.",
             )
         )
-    if scope.is_part:
-        whole = Scope(scope.connection, Selection(unit=scope.unit))
+    if scope.is_part and not is_online:
+        whole = OwedScope(Scope(scope.connection, Selection(unit=scope.unit)))
         in_all = house_balances(whole, gaps=gaps)
         if others := [money.shown(in_all[u], u) for u in balances if in_all[u] != balances[u]]:
             notes.append(f"Over all nights, the house's balance is {' and '.join(others)}.")
@@ -202,6 +209,11 @@ def house_balances(scope: Scope, *, gaps: bool = False) -> Counter[str]:
     for each in _books_and_charges(scope):
         balances[each.unit] += _amount(each, gaps)
     return balances
+
+
+def kitty(connection: Connection, unit: str) -> int:
+    """Work out the club's whole balance in a unit. What an online room took is not the club's."""
+    return house_balances(OwedScope(Scope(connection, Selection(unit=unit))))[unit]
 
 
 def _amount(book: Book, gaps: bool) -> int:

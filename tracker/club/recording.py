@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 from tracker import limits, money, names
 from tracker.club.corrections import corrections_of
 from tracker.club.editing import Weight, weighting
-from tracker.club.house import house_balances
+from tracker.club.house import kitty
 from tracker.club.paying import pay_for_night
 from tracker.club.seasons import (
     AddOnPrice,
@@ -47,7 +47,7 @@ from tracker.readers.typed.values import (
     with_counts,
 )
 from tracker.selection.filters import day_option
-from tracker.selection.scope import NIGHT_DATE, Scope, Selection
+from tracker.selection.scope import NIGHT_DATE
 from tracker.standings.known_seasons import refuse_mistyped_season
 from tracker.standings.points import weight_words
 from tracker.store import lookup
@@ -296,10 +296,10 @@ def _night_meant(connection: Connection, given: Event, *, any_date: bool) -> Eve
     )
     # Of a night and those that were counted as new beside it, the name says which is meant.
     named: dict[str, AnyRow] = {}
+    wanted = names.fold(given.name)
     for row in connection.execute(query):
         key = row.key.partition(APART)[0]
-        is_called_so = names.fold(row.name) == names.fold(given.name)
-        if _goes_by(row, given) and (key not in named or is_called_so):
+        if _goes_by(row, given) and (key not in named or names.fold(row.name) == wanted):
             named[key] = row
     found = [row for row in named.values() if given.date in (row.date, row.first_date)]
     if not found and any_date:
@@ -340,8 +340,12 @@ def _goes_by(night: AnyRow, given: Event) -> bool:
     # A night with no name goes by its date, which may have been corrected.
     if plain == str(night.first_date):
         its_names.add(str(night.date))
-    seasons = {names.fold(season) for season in (given.season, night.season) if season}
-    return names.fold(given.name) in its_names and len(seasons) < 2
+    return names.fold(given.name) in its_names and not _differ(given.season, night.season)
+
+
+def _differ(*seasons: str | None) -> bool:
+    """Tell whether two nights are known to be in different seasons."""
+    return len({names.fold(season) for season in seasons if season}) > 1
 
 
 def name_side_game(
@@ -570,7 +574,7 @@ def _house(connection: Connection, night: Night) -> list[str]:
     if not night.house:
         return []
     unit = night.results[0].unit
-    balance = house_balances(Scope(connection, Selection(unit=unit)))[unit]
+    balance = kitty(connection, unit)
     verb, amount = "takes" if night.house > 0 else "gives", money.shown(abs(night.house), unit)
     return [f"The house {verb} {amount}, and its balance is {money.decimal(balance):,}."]
 
@@ -591,7 +595,9 @@ def _slips(connection: Connection, night: Night) -> list[str]:
     last = connection.execute(before.order_by(NIGHT_DATE.desc(), nights.c.id.desc())).first()
     again = Message("run this again with ", Flag("replace"), " and ")
     notes: list[str] = []
-    if connection.scalar(others.where(tournaments.c.folded == names.fold(night.event.name))):
+    twin = connection.execute(others.where(tournaments.c.folded == names.fold(night.event.name)))
+    # Each season may have its own Night 1.
+    if any(not _differ(row.season, own.season) for row in twin.all()):
         notes.append(
             Message(
                 f"There is another {night.event.name!r}, so this night is {own.name!r}. If they"

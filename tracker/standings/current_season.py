@@ -6,10 +6,11 @@ from typing import Any
 from sqlalchemy import Connection, exists, func, select
 
 from tracker import names
-from tracker.errors import UsageError
+from tracker.errors import TrackerError, UsageError
 from tracker.messages import Command, Flag, Message, Topic
 from tracker.names import counted
 from tracker.selection.scope import Scope
+from tracker.store import lookup
 from tracker.store.paging import batches
 from tracker.store.schema import entries, tournaments
 from tracker.store.settings import saved_settings
@@ -30,6 +31,30 @@ def season_scope(tx: Transaction, options: Mapping[str, Any], **more: Any) -> Sc
         if not any(map(options.get, _NARROWING)) or _has_play(scope):
             return scope
     return tx.scope(options, **more)
+
+
+def refuse_earlier_namesake(tx: Transaction, options: Mapping[str, Any]) -> None:
+    """Refuse a typed name that is another season's night's, if the current season has one too.
+
+    The later `Night 2` is stored with its date, so the bare name would find the earlier one.
+    """
+    if not (isinstance(name := options.get("tournament"), str) and (current := tx.settings.season)):
+        return
+    found = lookup.find_tournament(tx.connection, name)
+    meant = {names.fold(current), names.fold(options.get("season") or current)}
+    if not (found and found.date) or names.fold(found.season or "") in meant:
+        return
+    later = select(tournaments).where(
+        tournaments.c.folded.startswith(f"{found.folded} (", autoescape=True)
+    )
+    for other in tx.connection.execute(later):
+        is_current = names.fold(other.season or "") == names.fold(current)
+        if is_current and other.folded == f"{found.folded} ({other.date})":
+            raise TrackerError(
+                f"Say which {found.name}: {other.name!r} is in {current}, and"
+                f" {f'{found.name} ({found.date})'!r} in {found.season or 'no season'}.",
+                field="tournament",
+            )
 
 
 def _has_play(scope: Scope) -> bool:

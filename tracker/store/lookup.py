@@ -48,6 +48,10 @@ def find_tournament(connection: Connection, name: str) -> Row[Any] | None:
 def tournament(connection: Connection, name: str) -> Row[Any]:
     if found := find_tournament(connection, name):
         return found
+    # The first of several with one name has no date in it, but answers to that form as they do.
+    found = find_tournament(connection, name.rpartition(" (")[0])
+    if found and name.endswith(f" ({found.date})"):
+        return found
     raise unknown("tournament", name, connection.scalars(select(tournaments.c.name)))
 
 

@@ -230,8 +230,10 @@ class Evening:
         left = [entrant.name for entrant in self.still_in]
         if (why := self.unfinished()) and not (left and given.keys() >= set(left)):
             how = "with what each leaves with" if self.terms.cash else "from first place down"
-            example = " ".join(f"{name}=40" for name in left[:2])
+            example = " ".join(f"{name}=40" if self.terms.cash else name for name in left[:10])
             advice = f" List them all, {how}, as in {example}." if left else ""
+            if left and not self.terms.cash:
+                advice += f" For a deal, add their prizes, as in {left[0]}=40."
             raise TrackerError(why, advice, field="prizes")
         if self.terms.cash:
             steps = (
