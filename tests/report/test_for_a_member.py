@@ -65,6 +65,23 @@ def test_a_section_has_opponents_and_brackets_beyond_the_crosstable(sqlite_cli, 
     assert "Bracket" not in section(sqlite_cli, "P1")
 
 
+def test_a_cup_has_entrants_until_it_begins_and_level_players_share_its_podium(sqlite_cli):
+    def podium():
+        return re.findall(r'class="who"[^>]*>(\w+)', report(sqlite_cli, "html", *only))
+
+    only = ("--tournament", "Cup")
+    sqlite_cli("tournaments", "start", "Cup", *"ABCDEF", "--system", "knockout")
+    assert re.match(r"Cup\n+Entered\nA\nB\n", report(sqlite_cli, "txt", *only))
+    assert "To play E (Cup)" in section(sqlite_cli, "D")
+    assert podium() == []
+    sqlite_cli("match", "D", "E", *only)
+    assert podium() == ["D"]
+    for winner, loser in ("CF", "AD", "BC", "AB"):
+        sqlite_cli("match", winner, loser, *only)
+    assert podium() == ["A", "B", "C", "D"]
+    assert "Cup is over: A won." in report(sqlite_cli, "txt")
+
+
 def test_a_recap_lists_every_debt_in_every_currency(sqlite_cli, write):
     sqlite_cli("import", write("a.csv", sheet([f"P{n}" for n in range(45)])))
     for unit in ("EUR", "GBP", "CHF", "SEK"):

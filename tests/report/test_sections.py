@@ -18,7 +18,7 @@ from tests.selection.test_anonymous import HANDS, LINE
 from tests.store.released.test_released import thaw
 from tracker import TrackerError
 from tracker.league.scoring import checked
-from tracker.report import markdown, page, recap, tallies, workbook
+from tracker.report import markdown, page, tallies, workbook
 from tracker.report.sections import SECTIONS
 
 TWO_CURRENCIES = """\
@@ -279,4 +279,4 @@ assert "ratings" in [section.id for section in shown] and "matplotlib" not in sy
 
 def test_a_format_shows_only_sections_of_the_list():
     ids = {section.id for section in SECTIONS}
-    assert ids >= {*markdown._BLOCKS, *workbook._SHEETS, *recap._LISTS}
+    assert ids >= {*markdown._BLOCKS, *workbook._SHEETS}

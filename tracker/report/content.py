@@ -136,11 +136,11 @@ class Report:
 
     @cached_property
     def title(self) -> str:
-        if given := names.tidy(self._title or "") or self.filters.get("player"):
+        chosen = self.filters.get("player") or self.filters.get("tournament")
+        if given := names.tidy(self._title or "") or chosen:
             return given
         played = {event.name for part in self.parts for event in part.events}
-        is_of_season = "season" in self.filters or len(played) > 1
-        if self.season and is_of_season and "tournament" not in self.filters:
+        if self.season and ("season" in self.filters or len(played) > 1):
             return season_words(self.season)
         return played.pop() if len(played) == 1 else "Standings"
 
@@ -335,6 +335,7 @@ class UnitReport:
         for chart in self._plain_charts:
             if chart.unit:
                 chart = self._tally(ExpectedLines).added_to(self._tally(WinningsLines).compared())
+                chart = chart._replace(step=chart.step.replace("round", self.round_word))
             lines = sorted(chart.lines, key=lambda line: line.player not in regulars)
             found.append(chart._replace(lines=lines) if lines[FIRST_NAMED:] else chart)
         return found

@@ -23,6 +23,8 @@ from tracker.standings.standings import Standing
 
 # The dropped nights that a player's section names.
 _DROPPED = 8
+# A podium has room for the two losers of a cup's semi-finals.
+_PODIUM = 4
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _HEADINGS = {"tournaments": "Played", "ties": "Tied", "wins": "Won", "losses": "Lost"}
 _HEADINGS |= {"place": "#", "sonneborn_berger": "Sonneborn-Berger", "draws": "Drawn"}
@@ -43,6 +45,7 @@ def standings_heading(part: UnitReport, column: str) -> str:
 
 
 def mood(number: object) -> str:
+    """Give the class that colours a gain or a loss."""
     if not isinstance(number, int | Decimal) or not number:
         return ""
     return "up" if number > 0 else "down"
@@ -50,6 +53,8 @@ def mood(number: object) -> str:
 
 def columns(part: UnitReport) -> list[ShownColumn]:
     """Choose the standings' figures. What they are ordered by is first, where a phone shows it."""
+    if not part.has_begun:
+        return []
     rows, styles = part.standings.rows, columns_of(Standing)
     by = part.standings.by.replace("-", "_")
     nights, rounds = ["tournaments", "titles"], ["rounds", "wins", "ties", "losses"]
@@ -73,12 +78,16 @@ def _is_telling(part: UnitReport, column: str) -> bool:
     return any(getattr(row, column if column in ("titles", "ties") else "rounds") for row in rows)
 
 
+def podium(part: UnitReport) -> list[Standing]:
+    """List the players in the first three places. Level players are all on it, or all off."""
+    rows = [row for row in part.standings.rows if row.place and row.player not in part.anonymous]
+    first_off = rows[_PODIUM].place if rows[_PODIUM:] else None
+    return [row for row in rows[:_PODIUM] if (row.place or 0) <= 3 and row.place != first_off]
+
+
 def headline(part: UnitReport, row: Standing) -> tuple[str, str]:
-    return main_figure(part.standings.by, row)
-
-
-def main_figure(by: str, row: Standing) -> tuple[str, str]:
-    """Give a player's figure in a table of this order, and what it counts."""
+    """Give the figure that the table ranks a player by, and what it counts."""
+    by = part.standings.by
     if by == "points":
         noun = "point" if row.points == 1 else "points"
         return "–" if row.points is None else f"{row.points:,}", noun
@@ -97,7 +106,7 @@ def counts(report: Report, part: UnitReport, *, is_one: bool = False) -> str:
 
 
 def points_breakdown(part: UnitReport, profile: Profile) -> Iterator[tuple[str, list[str]]]:
-    """List, under headings, what parts a player's points from the sum of their nights."""
+    """List, under headings, why a player's points are not the sum of their nights."""
     if not part.has_points:
         return
     if dropped := profile.dropped:
@@ -105,16 +114,15 @@ def points_breakdown(part: UnitReport, profile: Profile) -> Iterator[tuple[str, 
         earned = sum(result.points or 0 for _, result in profile.played)
         yield "Earned", [f"{earned:,}, less {lost:,} dropped"]
         lines = [f"{event.name} ({result.points:,})" for event, result in dropped[-_DROPPED:]]
-        yield (
-            "Dropped",
-            lines + [f"and {len(dropped) - _DROPPED:,} more"] * bool(dropped[_DROPPED:]),
-        )
+        if dropped[_DROPPED:]:
+            lines.append(f"and {len(dropped) - _DROPPED:,} more")
+        yield "Dropped", lines
     own = (e for e in part.standings.points.adjustments if e.player == profile.standing.player)
     if adjusted := [f"{sentences.signed(each.points)}: {each.why}" for each in own]:
         yield "Adjusted", adjusted
 
 
-class Item(NamedTuple):
+class AccountLine(NamedTuple):
     """An amount that passes between a player and someone else."""
 
     other: str
@@ -124,22 +132,22 @@ class Item(NamedTuple):
     season: str = ""
 
 
-def accounts(report: Report) -> dict[str, dict[str, list[Item]]]:
+def accounts(report: Report) -> dict[str, dict[str, list[AccountLine]]]:
     """List by player, under headings, what is owed and what has been paid, in every unit.
 
     Whoever played only for what nobody owes is not listed.
     """
-    found: dict[str, dict[str, list[Item]]] = defaultdict(lambda: defaultdict(list))
+    found: dict[str, dict[str, list[AccountLine]]] = defaultdict(lambda: defaultdict(list))
     for part in (each for each in report.parts if each.dues.apply):
         found.update({row.player: defaultdict(list) for row in part.standings.rows})
     owed = {"": [debt for dues in report.dues.values() for debt in dues.owed]}
     for season, debts in (owed | report.earlier_debts).items():
         for payer, payee, amount, unit in debts:
-            found[payer]["Pays"].append(Item(payee, amount, unit, season))
-            found[payee]["Gets"].append(Item(payer, amount, unit, season))
+            found[payer]["Pays"].append(AccountLine(payee, amount, unit, season))
+            found[payee]["Gets"].append(AccountLine(payer, amount, unit, season))
     for payer, payee, amount, unit in added_up(e for own in report.dues.values() for e in own.paid):
-        found[payer]["Has paid"].append(Item(payee, amount, unit))
-        found[payee]["Has had"].append(Item(payer, amount, unit))
+        found[payer]["Has paid"].append(AccountLine(payee, amount, unit))
+        found[payee]["Has had"].append(AccountLine(payer, amount, unit))
     return found
 
 
@@ -152,16 +160,29 @@ def cups(report: Report) -> dict[str, list[tuple[int, str]]]:
     return found
 
 
+def next_matches(report: Report) -> dict[str, list[tuple[str, str]]]:
+    """List by player the opponents whom they can play now, each with its cup."""
+    found = defaultdict(list)
+    for draw in report.matchplay.draws:
+        for pairing in draw.pairings:
+            found[pairing.first].append((pairing.second, draw.name))
+            found[pairing.second].append((pairing.first, draw.name))
+    return found
+
+
 def ratings(report: Report) -> dict[str, str]:
     """Give each player's rating, and say in words if it rests on little."""
     rows = report.rated.table.rows if report.rated else ()
-    why = " (provisional: too few recent games)"
-    return {str(player): f"{rating}{why * bool(doubt)}" for _, player, rating, *_, doubt in rows}
+    return {
+        str(player): f"{rating} (provisional: too few recent games)" if doubt else str(rating)
+        for _, player, rating, *_, doubt in rows
+    }
 
 
 def chart_words(part: UnitReport, chart: Chart) -> str:
     if chart.unit is None:
-        return "A dropped night adds nothing." * any(each.dropped for each in part.profiles)
+        has_dropped = any(each.dropped for each in part.profiles)
+        return "A dropped night adds nothing." if has_dropped else ""
     has_expected = chart.expected or len(chart.lines) > len(part.profiles)
     words = []
     if chart.unit == BIG_BLINDS:
@@ -186,7 +207,7 @@ class Bar(NamedTuple):
     dot: float
 
 
-class Forest(NamedTuple):
+class IntervalPlot(NamedTuple):
     title: str
     bars: list[Bar]
     zero: float | None
@@ -200,7 +221,7 @@ def money_rate(part: UnitReport) -> str | None:
     return luck.money_rate([part.standings.rates[row.player] for row in rows])
 
 
-def forests(part: UnitReport) -> list[Forest]:
+def interval_plots(part: UnitReport) -> list[IntervalPlot]:
     """Plot the first players' win rates and winnings, each on a scale of its own."""
     if (name := money_rate(part)) is None:
         return []
@@ -224,7 +245,7 @@ def forests(part: UnitReport) -> list[Forest]:
             dot, left, right = ((each.value if at is None else at) - low for at in each)
             sizes = (round(size * scale, 1) for size in (left, right - left, dot))
             bars.append(Bar(player, *words, *sizes))
-        found.append(Forest(title, bars, None if is_share else round(-low * scale, 1)))
+        found.append(IntervalPlot(title, bars, None if is_share else round(-low * scale, 1)))
     return found
 
 
@@ -236,7 +257,8 @@ def tint(record: Record) -> str:
         is_wide = record.verdict == "beyond chance"
     else:
         is_wide = abs(record.margin) * 3 >= record.wins + record.losses
-    return ("ahead" if record.margin > 0 else "behind") + " far" * is_wide
+    side = "ahead" if record.margin > 0 else "behind"
+    return f"{side} far" if is_wide else side
 
 
 def pictures(chart: Chart, passed_over: str = "") -> tuple[str, dict[str, tuple[Markup, str]]]:

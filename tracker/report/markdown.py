@@ -59,11 +59,7 @@ def _standings(part: UnitReport) -> Iterator[str]:
             columns=(*table.columns, "form"),
             rows=[(*row, form or None) for row, form in zip(table.rows, forms, strict=True)],
             notes=["Rates come with their 95% intervals."] if has_intervals else [],
-            details=[
-                *table.details,
-                *["points"] * (not part.has_points),
-                *["place"] * (not part.has_begun),
-            ],
+            details=table.details if part.has_points else [*table.details, "points"],
         )
     )
 

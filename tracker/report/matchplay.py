@@ -1,6 +1,6 @@
 """Brackets, pairings, the latest matches and ratings, which belong to no unit."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ from tracker.store.schema import tournaments
 
 # How many of the latest are shown.
 BRACKETS, MATCHES = 8, 30
+# A stage with more pairings than this is no tree to look at.
+MOST_CARDS = 64
 
 
 class Draw(NamedTuple):
@@ -44,6 +46,12 @@ class Draw(NamedTuple):
             Pairing(each.stage, self.player(each.first), self.player(each.second), self.name)
             for each in self.bracket.ready
         ]
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether a stage has too many pairings to be drawn."""
+        sizes = Counter((each.side, each.stage) for each in self.bracket.pairings)
+        return any(size > MOST_CARDS for size in sizes.values())
 
     def player(self, seed: int | None) -> str:
         return self.names[seed - 1] if seed else ""
@@ -86,8 +94,6 @@ def _draw(tournament: Started) -> Draw:
     )
 
 
-# A stage with more pairings than this is no tree to look at.
-MOST_CARDS = 64
 _SIDES = {"winners": "Winners’ side", "losers": "Losers’ side", "final": "Final"}
 _SIDES["third"] = "Third place"
 _LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
@@ -105,7 +111,7 @@ class CardLine(NamedTuple):
 
 class Card(NamedTuple):
     state: str
-    slots: list[CardLine]
+    lines: list[CardLine]
 
 
 class Stage(NamedTuple):
@@ -135,11 +141,6 @@ def sides(draw: Draw) -> dict[str, list[Stage]]:
     }
 
 
-def is_cut(draw: Draw) -> bool:
-    shown = sum(len(stage.cards) for each in sides(draw).values() for stage in each)
-    return shown < len(draw.bracket.pairings)
-
-
 def _title(draw: Draw, stage: int) -> str:
     to_go = draw.bracket.stages - stage
     is_named = draw.bracket.system.lives == 1 and to_go < len(_LAST_STAGES)
@@ -147,29 +148,36 @@ def _title(draw: Draw, stage: int) -> str:
 
 
 def _card(draw: Draw, pairing: pairings.Fixture) -> Card:
-    score = "" if pairing.match is None else draw.scores[pairing.match]
-    points = score.split("-") if score.count("-") == 1 else []
-    slots = []
+    is_decided = pairing.state == "forfeit" or (pairing.state == "played" and bool(pairing.winner))
+    lines = []
     for at, seed in enumerate((pairing.first, pairing.second)):
-        is_decided = pairing.state == "forfeit" or (
-            pairing.state == "played" and bool(pairing.winner)
-        )
         won = is_decided and seed is not None and seed == pairing.winner
         lost = is_decided and not won
-        if seed is None:
-            words = "bye" if at and pairing.state == "bye" else _whence(draw, pairing.origins[at])
-        elif pairing.earlier or pairing.state == "forfeit":
-            gave_up = ["forfeit"] if lost and pairing.state == "forfeit" else []
-            words = " · ".join([*draw.bracket.legs_of(pairing, seed), *gave_up])
-        elif points:
-            words = points[lost]
+        if seed is not None:
+            words = _score(draw, pairing, seed, lost=lost)
+        elif at and pairing.state == "bye":
+            words = "bye"
         else:
-            words = (score or "✓") * won if is_decided else "½" * (pairing.state == "played")
-        slots.append(CardLine(seed, draw.player(seed), words, won, lost))
-    return Card(pairing.state, slots)
+            words = _still_to_come(draw, pairing.origins[at])
+        lines.append(CardLine(seed, draw.player(seed), words, won, lost))
+    return Card(pairing.state, lines)
 
 
-def _whence(draw: Draw, origin: Origin | None) -> str:
+def _score(draw: Draw, pairing: pairings.Fixture, seed: int, *, lost: bool) -> str:
+    """Write what one player scored in a pairing: in each leg, if it has several."""
+    if pairing.earlier or pairing.state == "forfeit":
+        gave_up = ["forfeit"] if lost and pairing.state == "forfeit" else []
+        return " · ".join([*draw.bracket.legs_of(pairing, seed), *gave_up])
+    score = "" if pairing.match is None else draw.scores[pairing.match]
+    if score.count("-") == 1:
+        return score.split("-")[lost]
+    if pairing.state != "played" or lost:
+        return ""
+    return (score or "✓") if pairing.winner else "½"
+
+
+def _still_to_come(draw: Draw, origin: Origin | None) -> str:
+    """Say where the player of an empty line will come from."""
     if origin is None:
         return ""
     source = draw.bracket.pairings[origin.pairing]

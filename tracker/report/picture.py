@@ -13,7 +13,7 @@ from tracker import money
 from tracker.render.chart import INK, MUTED, RULE, fonts_for, own_settings
 from tracker.render.shortening import cut, shortened
 from tracker.render.text import in_order, printable, width
-from tracker.report import figures, sections, sentences
+from tracker.report import figures, sentences
 from tracker.report.content import Report, UnitReport
 
 # Sizes are in points, of which a phone shows about 360 across. Each is three pixels.
@@ -74,8 +74,7 @@ def write(report: Report, file: Path) -> str | None:
         fonts, note = fonts_for(words)
         canvas = _Canvas(fonts)
         bottom = _masthead(canvas, report)
-        for _, draw in sections.shown(report.main, {"standings": _standings}):
-            bottom = draw(canvas, report.main, bottom)
+        bottom = _standings(canvas, report.main, bottom)
         canvas.save(file, _footnotes(canvas, report, bottom))
     return note
 
@@ -145,7 +144,8 @@ def _standings(canvas: _Canvas, part: UnitReport, top: float) -> float:
         room -= wide
     middles = [top + 28 + _ROW * (at + 0.5) for at in range(len(names))]
     right = _NAMES_AT + room
-    canvas.box(right + _GAP / 2, top + 28, shown[0][1], _ROW * len(names), _WASH)
+    if shown:
+        canvas.box(right + _GAP / 2, top + 28, shown[0][1], _ROW * len(names), _WASH)
     for column, wide in shown:
         right += wide
         lines = (
@@ -173,7 +173,9 @@ def _standings(canvas: _Canvas, part: UnitReport, top: float) -> float:
 def _footnotes(canvas: _Canvas, report: Report, top: float) -> float:
     part = report.main
     count = len(part.standings.rows)
-    notes = [f"The first {ROWS} of {count:,} players."] * (count > ROWS)
+    notes = [f"The first {ROWS} of {count:,} players."] if count > ROWS else []
+    if not part.has_begun:
+        notes.append("Nothing has been played yet.")
     notes += [part.standings.points.description, *sentences.brief_notes(report, part.notes)]
     lines = [line for note in notes for line in textwrap.wrap(printable(note), 64)]
     for at, line in enumerate(lines):

@@ -1,7 +1,7 @@
 """A report to paste into a chat: the last night, the table and who owes what."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from tracker.render.formats import ShownColumn
 from tracker.render.shortening import cut, shortened
 from tracker.render.table import Cell, Column
 from tracker.render.text import in_order, printable, width
-from tracker.report import sections, sentences
+from tracker.report import sentences
 from tracker.report.content import Report, UnitReport
 from tracker.report.events import ReportedTournament
 
@@ -31,6 +31,8 @@ _GAMES = 3
 
 
 class _List(NamedTuple):
+    """A block of the recap, whose rows may be cut to fit."""
+
     heading: list[str]
     # The first of `length` rows.
     rows: list[str]
@@ -45,9 +47,7 @@ def write(report: Report, file: Path) -> None:
         if name not in ("season", "since", "until") and value != report.title:
             top += _wrapped(f"Only {name} {value}")
     # It opens with the latest results, as the page does with the podium.
-    lists = list(_latest(report))
-    for _, lists_of in sections.shown(report.main, _LISTS):
-        lists += lists_of(report.main)
+    lists = [*_latest(report), _standings(report.main), *_pairings(report)]
     notes = [line for note in _notes(report) for line in _wrapped(f"! {note}", "  ")]
     fixed = sum(1 + len(each.heading) for each in lists)
     most = _most_rows(lists, LINES - len(top) - fixed - len(notes) - bool(notes))
@@ -84,10 +84,13 @@ def _latest(report: Report) -> Iterator[_List]:
     events = [event for part in report.parts for event in part.events]
     day = max((each.date for each in events if each.date), default=None)
     games = _games_on(day, events)
-    nights = [game for game in games if game.is_night]
+    cups = {draw.name: draw for draw in report.matchplay.draws}
+    nights = [game for game in games if game.is_night and game.name not in cups]
     matches = report.matchplay.latest
     if matches and not (nights and (day or dt.date.max) >= (matches[0].date or dt.date.min)):
         yield _last_matches(matches, report.matchplay.played)
+        if (cup := cups.get(matches[0].tournament)) and cup.bracket.is_over:
+            yield _List(_wrapped(cup.progress), [], 0)
     elif (nights or day) and len({(e.name, e.date) for e in events}) > 1:
         yield from _last_games(day, nights or games[-1:])
 
@@ -127,8 +130,8 @@ def _last_matches(latest: list[Match], played: int) -> _List:
     return _List([heading], shown, len(shown))
 
 
-def _pairings(part: UnitReport) -> Iterator[_List]:
-    for draw in part.report.matchplay.draws:
+def _pairings(report: Report) -> Iterator[_List]:
+    for draw in report.matchplay.draws:
         if pairings := draw.pairings:
             pairs = (shortened([e.first, e.second], (WIDTH - 3) // 2) for e in pairings[:LINES])
             yield _List(
@@ -163,12 +166,10 @@ def _standings(part: UnitReport) -> _List:
     columns = [_figures(name, [getattr(row, name) for row in rows]) for name in names]
     if any(row.movement is not None for row in rows):
         columns.insert(0, [sentences.move(row.movement).strip("–") for row in rows])
-    places = [
-        f"{row.place}." * (part.has_begun and row.player not in part.anonymous) for row in rows
-    ]
+    places = [f"{r.place}." if r.place and r.player not in part.anonymous else "" for r in rows]
     words = ", ".join(_winnings_words(part) if name == "winnings" else name for name in names)
     return _List(
-        _wrapped(f"Standings ({words})"),
+        _wrapped(f"Standings ({words})" if part.has_begun else "Entered"),
         _table(places, [row.player for row in rows], columns),
         len(part.standings.rows),
         weight=2.5,
@@ -204,12 +205,6 @@ def _transfers(heading: str, owed: Sequence[Transfer]) -> list[str]:
     return [*_wrapped(heading), *_joined([pairs, amounts], left=0)]
 
 
-_LISTS: dict[str, Callable[[UnitReport], Iterable[_List]]] = {
-    "standings": lambda part: [_standings(part)],
-    "brackets": _pairings,
-}
-
-
 def _in(unit: str) -> str:
     return "" if unit == money.MONEY else f" ({unit})"
 
@@ -221,7 +216,8 @@ def _figures(name: str, cells: Sequence[Cell], noun: str = "") -> list[str]:
 
 def _table(places: list[str], names: list[str], figures: list[list[str]]) -> list[str]:
     """Lay out a table. The last figures go if they would leave no room for the names."""
-    before, after = [places] * any(places), [each for each in figures if any(each)]
+    before = [places] if any(places) else []
+    after = [each for each in figures if any(each)]
     while (room := WIDTH - sum(max(map(len, c)) + 2 for c in before + after)) < _LEAST_NAME:
         after.pop()
     return _joined([*before, shortened(names, room + len(before)), *after], left=len(before))
@@ -247,5 +243,5 @@ def _wrapped(text: str, indent: str = "") -> list[str]:
         if lines and width(f"{lines[-1]} {word}") <= WIDTH:
             lines[-1] += f" {word}"
         else:
-            lines.append(cut(indent * bool(lines) + word, WIDTH))
+            lines.append(cut(indent + word if lines else word, WIDTH))
     return lines

@@ -1,6 +1,6 @@
 """The one list of a report's sections, and the tables that several formats show alike.
 
-A format maps the id of each section that it can show to its way of showing it. `shown` puts those
+A format has a function for each section that it can show, by the section's id. `shown` puts those
 in order.
 """
 
@@ -26,7 +26,7 @@ from tracker.report.tallies import (
     WinningsLines,
 )
 
-Way = TypeVar("Way")
+Writer = TypeVar("Writer")
 
 
 class Section(NamedTuple):
@@ -60,11 +60,11 @@ SECTIONS = (
 )
 
 
-def shown(part: UnitReport, ways: Mapping[str, Way]) -> list[tuple[Section, Way]]:
-    """List in order the sections of a part that a format has a way to show, each with that way."""
-    chosen = [s for s in SECTIONS if s.id in ways and (s.is_per_unit or part.is_main)]
+def shown(part: UnitReport, writers: Mapping[str, Writer]) -> list[tuple[Section, Writer]]:
+    """List in order the sections of a part that a format can show, each with its writer."""
+    chosen = [s for s in SECTIONS if s.id in writers and (s.is_per_unit or part.is_main)]
     part.expect(kind for section in chosen for kind in section.tallies)
-    return [(section, ways[section.id]) for section in chosen]
+    return [(section, writers[section.id]) for section in chosen]
 
 
 # The latest tournaments, and about so many of their results; then the rows of any other table.
@@ -83,8 +83,9 @@ def listed(part: UnitReport) -> tuple[list[ReportedTournament], int, str]:
     shown = events[::-1][:_EVENTS]
     is_short = sum(len(each.results) for each in shown) <= _RESULTS
     most = _RESULTS if is_short else _RESULTS // len(shown)
-    cuts = [f"the latest {len(shown)} of {len(events):,}"] * (len(shown) < len(events))
-    cuts += [f"the first {most:,} players of each"] * any(e.results[most:] for e in shown)
+    cuts = [f"the latest {len(shown)} of {len(events):,}"] if len(shown) < len(events) else []
+    if any(each.results[most:] for each in shown):
+        cuts.append(f"the first {most:,} players of each")
     return shown, most, f"These are {' and '.join(cuts)}. {_ALL}" if cuts else ""
 
 
@@ -99,7 +100,7 @@ def house(dues: Dues) -> Table:
     """List the house's takings, latest first."""
     rows = dues.house[::-1]
     is_dated_by_name = all(each.tournament == str(each.date) for each in rows)
-    idle = ["unit", *["tournament"] * is_dated_by_name]
+    idle = ["unit", "tournament"] if is_dated_by_name else ["unit"]
     return Table(Taking._fields, rows[:_ROWS], _cut("latest", len(rows)), idle)
 
 
@@ -119,7 +120,7 @@ def latest_matches(report: Report) -> Table:
         rows.append((one, verb, other, score or None, match.date, match.tournament))
     is_told = len(played_in) == 1 or all(each.tournament == str(each.date) for each in matches)
     columns = ("first", "result", "second", "score", "date", "tournament")
-    return Table(columns, rows, [sentences.matches_note(report)], ["tournament"] * is_told)
+    return Table(columns, rows, [sentences.matches_note(report)], ["tournament"] if is_told else [])
 
 
 def ratings(report: Report) -> Table:
@@ -129,7 +130,7 @@ def ratings(report: Report) -> Table:
         "Glicko-2 ratings start at 1500, and come from matches and from places on nights. The"
         " deviation is how far one may be out, and change is over the player’s last day of play.",
         *(n for n in table.notes if n not in report.notes and topic_of(n) is not Topic.CAPTION),
-        *[_PROVISIONAL] * any(row[-1] for row in rows),
+        *([_PROVISIONAL] if any(row[-1] for row in rows) else []),
         *_cut("first", len(rows)),
     ]
     shown = [(*row[:-1], "yes" if row[-1] else None) for row in rows[:_ROWS]]
@@ -137,4 +138,4 @@ def ratings(report: Report) -> Table:
 
 
 def _cut(which: str, count: int) -> list[str]:
-    return [f"These are the {which} {_ROWS} of {count:,}. {_ALL}"] * (count > _ROWS)
+    return [f"These are the {which} {_ROWS} of {count:,}. {_ALL}"] if count > _ROWS else []

@@ -59,7 +59,7 @@ def frequency(figure: Frequency) -> str:
     if not figure.chances:
         return ""
     share = round(Decimal(100 * figure.count) / figure.chances, 1)
-    return f"{share}%{'*' * figure.too_few}"
+    return f"{share}%*" if figure.too_few else f"{share}%"
 
 
 def move(places: int | None) -> str:
@@ -95,7 +95,7 @@ def sizes(*parts: UnitReport) -> list[str]:
     found = [counted(n, noun) for noun, n in counts.items() if n]
     if any(row.player in part.anonymous for part in parts for row in part.standings.rows):
         found.insert(bool(players), "anonymous seats")
-    return found + [counted(matches, "match", "matches")] * bool(matches)
+    return [*found, counted(matches, "match", "matches")] if matches else found
 
 
 def has_other_units(part: UnitReport) -> bool:
@@ -116,7 +116,7 @@ def units_words(report: Report) -> str:
     shown = "points" if first.standings.by == "points" else first.unit
     return (
         f"Winnings are in {len(report.units)} units, which are never added: each has its own table."
-        f" The top three here are by {shown}."
+        f" The leaders here are by {shown}."
     )
 
 
@@ -137,8 +137,9 @@ def result_words(part: UnitReport, event: ReportedTournament, result: PlayerResu
 
 
 def dropped_note(events: Iterable[ReportedTournament], marked: str) -> str:
-    has_any = any(result.dropped for event in events for result in event.results)
-    return f"Points that are {marked} do not count: the player has enough better nights." * has_any
+    if not any(result.dropped for event in events for result in event.results):
+        return ""
+    return f"Points that are {marked} do not count: the player has enough better nights."
 
 
 def no_plan(dues: Dues) -> str:
@@ -206,7 +207,7 @@ def style_figures(part: UnitReport) -> list[str]:
 def style_words(part: UnitReport) -> str:
     shown = style_figures(part)
     meanings = "; ".join(": ".join(STYLE[name]) for name in shown)
-    words = [f"How often a player took each chance. {meanings}."] * bool(shown)
+    words = [f"How often a player took each chance. {meanings}."] if shown else []
     if any(getattr(each, name).too_few for each in part.styles for name in shown):
         words.append(f"* rests on fewer than {ENOUGH} chances.")
     if len(part.styles) == STYLED:
@@ -241,7 +242,7 @@ def draw_words(draw: Draw) -> str:
 
 def pairings_words(draw: Draw, shown: int) -> str:
     resting = [draw.player(each.first) for each in draw.bracket.byes]
-    words = [f"With a bye: {some(resting, 12)}."] * bool(resting)
+    words = [f"With a bye: {some(resting, 12)}."] if resting else []
     if (count := len(draw.bracket.ready)) > shown:
         words.append(
             Message(f"These are {shown} of {count:,}; ", Command("pairings"), " has them all.")

@@ -217,7 +217,7 @@ def _heading(sheet: Any, column: ShownColumn) -> Any:
 def _number_format(column: ShownColumn) -> str:
     if column.name.startswith(_SHARES):
         return "0.0%" if column.name.startswith("win_rate") else "0.0000%"
-    return "#,##0" + ("." + "0" * column.decimals) * bool(column.decimals)
+    return "#,##0." + "0" * column.decimals if column.decimals else "#,##0"
 
 
 def _cell(sheet: Any, value: Cell, number_format: str) -> Any:
