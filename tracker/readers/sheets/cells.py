@@ -47,6 +47,8 @@ _STATISTIC = re.compile(
     r"|pot|(?:prize )?pool|(?:total |number of |no of )?(?:players|entrants|games)|buy ?ins?"
     r"|(?:big |small )blinds?|blinds|stakes|hours(?: played)?|hands played|duration|pot size"
     r"|location|venue|hosted by|attendees|attendance|missing|off by|variance|running|cumulative"
+    r"|(?:games|nights|sessions) (?:played|won)|(?:best|worst|biggest) (?:night|game|win|loss)"
+    r"|kontrolle|differenz|(?:durch)?schnitt|anzahl(?: spieler)?|teilnehmer"
 )
 
 

@@ -4,6 +4,7 @@ A guess that would change who the players are, or what they won, refuses the she
 that settles it. `--column ignore=` takes the sheet as it was read.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -64,10 +65,8 @@ def drop_called_off_nights(sheet: Sheet) -> None:
     off = {line for line, texts in statuses.items() if any(map(_CALLED_OFF.fullmatch, texts))}
     if not off:
         return
-    nights = defaultdict(list)
-    for entry in sheet.table.entries:
-        nights[entry.night].append(entry.line)
-    for first, *others in nights.values():
+    for night in sheet.table.by_night():
+        first, *others = (entry.line for entry in night)
         if first in off and others and not any(any(statuses[line]) for line in others):
             raise Unreadable(
                 "this status may be the whole night's, or only this row's; write it on each of the"
@@ -76,7 +75,7 @@ def drop_called_off_nights(sheet: Sheet) -> None:
             )
     for line in off:
         sheet.table.remark(line, "called off, so passed over")
-    sheet.table.drop(off)
+    sheet.table.drop(entry for entry in sheet.table.entries if entry.line in off)
 
 
 def _statuses(sheet: Sheet) -> dict[int, list[str]]:
@@ -225,7 +224,7 @@ def refuse_doubtful_players(sheet: Sheet) -> None:
         for finish in night:
             if finish.player not in placed:
                 unplaced[finish.player].append((finish, night))
-    for why, labels in _doubts_of_players(unplaced).items():
+    for why, labels in _doubts_of_players(unplaced, _end_of_players(sheet)).items():
         if not labels:
             continue
         cause = Message(
@@ -241,9 +240,18 @@ def refuse_doubtful_players(sheet: Sheet) -> None:
         raise Unreadable(cause, unplaced[labels[0]][0][0].line)
 
 
-def _doubts_of_players(players: Mapping[str, RowsWithNights]) -> dict[str, list[str]]:
+def _end_of_players(sheet: Sheet) -> float:
+    """Find the last row of totals below a wide sheet's players, after which come statistics."""
+    players = {entry.line for entry in sheet.table.entries}
+    totals = {total.line for total in sheet.table.totals if total.label} - players
+    is_below = sheet.layout.shape is Shape.NIGHTS_ACROSS and players and totals
+    return max(totals) if is_below and max(totals) > min(players) else math.inf
+
+
+def _doubts_of_players(players: Mapping[str, RowsWithNights], end: float) -> dict[str, list[str]]:
     """Map each reason to doubt that a name is a player's to the names that it applies to."""
     return {
+        "stands below the totals": [n for n, rows in players.items() if rows[0][0].line > end],
         "is named like a header": list(filter(_is_header, players)),
         "is all that keeps the nights from adding up": [
             name for name, rows in players.items() if rows[1:] and all(starmap(_is_spare, rows))

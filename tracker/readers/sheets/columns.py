@@ -44,8 +44,8 @@ _SPELLINGS = {
     "entrants": "entrants numberofplayers noofplayers numplayers totalplayers playercount fieldsize"
     " runners teilnehmer | field entries",
     "buy-in": "buyin buyinamount buyincost buyins entryfee boughtin cashin moneyin amountin"
-    " einsatz eingezahlt cave inleg | buy entry stake cost paid paidin spent invested in"
-    " initialstack startingstack startstack",
+    " einsatz eingezahlt cave inleg startgeld | buy entry stake cost paid paidin spent invested"
+    " in initialstack startingstack startstack",
     "paid": "totalpaid totalbuyin totalbuyins buyintotal totalin totalcost totalspent"
     " totalinvested amountpaid buyinstotal totalboughtin",
     "fee": "fee fees",
@@ -67,7 +67,7 @@ _SPELLINGS = {
     "net": "net netprofit netresult netwinnings netamount netgain netpl netwin nettotal pl pnl"
     " pandl profit profitloss profitorloss winloss wonlost gainloss plusminus netto bilanz"
     " netprofitloss netwinloss netgainloss netpnl netpandl updown playernet playerprofit"
-    " playerpl plplayer profitto"
+    " playerpl plplayer profitto gewinnverlust"
     " | netbalance result ergebnis amount balance saldo total totalnet totalprofit totalpl"
     " totalpnl",
     "loss": "| loss lost losses amountlost moneylost verlust",

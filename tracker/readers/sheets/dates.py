@@ -64,6 +64,7 @@ _LEAP_YEAR = 2000
 _HALF_YEAR = 183
 
 ORDERS = ("dmy", "mdy")
+_EITHER_ORDER = Message(Flag("dates", "dmy"), " or ", Flag("dates", "mdy"))
 
 _EVENT = (
     r"(?:game|night|week|wk|event|round|rd|session|tournament|tourney|match|day|leg|spiel|runde"
@@ -273,9 +274,7 @@ def _day_order(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> str
             Message(
                 f"{quoted(proofs['dmy'])} has the day first, but {quoted(proofs['mdy'])} on"
                 f" line {line_of[proofs['mdy']]} has the month first; mend one, or pass ",
-                Flag("dates", "dmy"),
-                " or ",
-                Flag("dates", "mdy"),
+                _EITHER_ORDER,
             ),
             line_of[proofs["dmy"]],
         )
@@ -283,9 +282,7 @@ def _day_order(spelt: Mapping[str, Spelling], line_of: Mapping[str, int]) -> str
         raise Unreadable(
             Message(
                 f"{quoted(doubtful)} may have the day or the month first; pass ",
-                Flag("dates", "dmy"),
-                " or ",
-                Flag("dates", "mdy"),
+                _EITHER_ORDER,
             ),
             line_of[doubtful],
         )
@@ -300,9 +297,7 @@ def _refuse_years_first(spelt: Mapping[str, Spelling], line_of: Mapping[str, int
         raise Unreadable(
             Message(
                 f"{quoted(text)} seems to start with its year; write the years in full, or pass ",
-                Flag("dates", "dmy"),
-                " or ",
-                Flag("dates", "mdy"),
+                _EITHER_ORDER,
                 " if they come last",
             ),
             line_of[text],
@@ -359,14 +354,28 @@ def heading(text: str) -> Title | None:
     return title(text) or (Title(text) if is_month(text[:80]) else None)
 
 
-def title_of_file(name: str) -> Title:
-    """Parse the night in the name of a file or tab, taking only a date that needs no option."""
-    found = title(name)
-    spelt = spelling(found.date) if found and not name.isdigit() else None
-    if found and spelt and spelt.dmy.year and spelt.dmy == spelt.mdy and spelt.dmy.dated():
-        return found
+def title_of_file(name: str, order: str | None = None, beside: Iterable[str] = ()) -> Title:
+    """Parse the night in the name of a file or tab. A date that is in doubt stays a name.
+
+    The order of day and month is the user's, or else the one that fits the names `beside` it too.
+    """
+    if spelt := _full_date_in(name):
+        every = [spelt, *filter(None, map(_full_date_in, beside))]
+        fitting = [o for o in ORDERS if all(each.under(o).dated() for each in every)]
+        # `26-01-09` may start with its year, as files are named so that they sort.
+        orders = [order] if order else fitting if fitting and not spelt.short else ORDERS
+        day, *others = {spelt.under(each) for each in orders}
+        if day.dated() and not others:
+            return Title((title(name) or Title()).event, str(day.dated()))
     inside = _ISO_DATE.search(name)
     return Title(name, inside[0] if inside else "")
+
+
+@lru_cache(maxsize=1 << 10)
+def _full_date_in(name: str) -> Spelling | None:
+    found = None if name.isdigit() else title(name)
+    spelt = found and spelling(found.date)
+    return spelt if spelt and spelt.dmy.year else None
 
 
 def nth_game(event: str, number: int) -> str:

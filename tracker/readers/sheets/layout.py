@@ -247,7 +247,10 @@ def _is_lower_header(second: Row, chosen: Mapping[str, str], nights: int) -> boo
     if len(measures) >= nights and len(set(measures)) * 2 <= len(measures) + 2:
         return len(set(measures)) < len(measures)
     labels = [cell for cell in second.cells if dates.title(cell) and not amounts.figure(cell)]
-    return len(labels) >= nights and not dates.title(second.cells[0])
+    # Nights that are yet to be played may have no date. A player's row would have a name.
+    others = (cell for cell in second.cells if cell and cell not in labels)
+    has_only_labels = bool(labels) and all(map(columns.guess_field, others))
+    return (len(labels) >= nights or has_only_labels) and not dates.title(second.cells[0])
 
 
 def _height_with_gap(header: Row, below: Sequence[Row], chosen: Mapping[str, str]) -> int:

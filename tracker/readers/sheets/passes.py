@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from tracker.readers.options import Options
 from tracker.readers.records import Item
-from tracker.readers.sheets import checks, columns, finishes, layout, nights, pool, tabs
+from tracker.readers.sheets import checks, columns, finishes, layout, nights, pool, summaries, tabs
 from tracker.readers.sheets.sheet import MissingColumn, NotResults, Sheet
 from tracker.readers.text import Document
 
@@ -23,6 +23,7 @@ PASSES: Sequence[Callable[[Sheet], None]] = (
     checks.ask_about_marked_rows,
     checks.require_results,
     tabs.refuse_stray_tab,
+    summaries.drop_summaries,
     # From entries to finishes, whose cells are values.
     finishes.parse_entries,
     finishes.add_up_itemised_rows,

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
@@ -69,8 +69,9 @@ class Entry(NamedTuple):
     cells: dict[str, str]
 
     @property
-    def night(self) -> tuple[str | None, str | None]:
-        return self.cells.get("date"), self.cells.get("event")
+    def night(self) -> tuple[str, str]:
+        """Give the date and the event, as the sheet spells them."""
+        return self.cells.get("date", ""), self.cells.get("event", "")
 
 
 class StatedTotal(NamedTuple):
@@ -99,6 +100,8 @@ class SheetTable:
     # A long sheet's columns that are not taken as money, by header, and its rows by line.
     unused: dict[str, int] = field(default_factory=dict)
     rows: dict[int, Row] = field(default_factory=dict)
+    # The date and event of a wide sheet's nights, from left to right.
+    nights_across: Sequence[tuple[str, str]] = ()
     # Whether a row is one buy-in or cash-out, so that a player's rows are added up.
     is_itemised: bool = False
     _lines_by_remark: dict[str, set[int]] = field(default_factory=dict)
@@ -124,9 +127,16 @@ class SheetTable:
     def has_bad_lines(self) -> bool:
         return any(isinstance(remark, Bad) for remark in self.remarks)
 
-    def drop(self, lines: Container[int]) -> None:
-        """Take out the entries on some lines, and the totals that may or may not include them."""
-        kept = [index for index, entry in enumerate(self.entries) if entry.line not in lines]
+    def by_night(self) -> list[list[Entry]]:
+        nights: dict[object, list[Entry]] = {night: [] for night in self.nights_across}
+        for entry in self.entries:
+            nights.setdefault(entry.night, []).append(entry)
+        return list(filter(None, nights.values()))
+
+    def drop(self, entries: Iterable[Entry]) -> None:
+        """Take out some entries, and the totals that may or may not include them."""
+        gone = set(map(id, entries))
+        kept = [index for index, entry in enumerate(self.entries) if id(entry) not in gone]
         moved = {old: new for new, old in enumerate(kept)}
         self.entries = [self.entries[index] for index in kept]
         self.totals = [
@@ -151,7 +161,8 @@ class SheetTable:
         self._lines_by_remark.setdefault(text, set()).add(line)
 
     def sorted_remarks(self) -> list[Note | Bad]:
-        remarks = list(self.remarks)
+        # The cells of a wide row may all be bad for one cause.
+        remarks = list(dict.fromkeys(self.remarks))
         for text, own in self._lines_by_remark.items():
             more = f" ({counted(len(own), 'line')}: {some(map(str, sorted(own)))})"
             remarks.append(Note(min(own), text + more if len(own) > 1 else text))

@@ -20,6 +20,7 @@ from tracker.readers.sheets.sheet import (
     Sheet,
     SheetTable,
 )
+from tracker.readers.sheets.summaries import Sums, adds_up, are_alike, is_telling, sums_of
 from tracker.readers.text import Document
 
 _DEFAULT_TAB = re.compile(
@@ -31,6 +32,8 @@ _ASIDES = {"payments", "dues", "debts", "expenses", "transfers", "settlement", "
 _ASIDES |= {"template", "example", "sample", "test", "scratch", "iou", "ious", "owes", "balances"}
 # These may hold earlier results, if they are like the rest.
 _LEFT_OVER = {"old", "copy", "backup", "draft"}
+# The end of the name that Excel gives to a tab's copy, and people to a day's second game.
+_NUMBERED = re.compile(r" ?\(\d\)$")
 
 OWN_RECORD = Message(
     "this seems to be one player's own record; give each result a row with"
@@ -62,13 +65,16 @@ def name_undated_night(sheet: Sheet) -> None:
     if not is_insisted and (sign := _sign_of_summary(sheet, bool(nameless))):
         raise _summary_error(sheet, sign)
     name = night_name(sheet.document)
-    title = dates.title_of_file(name)
+    beside = [tab.worksheet or "" for tab in sheet.document.tabs]
+    title = dates.title_of_file(name, options.dates, beside)
     for entry in nameless:
         entry.cells.update(event=title.event, date="" if options.date else title.date)
     sheet.is_named_after_file = len(nameless) == len(table.entries)
     if nameless:
         each = " for each season" if "season" in table.headers else ""
-        table.note(f"no date or event column, so taken as one night{each}, {quoted(name)}")
+        # The notes of a workbook's tabs are shown as one where they are worded alike.
+        named = "named after its tab" if name in beside and beside[1:] else quoted(name)
+        table.note(f"no date or event column, so taken as one night{each}, {named}")
 
 
 def _sign_of_summary(sheet: Sheet, has_nameless: bool) -> str | None:
@@ -152,6 +158,9 @@ class Outline(NamedTuple):
     # Whether it says which night a row belongs to, and whether its title does.
     lists_nights: bool
     is_night: bool
+    # The figures of the whole tab, and those of each night by its date and event.
+    sums: Sums
+    nights: Mapping[tuple[str, str], Sums]
 
 
 def _outline(sheet: Sheet) -> Outline:
@@ -167,6 +176,8 @@ def _outline(sheet: Sheet) -> Outline:
         is_half=is_half and not table.fields(("place", "points")),
         lists_nights=has_nights and not sheet.is_named_after_file,
         is_night=bool(dates.heading(title) or dates.title_of_file(title).date),
+        sums=sums_of(table.entries),
+        nights={night[0].night: sums_of(night) for night in table.by_night()},
     )
 
 
@@ -197,26 +208,49 @@ def _is_called(tab: Outline, words: set[str]) -> bool:
 
 
 def refuse_stray_tab(sheet: Sheet) -> None:
-    """Refuse a tab that is unlike its workbook's others: an old game, debts or a template."""
-    if len(sheet.document.tabs) < 2 or not _may_stray(tab := _outline(sheet)):
+    """Pass over a tab that adds up its workbook's others, and refuse one that is unlike them."""
+    if len(sheet.document.tabs) < 2:
+        return
+    tab = _outline(sheet)
+    if tab.lists_nights and not _may_stray(tab):
         return
     all_count = hidden.answer("hidden", sheet.options) == "count"
-    tabs = tuple(other for other in sheet.document.tabs if all_count or not other.is_hidden)
-    others = _outlines(tabs, tuple(sheet.chosen.items()))
+    shown = tuple(other for other in sheet.document.tabs if all_count or not other.is_hidden)
+    workbook = _outlines(shown, tuple(sheet.chosen.items()))
+    others = [other for other in workbook if other.title != tab.title]
+    if not (tab.lists_nights or tab.is_night):
+        sums = [other.sums for other in others]
+        if adds_up(tab.sums, sums, (sums[start:] for start in range(len(sums)))):
+            if is_telling(tab.sums):
+                raise NotResults("this tab adds up the others")
+            raise _choice_of_tabs("this tab may add up the others", others[0])
+    if copied := next((other for other in others if _repeats(tab, other)), None):
+        raise _choice_of_tabs(f"this tab may repeat results of {quoted(copied.title)}", copied)
     models = [other for other in others if not _may_stray(other)]
     # With none to go by, tabs are held against the first.
-    models = models or [other for other in others[:1] if other.title != tab.title]
-    if models and (why := _difference(tab, models)):
-        raise Unreadable(
-            Message(
-                f"this tab is unlike {some((quoted(model.title) for model in models), 3)} (",
-                why,
-                "); name each tab to import with ",
-                Flag("tab"),
-                ", as in ",
-                Flag("tab", models[0].title),
-            )
-        )
+    models = models or [other for other in workbook[:1] if other.title != tab.title]
+    if models and _may_stray(tab) and (why := _difference(tab, models)):
+        titles = some((quoted(model.title) for model in models), 3)
+        raise _choice_of_tabs(f"this tab is unlike {titles} ({why})", models[0])
+
+
+def _choice_of_tabs(cause: str, example: Outline) -> Unreadable:
+    advice = Message("name each tab to import with ", Flag("tab"), ", as in ")
+    return Unreadable(Message(cause, "; ", advice, Flag("tab", example.title)))
+
+
+def _repeats(tab: Outline, other: Outline) -> bool:
+    """Tell whether a night's tab is a copy of another, or one of its nights under a new name."""
+    if tab.lists_nights:
+        return False
+    if not other.lists_nights:
+        is_draft = _is_called(tab, _LEFT_OVER) and {*other.title.split()} < {*tab.title.split()}
+        is_numbered = _NUMBERED.sub("", tab.title) == other.title
+        return is_draft or (is_numbered and are_alike(tab.sums, other.sums))
+    # Nights with a date, or with one name, are matched when they are stored.
+    date, event = next(iter(tab.nights), ("", ""))
+    is_matched = date or any(names.fold(event) == names.fold(own) for _, own in other.nights)
+    return not is_matched and any(are_alike(tab.sums, night) for night in other.nights.values())
 
 
 def _difference(tab: Outline, models: list[Outline]) -> str | None:

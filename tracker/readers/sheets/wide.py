@@ -63,6 +63,7 @@ def read_nights_across(
         {"player": labels[player], "date": "date", "event": "game", **named},
         [f"{quoted(labels[player] or letter(player))} as player", f"{span} as nights"],
         columns.ignored(labels, rows, {*used, *sums}),
+        nights_across=[(night.title.date, night.title.event) for night in nights],
     )
     for row in _body_rows(table, header, rows, len(labels)):
         _take_player_row(table, row, nights, row.cell(player), sums)
@@ -467,22 +468,20 @@ def _assign_cells(
 
 def _may_be_running(table: SheetTable) -> bool:
     """Tell whether no player ever misses a night, and the totals do not add up the cells."""
-    sizes = Counter(entry.night for entry in table.entries)
-    return list(sizes.values()) == sorted(sizes.values()) and not _adds_up(table)
+    sizes = list(map(len, table.by_night()))
+    return sizes == sorted(sizes) and not _adds_up(table)
 
 
 def _infer_field(table: SheetTable, mentioned: set[str], sums_points: bool) -> str | None:
     """Say what the cells hold, where they or the words around them leave no doubt."""
-    nights = defaultdict(list)
-    for entry in table.entries:
-        nights[entry.night].append(entry.cells[CELLS])
+    nights = [[entry.cells[CELLS] for entry in night] for night in table.by_night()]
     texts = [entry.cells[CELLS] for entry in table.entries]
     has_losses, is_priced = any(map(amounts.is_negative, texts)), any(map(amounts.sign_of, texts))
     if not texts or (has_losses and is_priced):
         return "net"
     if columns.mostly(lambda text: cells.as_place(text) and not amounts.figure(text), texts):
         return "place"
-    are_ranked = sum(map(_is_ranking, nights.values())) * 2 > len(nights)
+    are_ranked = sum(map(_is_ranking, nights)) * 2 > len(nights)
     # A title such as `League positions` may stand over points, so the cells must bear it out.
     fits = {
         "net": has_losses,
@@ -492,7 +491,7 @@ def _infer_field(table: SheetTable, mentioned: set[str], sums_points: bool) -> s
     }
     titled = min(mentioned) if len(mentioned) == 1 and fits[min(mentioned)] else None
     if has_losses:
-        return _infer_signed(list(nights.values()), titled, sums_points)
+        return _infer_signed(nights, titled, sums_points)
     return titled if titled or is_priced else _infer_unsigned(table, are_ranked, sums_points)
 
 
