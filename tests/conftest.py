@@ -153,18 +153,22 @@ def migrated_postgres():
 @pytest.fixture
 def empty_postgres(migrated_postgres):
     """One schema serves every test, as emptying it is quicker than migrating another."""
+    return emptied(migrated_postgres)
+
+
+def emptied(url):
     statements = [
         *(f"DELETE FROM {table}" for table in reversed(metadata.sorted_tables)),
         "SELECT setval(oid, 1, false) FROM pg_class"
         " WHERE relkind = 'S' AND pg_table_is_visible(oid)",
         f"UPDATE alembic_version SET version_num = '{REVISIONS[-1]}'",
     ]
-    with Store(migrated_postgres).transaction(write=True) as connection:
+    with Store(url).transaction(write=True) as connection:
         # With its foreign keys unchecked, which would be slow after a large test.
         connection.exec_driver_sql(
             "; ".join(["SET LOCAL session_replication_role = replica", *statements])
         )
-    return migrated_postgres
+    return url
 
 
 @pytest.fixture

@@ -6,52 +6,70 @@
 4. Attached: a payment, a correction or a removal stays with its night and its person.
 5. Every write can be undone, and an id is never used twice.
 
-The steps are drawn from a seed, and a failure prints them as a shell script. Set
-TRACKER_TEST_EXAMPLES to try more seeds.
+A failure is shown with its steps as a shell script. TRACKER_TEST_EXAMPLES tries more histories.
 """
 
 import os
-import random
 import re
 import shlex
 import shutil
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import redirect_stdout
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from hypothesis import given, note, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
-from tests.conftest import Cli
+from tests.conftest import Cli, emptied
 from tests.deals import first_player_wins, ladder_winnings
 from tests.store import world
 from tests.store.world import CUP_PLAYERS, LOGGED_NIGHTS, NIGHTS, PEOPLE, Step
 
-SEEDS = range(int(os.environ.get("TRACKER_TEST_EXAMPLES", 1)))
-STEPS = 18
+# Hypothesis begins with a history that repeats one step, which is passed over.
+HISTORIES = settings(
+    max_examples=1 + int(os.environ.get("TRACKER_TEST_EXAMPLES", 1)), stateful_step_count=15
+)
 QUERIES = (
     *("winnings", "wins", "results", "players", "tournaments", "standings", "seasons", "rounds"),
     *("hands", "stats", "matches", "pairings", "ratings", "house", "corrections"),
-    *("payments --made", "payments --gaps house"),
+    *("payments --made", "payments --gaps house", "night"),
+)
+CUP_STEPS = (
+    *("typed", "typed", "cards", "list", "correct", "withdraw", "rename"),
+    *("forfeit", "void", "join", "pair"),
+)
+CHARGES = (
+    "SELECT why, a.name, b.name, amount, t.name FROM charges c"
+    " LEFT JOIN players a ON a.id = payer_id LEFT JOIN players b ON b.id = payee_id"
+    " LEFT JOIN tournaments t ON t.id = tournament_id WHERE why IS NOT NULL ORDER BY c.id"
 )
 SEASONS = ("Spring", "Winter")
+SYSTEMS = ("swiss", "round-robin --legs 2", "knockout --third-place", "double-knockout")
 
 
-def take(cli, step):
+def take(cli, step, log=note):
     """Take a step as a user would, who adds --replace when told to. Return whether it was taken."""
     for file, content in step.files.items():
-        print(f"printf %s {shlex.quote(content)} > {shlex.quote(file)}")
+        log(f"printf %s {shlex.quote(content)} > {shlex.quote(file)}")
         Path(file).write_text(content, "utf-8")
-    ran = logged(cli, *step.words)
+    ran = logged(cli, *step.words, log=log)
     if ran.code and step.files and "--replace" in ran.err:
-        ran = logged(cli, *step.words, "--replace")
+        ran = logged(cli, *step.words, "--replace", log=log)
     return ran.code == 0
 
 
-def logged(cli, *words):
+def logged(cli, *words, log=note):
     ran = cli(*words, code=None)
-    print(f"tracker {shlex.join(map(str, words))}", f"# {ran.err!r}" if ran.code else "")
+    log(f"tracker {shlex.join(map(str, words))}" + (f" # {ran.err!r}" if ran.code else ""))
     assert ran.code in (0, 1), ran.err
     return ran
 
@@ -60,12 +78,17 @@ def new_database(empty_file):
     return Cli(shutil.copy(empty_file, tempfile.mkdtemp(dir=".")))
 
 
+def cleared(cli, empty_file):
+    """An empty database on the same engine, as each history needs its own."""
+    return Cli(emptied(cli.location)) if "://" in cli.location else new_database(empty_file)
+
+
 def answers(cli):
     """Every query's rows, less the ids and times of changes."""
     return {
         query: [row | {"import": "", "recorded": ""} for row in cli.rows(*query.split())]
         for query in QUERIES
-    }
+    } | {"charges": cli.sql(CHARGES), "names": sorted(cli.sql("SELECT name FROM players"))}
 
 
 class Model:
@@ -109,6 +132,19 @@ class Model:
                 nets[self.shown[name]] = net
         return nights
 
+    def open_night(self):
+        """The night in progress or None, with what its players paid in and what some left with."""
+        night, paid, left = None, Counter(), {}
+        for step in self.steps:
+            if step.kind == "opening":
+                night, paid, left = step.facts[0], Counter(step.facts[1]), {}
+            elif step.words[:2] in (("night", "finish"), ("night", "cancel")):
+                night = None
+            elif step.kind == "move":
+                move, name, amount = step.facts
+                (left if move == "out" else paid).update({name: amount})
+        return night, paid, left
+
     def contests(self):
         """Each contest's unit, and its players with their nets."""
         nights = self.nights()
@@ -135,8 +171,8 @@ class Model:
 class Files:
     """Draws imports. Each method returns a step, or None if there is none to take just now."""
 
-    def __init__(self, seed):
-        self.random = random.Random(seed)
+    def __init__(self, random):
+        self.random = random
         self.steps = {}
         seats = [(name, account) for name in ("Sam", "Max") for account in ("s1", "s2", "s3")]
         self.seats = {
@@ -200,11 +236,11 @@ class Files:
         return world.match_list(file, self.next_version(file, range(5)))
 
 
-class Machine(Files):
+class History(Files):
     """Takes steps on a database. `steps` are those that survive, by the ids of their changes."""
 
-    def __init__(self, seed, cli, empty_file):
-        super().__init__(seed)
+    def __init__(self, random, cli, empty_file):
+        super().__init__(random)
         self.cli, self.empty_file = cli, empty_file
         self.used_ids = set()
         self.cup_files = 0
@@ -225,17 +261,41 @@ class Machine(Files):
         night = self.pick(sorted(tournaments.keys() & set(among)))
         return night, tournaments.get(night)
 
+    def a_season(self):
+        return self.pick(sorted(set(self.cli.column("season", "tournaments")) - {""}))
+
     def typed_night(self):
         # Typing a night that was taken out would start it afresh.
         night = self.pick(sorted(set(NIGHTS) - self.model.told("typed", "removal")))
         return night and world.typed_night(night)
+
+    def night_in_progress(self):
+        """Play one of the world's nights as a cash game: open it, take a step, or end it."""
+        night, paid, left = (model := self.model).open_night()
+        untold = sorted(set(NIGHTS) - model.told("typed", "removal"))
+        if not night:
+            return (night := self.pick(untold)) and world.opening(night)
+        nets = world.night_nets(night)
+        due = {name: paid[name] + net for name, net in nets.items()}
+        seated = [name for name in paid if name not in left]
+        if late := self.pick(name for name in nets if name not in paid):
+            return world.move("join", late, 100)
+        how = self.pick(["rebuy", "out", "finish", "finish"])
+        if how != "finish" and seated[1:]:
+            name = self.pick(seated)
+            return world.move(how, name, due[name] if how == "out" else 20)
+        # An undo may have taken a rebuy from under a cash-out, or another night's place.
+        if night not in untold or not left.items() <= due.items():
+            return Step(("night", "cancel"), {}, "cancelling")
+        stacks = (f"{name}={due[name]}" for name in seated)
+        return Step(("night", "finish", *stacks), {}, "typed", (night,))
 
     def correction(self):
         # A log's hands would go on telling the money of a corrected night.
         night, tournament = self.a_night(set(NIGHTS) - set(LOGGED_NIGHTS))
         if not night:
             return None
-        if self.random.random() < 0.2:
+        if self.pick(range(5)) == 4:
             return Step(("tournaments", "remove", tournament), {}, "removal", (night,))
         nets, net = self.model.nights()[night], self.random.randint(20, 60)
         name = self.model.shown[self.pick(world.players(night, 4))]
@@ -253,6 +313,22 @@ class Machine(Files):
         words = "pay", *pair, amount, "--tournament", tournament, "--unit", "USD"
         return Step(words, {}, "payment", (night, *pair, amount))
 
+    def charge(self):
+        """An expense that belongs with a night, or a season's dues."""
+        night, tournament = self.a_night()
+        if not night or len(names := sorted(self.model.nights()[night])) < 2:
+            return None
+        (payer, payee), why = self.random.sample(names, 2), f"Charge {len(self.used_ids)}"
+        given = "--for", why, "--unit", "USD"
+        how = self.pick(["shared", "house", "dues"])
+        if how == "dues" and (season := self.a_season()):
+            words = "dues", 7, payer, "--season", season, "--date", "2026-03-31", *given
+            return Step(words, {}, "charge", (None, why, payer, None))
+        words = "expense", 7, "--by", payee, "--tournament", tournament, *given
+        if how == "house":
+            return Step(words, {}, "charge", (night, why, None, payee))
+        return Step((*words, "--among", payer), {}, "charge", (night, why, payer, payee))
+
     def tournament_edit(self):
         night, tournament = self.a_night()
         if not night:
@@ -266,8 +342,8 @@ class Machine(Files):
 
     def adjustment(self):
         name, points = self.pick(self.names()), self.pick([-2, 3])
-        words = "adjust", name, points, "--season", self.pick(SEASONS), "--why", "Hosted"
-        return name and Step(words, {}, "adjustment")
+        words = "adjust", name, points, "--season", (season := self.a_season()), "--why", "Hosted"
+        return name and season and Step(words, {}, "adjustment")
 
     def scoring(self):
         choice = self.pick([("--scoring", "10,7,5"), ("--best", 2), ("--attendance", 1)])
@@ -295,17 +371,24 @@ class Machine(Files):
         return None if number is None else world.typed_match(number)
 
     def cup(self):
-        """Start a cup, or play, correct or withdraw from one that is running."""
+        """Start a cup, or take any of the steps of one that is running."""
         if not (pairing := self.pick(self.cli.rows("pairings"))):
-            system = self.pick(["round-robin", "swiss", "knockout", "double-knockout"])
+            system = self.pick(SYSTEMS).split()
             field = self.random.sample(CUP_PLAYERS, self.random.randint(3, 5))
-            start = "tournaments", "start", f"Cup {len(self.used_ids)}", *field, "--system", system
+            start = "tournaments", "start", f"Cup {len(self.used_ids)}", *field, "--system", *system
             return Step(
                 (*start, "--buy-in", 10, "--unit", "GBP", "--date", "2026-06-01"), {}, "cup"
             )
         pair = self.random.sample([pairing["first"], pairing["second"]], 2)
         into = "--tournament", pairing["tournament"]
-        how = self.pick(["typed", "typed", "cards", "list", "correct", "withdraw", "rename"])
+        how = self.pick(CUP_STEPS)
+        other = self.pick(name for name in CUP_PLAYERS if name not in pair)
+        if how in ("forfeit", "void"):
+            absent = ("--forfeit", "--draw") if how == "void" else ("--forfeit",)
+            return Step(("match", *pair, *absent, *into, "--date", "2026-06-01"), {}, "cup")
+        if how in ("join", "pair"):
+            named = (other,) if how == "join" else (pair[0], other)
+            return Step(("tournaments", how, into[1], *named), {}, "cup change")
         if how == "correct" and (played := self.pick(self.cli.rows("matches", *into))):
             pair = self.random.sample([played["first"], played["second"]], 2)
             return Step(("match", *pair, *into, "--replace"), {}, "cup change")
@@ -355,12 +438,11 @@ class Machine(Files):
     def replay(self):
         """A new database that was given the surviving steps, and the ids of any that it refused."""
         fresh = new_database(self.empty_file)
-        with redirect_stdout(None):
-            return fresh, [number for number, step in self.steps.items() if not take(fresh, step)]
+        return fresh, [at for at, step in self.steps.items() if not take(fresh, step, log=len)]
 
     def assert_same_answers(self, fresh):
         found, expected = answers(self.cli), answers(fresh)
-        for query in QUERIES:
+        for query in found:
             assert found[query] == expected[query], f"`{query}` differs from a new database's"
 
     def assert_counted_once(self):
@@ -388,15 +470,20 @@ class Machine(Files):
             assert (row["from"], row["to"]) == (model.shown[payer], model.shown[payee])
             assert row["tournament"] == tournaments.get(night, row["tournament"])
 
-    def run(self, rules):
-        for _ in range(STEPS):
-            if len(self.steps) > 2 and self.random.random() < 0.2:
-                self.undo(self.pick(self.steps))
-            else:
-                drawn = (getattr(self, self.pick(rules))() for _ in range(50))
-                self.write(next(filter(None, drawn)))
-            self.assert_counted_once()
-            self.assert_payments_are_attached()
+    def assert_charges_are_attached(self):
+        if not (model := self.model).said("charge"):
+            return
+        tournaments, due = self.tournaments_of_nights(), model.said("charge")
+        for row, (night, why, *pair) in zip(self.cli.sql(CHARGES), due, strict=True):
+            assert row == (why, *map(model.shown.get, pair), 700, tournaments.get(night, row[4]))
+
+    def assert_open_night_is_as_played(self):
+        night, paid, _ = (model := self.model).open_night()
+        if model.said("opening"):
+            due = {model.shown[name]: str(amount) for name, amount in paid.items() if night}
+            assert self.cli.by_player("paid", "night") == due
+
+    def assert_replayed_and_undone(self):
         self.cli("check")
         fresh, refused = self.replay()
         assert not refused
@@ -407,14 +494,58 @@ class Machine(Files):
         self.cli("check")
 
 
+class Machine(RuleBasedStateMachine):
+    """Lets Hypothesis draw a history of a subject's steps, and shrink one that fails."""
+
+    def __init__(self, subject, cli, empty_file):
+        super().__init__()
+        self.subject, self.databases = subject, (cleared(cli, empty_file), empty_file)
+        self.history, self.is_sound = None, False
+
+    @initialize(random=st.randoms())
+    def begin(self, random):
+        if random.randrange(256):
+            self.history = History(random, *self.databases)
+
+    @rule(random=st.randoms())
+    def step(self, random):
+        if not (history := self.history):
+            return
+        history.random, self.is_sound = random, False
+        if len(history.steps) > 2 and history.pick(range(5)) == 4:
+            history.undo(history.pick(history.steps))
+            return
+        rules = SUBJECTS[self.subject]
+        first = history.pick(range(len(rules)))
+        drawn = (getattr(history, name)() for name in rules[first:] + rules[:first])
+        history.write(next(filter(None, drawn)))
+
+    @invariant()
+    def agrees_with_the_model(self):
+        if history := self.history:
+            history.assert_counted_once()
+            history.assert_payments_are_attached()
+            history.assert_charges_are_attached()
+            history.assert_open_night_is_as_played()
+            self.is_sound = True
+
+    def teardown(self):
+        if self.is_sound:
+            self.history.assert_replayed_and_undone()
+
+
 # These may change nothing, name a season that is not there or a name that is taken, or unpair a
 # match that was played.
 MAY_BE_REFUSED = {"edit", "adjustment", "correction", "rename", "withdrawal", "cup change"}
-ALWAYS_A_CHANGE = {"rename", "merge", "payment", "removal", "adjustment", "withdrawal", "cup"}
+ALWAYS_A_CHANGE = {
+    *("rename", "merge", "payment", "removal", "adjustment", "withdrawal", "cup", "charge"),
+    *("opening", "move", "cancelling"),
+}
 
 CLUB = ["sheet", "sheet", "ledger", "typed_night", "payment", "correction", "tournament_edit"]
 SUBJECTS = {
-    "club": [*CLUB, "correction", "rename_or_merge", "adjustment", "scoring"],
+    "club": [*CLUB, "correction", "rename_or_merge", "adjustment", "scoring", "charge"],
+    "evenings": [*["night_in_progress"] * 5, "sheet", "charge", "payment", "rename_or_merge"],
     "pokernow": ["ledger", "log", "sheet", "payment", "rename_or_merge", *["tangled_ledger"] * 3],
     "cards": ["duels", "duels_download", "ladder", "settle", *["history"] * 2, "rename_or_merge"],
     "matches": ["match_list", "typed_match", "rename_or_merge", *["cup"] * 4],
@@ -423,10 +554,10 @@ SUBJECTS = {
 SUBJECTS = {"everything": [rule for rules in SUBJECTS.values() for rule in rules], **SUBJECTS}
 
 
-@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("subject", SUBJECTS)
-def test_any_history_of_writes_and_undos_keeps_the_laws(cli, empty_file, subject, seed):
-    Machine(f"{subject} {seed}", cli, empty_file).run(SUBJECTS[subject])
+def test_any_history_of_writes_and_undos_keeps_the_laws(cli, empty_file, subject):
+    machine = seed(subject)(lambda: Machine(subject, cli, empty_file))
+    run_state_machine_as_test(machine, settings=HISTORIES)
 
 
 def people(cli):
@@ -453,16 +584,20 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("subject", FILES)
-def test_the_order_of_imports_changes_no_total_and_no_person(cli, empty_file, subject, seed):
-    drawn = Files(f"{subject} {seed}")
+@HISTORIES
+@given(random=st.randoms())
+def test_the_order_of_imports_changes_no_total_and_no_person(cli, empty_file, subject, random):
+    drawn = Files(random)
     drawn.steps = {at: getattr(drawn, drawn.pick(FILES[subject]))() for at in range(8)}
     files = drawn.model.in_force
+    if len(files) < 2:
+        return
+    cli = cleared(cli, empty_file)
     orders = [files, files[::-1], drawn.random.sample(files, len(files))]
     found = []
     for order, each in zip(orders, [cli, *map(new_database, [empty_file] * 2)], strict=True):
-        print("# A new database.")
+        note("# A new database.")
         assert all(take(each, step) for step in order)
         each("check")
         found.append(people(each))

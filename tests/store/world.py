@@ -64,6 +64,18 @@ def typed_night(night):
     return Step(("record", "--cash", *nets, *options), {}, "typed", (night,))
 
 
+def opening(night):
+    """The start of a cash game, at which the night's first two players sit down with 100."""
+    paid = dict.fromkeys(players(night), 100)
+    options = "--tournament", f"Live {night}", "--date", night_date(night), "--unit", "USD"
+    words = "night", "start", "--cash", *(f"{name}=100" for name in paid), *options
+    return Step(words, {}, "opening", (night, paid))
+
+
+def move(*facts):
+    return Step(("night", *facts), {}, "move", facts)
+
+
 def sheet(file, nights, days_late=0, season=""):
     rows = [
         f"{night_date(night, days_late)},{season},Night {night},{name},{net}"
