@@ -87,6 +87,7 @@ def test_those_with_too_few_nights_take_no_place(club):
     assert table(club, *options, column="nights") == "1 Cy 3, 2 Ada 3, 2 Bo 3"
     assert table(club, "--scoring", "1,9", "--min-nights", "2") == "1 Cy 10, 2 Bo 10, 3 Ada 1"
     assert "fewer than 2 nights: 1 player" in club("standings", *options).err
+    assert "nothing" not in club("standings", "--min-nights", "99").err
 
 
 @pytest.mark.parametrize("by", ["points", "winnings", "itm"])

@@ -140,12 +140,10 @@ def dues(
 def _players(scope: Scope, typed: Sequence[str]) -> list[str]:
     """Look up names, and lists of them with commas. A player's own name may have a comma."""
     found: list[str] = []
-    for text in typed:
-        is_one = lookup.find_player(scope.connection, text)
-        for name in [text] if is_one else filter(str.strip, text.split(",")):
-            if (player := lookup.player(scope.connection, name.strip()).name) in found:
-                raise TrackerError(f"{player} is named twice.")
-            found.append(player)
+    for name in lookup.split_names(scope.connection, typed):
+        if (player := lookup.player(scope.connection, name).name) in found:
+            raise TrackerError(f"{player} is named twice.")
+        found.append(player)
     if typed and not found:
         raise TrackerError("No player is named.")
     return found

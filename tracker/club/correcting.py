@@ -1,7 +1,7 @@
 """Correcting a night's results, and taking a night out. Corrections lie over what files say."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Annotated, Literal, TypedDict, Unpack
 
@@ -134,7 +134,7 @@ def correct(
     if others:
         many = f"{found.name} has {len(others) + 1} nights; pass "
         raise TrackerError(many, Flag("date"), ".", field="date")
-    correction = _blank(found, night, given.get("why"))._replace(action=action)
+    correction = _removal(found, night, given.get("why"))._replace(action=action)
     with about("player"):
         correction = correction._replace(player=_player(connection, night, correction, player))
     correction = correction._replace(entry=_entry(night, correction, given.get("entry")))
@@ -146,7 +146,7 @@ def correct(
     if insert:
         correction, *moves = _insertion(connection, night, correction, given)
     after = _checked_outcome(corrected(night, moves) or night, correction)
-    notes = _remarks(night, after, correction)
+    notes = list(_left_as_it_was(night, after, correction))
     if lookup.find_player(connection, player) is None:
         notes.append(f"{correction.player} is a new player.")
     entry = tx.change(f"results {action} {player} in {tournament}")
@@ -199,7 +199,7 @@ def remove_tournament(
         if tx.connection.scalar(select(table.c.id).filter_by(tournament_id=found.id).limit(1))
     ]
     entry = tx.change(f"tournaments remove {tournament}")
-    done = tx.commit(entry, "tournaments", [_blank(found, night, why) for night in own])
+    done = tx.commit(entry, "tournaments", [_removal(found, night, why) for night in own])
     count = counted(sum(len(night.results) for night in own), "result")
     said = Message(f"Took out {found.name}: {count}. ", Command("undo"), " brings it back.")
     return done._replace(headlines=[said], notes=notes)
@@ -253,7 +253,8 @@ def _stored_nights(connection: Connection, ids: Sequence[int]) -> list[Night]:
     ]
 
 
-def _blank(tournament: AnyRow, night: Night, why: str | None) -> Correction:
+def _removal(tournament: AnyRow, night: Night, why: str | None) -> Correction:
+    """Build the correction that takes a night out. Any other starts from it."""
     return Correction(
         line=1,
         key=new_key(),
@@ -269,8 +270,7 @@ def _blank(tournament: AnyRow, night: Night, why: str | None) -> Correction:
 
 def _player(connection: Connection, night: Night, correction: Correction, name: str) -> str:
     if correction.action == "add":
-        known = lookup.find_player(connection, name)
-        return str(known.name) if known else names.checked(name)
+        return lookup.present_name(connection, name)
     player = str(lookup.player(connection, name).name)
     if not any(result.player == player for result in night.results):
         missing = f"{player} has no result in {correction.night_name}; "
@@ -308,8 +308,7 @@ def _with_figures(correction: Correction, night: Night, given: ResultFigures) ->
     prize = parser.optional(Flag("prize"), given.get("prize"))
     net = parser.optional_signed(Flag("winnings"), given.get("winnings"))
     house = parser.optional_signed(Flag("house"), given.get("house"))
-    at = position(night.results, correction)
-    was = None if at is None else night.results[at]
+    was = _result_meant(night, correction)
     parser.unit((was or night.results[0]).unit)
     if was and _is_net_alone(was) and net is None and (paid is None) != (prize is None):
         raise TrackerError(
@@ -327,6 +326,11 @@ def _with_figures(correction: Correction, night: Night, given: ResultFigures) ->
         knockouts=given.get("knockouts"),
         house=house,
     )
+
+
+def _result_meant(night: Night, correction: Correction) -> NightResult | None:
+    at = position(night.results, correction)
+    return None if at is None else night.results[at]
 
 
 def _check_figures(correction: Correction, given: ResultFigures) -> None:
@@ -419,59 +423,42 @@ def _refuse_over_the_pool(night: Night, correction: Correction) -> None:
 
 def _what_changed(before: Night, after: Night, correction: Correction) -> str:
     was, now = (
-        None if (at := position(night.results, correction)) is None else figures(night.results[at])
+        (result := _result_meant(night, correction)) and figures(result)
         for night in (before, after)
     )
     if correction.action == "remove":
         return f"removed ({was})"
-    house = f", and the house {money.decimal(after.house or 0):,}" * (before.house != after.house)
-    return f"added, with {now}{house}" if was is None else f"{now}{house} (was {was})"
+    if before.house != after.house:
+        now = f"{now}, and the house {money.decimal(after.house or 0):,}"
+    return f"added, with {now}" if was is None else f"{now} (was {was})"
 
 
-def _remarks(before: Night, after: Night, correction: Correction) -> list[str]:
-    notes: list[str] = []
+def _left_as_it_was(before: Night, after: Night, correction: Correction) -> Iterator[str]:
+    """Say what an organiser may expect a correction to change too, though it does not."""
     others = [each for each in after.results if each.player != correction.player]
-    if level := [each.player for each in others if each.place and each.place == correction.place]:
-        also = f"Also {ordinal(correction.place or 0)}: {some(level)}. They tie unless that is"
-        again = Message(" To move them down, undo this and pass ", Flag("insert"), ".")
-        notes.append(
-            Message(
-                also,
-                " corrected too, as no other place moves.",
-                again if correction.action == "add" else "",
-            )
+    place, was = correction.place, _result_meant(before, correction)
+    if place and (level := [each.player for each in others if each.place == place]):
+        also = Message(
+            f"Also {ordinal(place)}: {some(level)}. They tie unless that is corrected too, as no"
+            " other place moves."
         )
-    at = position(before.results, correction)
-    was = None if at is None else before.results[at]
-    if (
-        correction.action == "remove"
-        and was
-        and any((r.place or 0) > (was.place or _MOST) for r in others)
-    ):
-        notes.append("Those who finished lower keep their places.")
-    if (
-        correction.knockouts is not None
-        and correction.prize is None
-        and was
-        and was.prize is not None
-    ):
-        notes.append(
-            Message(
-                "The prize is as it was. If knockouts earn bounties, pass ", Flag("prize"), " too."
-            )
-        )
-    elif was and correction.prize is None and _has_other_prize(was, others, correction.place):
-        notes.append(
-            Message(
-                "The prize is as it was. If it goes with the place, pass ", Flag("prize"), " too."
-            )
-        )
-    return notes
+        advice = Message(" To move them down, undo this and pass ", Flag("insert"), ".")
+        yield also if was else also + advice
+    if was is None:
+        return
+    if correction.action == "remove" and any((r.place or 0) > (was.place or _MOST) for r in others):
+        yield "Those who finished lower keep their places."
+    if correction.prize is None and was.prize is not None:
+        advice = Message(" pass ", Flag("prize"), " too.")
+        if correction.knockouts is not None:
+            yield Message("The prize is as it was. If knockouts earn bounties,", advice)
+        elif _has_other_prize(was, others, place):
+            yield Message("The prize is as it was. If it goes with the place,", advice)
 
 
 def _has_other_prize(was: NightResult, others: Sequence[NightResult], place: int | None) -> bool:
     """Tell whether a result that is moved to `place` would pass one with another prize."""
-    if not (place and was.place) or place == was.place or was.prize is None:
+    if not (place and was.place) or place == was.place:
         return False
     low, high = sorted((place, was.place))
     return any(low <= (each.place or 0) <= high and each.prize != was.prize for each in others)

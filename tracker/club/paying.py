@@ -198,7 +198,8 @@ def _amount(
         fitting = []
         for unit in units:
             with suppress(TrackerError):
-                fitting += [unit] * (parser.unit(unit) == unit and scope.unit in (None, unit))
+                if parser.unit(unit) == unit and scope.unit in (None, unit):
+                    fitting.append(unit)
         if fitting:
             return amount, _one_unit(fitting)
     named = parser.unit(scope.unit)

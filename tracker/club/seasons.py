@@ -26,7 +26,7 @@ from tracker.standings.scoring_options import ScoringOptions, chosen_scoring
 from tracker.store import lookup, schema
 from tracker.store.entries import is_award
 from tracker.store.kinds.typed import Adjusted, PriceList, Rescoring, new_key
-from tracker.store.seasons import as_row, saved, saved_prices
+from tracker.store.seasons import as_row, saved, saved_prices, season_prices
 from tracker.transaction import Transaction
 
 BuyIn = Annotated[Amount | None, Option("What each entry pays into the pool.", "AMOUNT")]
@@ -165,15 +165,13 @@ def set_season(
         unit=parser.unit(unit),
         split=None if split is None else checked_split(split),
     )
-    has_choices = scoring != UNCHOSEN or prices != UNPRICED or clear
     key, known = names.fold(season), seasons_by_key(tx.connection)
     # A person who gives no choice has forgotten one. A program may only want the season there.
-    if tx.for_people and not has_choices and key in known:
+    if tx.for_people and key in known and (scoring, prices, clear) == (UNCHOSEN, UNPRICED, False):
         raise UsageError(
             *("give a choice to save, such as ", Flag("scoring"), " or ", Flag("buy_in")),
             *(", or ", Flag("clear")),
         )
-    common: dict[str, Any] = {"line": 1, "event": None, "season": season, "clears": clear}
     # Beside other seasons, a new name may be a slip.
     headlines = [f"{season} is a new season."] if known and key not in known else []
     records: list[Rescoring | PriceList] = []
@@ -182,17 +180,22 @@ def set_season(
         headlines.append(f"Points in {season}: {now.words()}. {now.tie_break_words()}")
         # Here `--best all` must be told from no `--best`.
         fields: dict[str, Any] = as_row(scoring) | {"best": scoring.best}
-        records.append(Rescoring(key=new_key(), **common, **fields))
-    before = saved_prices(tx.connection).get(key, UNPRICED)
-    after = prices if clear else prices.over(before)
-    prize_step(after.round, after.unit)
-    if prices != UNPRICED or after != before:
-        headlines.append(f"A usual night in {season}: {after.words() or 'nothing is saved'}.")
+        records.append(Rescoring(1, new_key(), None, season, clear, **fields))
     if prices != UNPRICED or clear:
+        headlines += _usual_night(season, prices, season_prices(tx.connection, season), clear=clear)
         fields = prices._asdict() | {"split": prices.split and split_text(prices.split)}
-        records.append(PriceList(key=new_key(), **common, **fields))
+        records.append(PriceList(1, new_key(), None, season, clear, **fields))
     done = tx.commit(tx.change(f"seasons set {season}"), "seasons", records)
     return done._replace(headlines=headlines, notes=done.notes + _try_scoring(tx, season))
+
+
+def _usual_night(season: str, given: Prices, before: Prices, *, clear: bool) -> list[str]:
+    """Check the prices that a season will have, and list them unless it had and has none."""
+    after = given if clear else given.over(before)
+    prize_step(after.round, after.unit)
+    if before == after == UNPRICED:
+        return []
+    return [f"A usual night in {season}: {after.words() or 'nothing is saved'}."]
 
 
 def _try_scoring(tx: Transaction, season: str) -> list[str]:

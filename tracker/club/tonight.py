@@ -38,9 +38,10 @@ from tracker.readers.typed_amounts import AmountParser, named
 from tracker.render.table import amount
 from tracker.selection.scope import NIGHT_DATE
 from tracker.standings.known_seasons import refuse_mistyped_season
-from tracker.store import lookup, schema
+from tracker.store import schema
 from tracker.store.kinds.evenings import STEP, NightSteps, Opened, OpenNight
 from tracker.store.kinds.typed import new_key
+from tracker.store.lookup import present_name, split_names
 from tracker.store.players import names_of
 from tracker.store.rebuild import Rebuild
 from tracker.transaction import Transaction
@@ -376,26 +377,15 @@ def go_out(
     return _take(tx, opened, steps)
 
 
-def _present_name(tx: Transaction, name: str) -> str:
-    known = lookup.find_player(tx.connection, name)
-    return str(known.name) if known else names.checked(name)
-
-
 def _listed(tx: Transaction, lists: Sequence[str]) -> list[str]:
-    """Split lists such as `Ada,Bo`, but not the name of a player who has a comma in it."""
-    return [
-        _present_name(tx, name)
-        for text in lists
-        for name in ([text] if lookup.find_player(tx.connection, text) else text.split(","))
-        if name.strip()
-    ]
+    return [present_name(tx.connection, name) for name in split_names(tx.connection, lists)]
 
 
 def _step(tx: Transaction, key: str, move: Move, player: str, paid: Amount | None) -> NightStep:
     with about("amount"):
         if paid is not None:
             AmountParser().amount(f"the amount of {player}", paid)
-    return NightStep(1, key, None, move, _present_name(tx, player), money.as_typed(paid))
+    return NightStep(1, key, None, move, present_name(tx.connection, player), money.as_typed(paid))
 
 
 def _take(tx: Transaction, opened: OpenNight, steps: list[NightStep]) -> Imported:
@@ -448,7 +438,9 @@ def finish_night(
     opened = _chosen(_steps(tx).open_nights(), tournament)
     evening = _evening(tx, opened, split=cast(Split | None, split), house=house)
     listed = with_counts(cast(Sequence[Finisher], prizes), ties=cast(Sequence[Counts], ties))
-    typed = evening.finished([one._replace(player=_present_name(tx, one.player)) for one in listed])
+    typed = evening.finished(
+        [one._replace(player=present_name(tx.connection, one.player)) for one in listed]
+    )
     # Where everyone had cashed out already, the last step has told of the gap.
     if listed and typed.cash and (tonight := _standing(evening)).gap:
         raise TrackerError(

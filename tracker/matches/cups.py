@@ -26,7 +26,7 @@ from tracker.matches.matches import (
     rematches,
     scores,
 )
-from tracker.matches.playing import Date, Season, commit, event_for, known_as
+from tracker.matches.playing import Date, Season, commit, event_for
 from tracker.matches.qualifying import qualifiers
 from tracker.messages import Command, Flag, Message, Topic
 from tracker.money import Amount
@@ -211,7 +211,7 @@ def _refuse_twice(typed: Sequence[str], known: Sequence[str]) -> None:
 
 
 def _seeded(connection: Connection, field: Sequence[str], seed: str | None) -> list[str]:
-    known = [known_as(connection, name) for name in field]
+    known = [lookup.present_name(connection, name) for name in field]
     _refuse_twice(field, known)
     if seed == "random":
         random.shuffle(known)
@@ -268,7 +268,7 @@ def join_tournament(
     Example:
       tracker tournaments join Cup Sami
     """
-    cup, name = _started(tx, tournament), known_as(tx.connection, player)
+    cup, name = _started(tx, tournament), lookup.present_name(tx.connection, player)
     _check_late_entry(cup, name)
     bracket, stage = cup.bracket, 1
     if bracket.system.by_scores:

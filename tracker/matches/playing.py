@@ -84,24 +84,23 @@ def match(
     said = _words(first, second, result, points, forfeit)
     change = tx.change(f"match {said}")
     day = checked_day(date or dt.date.today())
-    event = event_for(change, tournament, day)._replace(season=season)
+    event = event_for(change, tournament, day)
     tournament_id = change.tournaments.find(event.key)
-    if tournament_id is None:
-        # A tournament that is there already stays in its season.
-        event = event._replace(season=season or tx.settings.season)
+    # A tournament that is there already stays in its season.
+    event = event._replace(
+        date=day, season=season if tournament_id else season or tx.settings.season
+    )
     cup = next(started(tx.connection, tournaments.c.id == tournament_id), None)
-    one, other = pair = [known_as(tx.connection, name) for name in (first, second)]
+    one, other = pair = [lookup.present_name(tx.connection, name) for name in (first, second)]
     earlier = _meetings(tx.connection, tournament_id, first, second)
     old = _to_correct(change, earlier, date, cup, pair) if replace else None
     if cup and not (old or early):
         _refuse_early(cup, pair)
     kept = cup.keep_begun_stages((old.stage or 1) + 1) if cup and old else []
     if forfeit:
-        # Its date and season count for the tournament as those of a match do.
-        dated = event._replace(date=old.day if old and not is_forfeit(old) else day)
-        ruling = _forfeit(tx.connection, cup, pair, old, is_void=draw)._replace(event=dated)
+        ruling = _forfeit(tx.connection, cup, pair, old, event, is_void=draw)
         return commit(tx, change, "match", [ruling, *kept], f"{said}.")
-    day, meeting, event = _occasion(change, earlier, old, event._replace(date=day))
+    day, meeting, event = _occasion(change, earlier, old, event)
     if not (cup or old):
         change.notes += [*_paired_elsewhere(tx.connection, pair), *_met_again(meeting, day)]
     key = f"{events.occasion(day, one, other)}\t{meeting}"
@@ -138,6 +137,7 @@ def _forfeit(
     cup: Started | None,
     pair: Sequence[str],
     old: AnyRow | None,
+    event: Event,
     *,
     is_void: bool,
 ) -> Ruling:
@@ -154,7 +154,9 @@ def _forfeit(
     stages = [old.stage] if old else [each.stage for each in _open_pairings(cup, pair)]
     if not stages:
         raise TrackerError(cup.why_not_paired(*seeds))
-    return cup.ruling("void" if is_void else "forfeit", stages[0], *pair)
+    # Its date and season count for the tournament as those of a match do.
+    dated = event._replace(date=old.day) if old and not is_forfeit(old) else event
+    return cup.ruling("void" if is_void else "forfeit", stages[0], *pair)._replace(event=dated)
 
 
 def commit(
@@ -165,12 +167,6 @@ def commit(
     linked = select(source_tournaments.c.tournament_id).join(sources).filter_by(change_id=change.id)
     _, lines = headlines(tx.connection, set(tx.connection.scalars(linked)))
     return Imported(done.id, 0, 0, [*said, *lines], done.notes)
-
-
-def known_as(connection: Connection, name: str) -> str:
-    """Give the stored spelling of a name or an alias. A new name stays as it is."""
-    player = lookup.find_player(connection, name)
-    return player.name if player else name
 
 
 def _met_again(meeting: int, day: dt.date) -> Iterator[str]:

@@ -262,8 +262,7 @@ def score(record: Record) -> str:
     """Write the margin where money decides; else wins and losses, and any ties."""
     if record.is_by_money:
         return f"{money.decimal(record.margin):+,}" if record.margin else "0"
-    counts = (record.wins, record.losses, *[record.ties] * bool(record.ties))
-    return "-".join(f"{count:,}" for count in counts)
+    return f"{record.wins:,}-{record.losses:,}" + (f"-{record.ties:,}" if record.ties else "")
 
 
 def legend(found: Sequence[Meeting]) -> str:

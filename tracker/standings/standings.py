@@ -129,8 +129,10 @@ def standings(
         return replace(
             answer, notes=[*season_caption(scope), *answer.notes, *not_worked_out(found.pending)]
         )
-    is_guest = scope.player in found.points.guests
-    return replace(answer, if_empty=guest_words(scope.player) if is_guest else scope.why_nothing())
+    if scope.player in found.points.guests:
+        return replace(answer, if_empty=guest_words(scope.player))
+    # A note has said so if those who played have too few nights.
+    return answer if min_nights and found.units else replace(answer, if_empty=scope.why_nothing())
 
 
 def guest_words(player: str | None) -> str:
@@ -192,7 +194,7 @@ def rank_players(
     only = scope.unit if subject == "points" else unit
     own_figures = figures(league.nights, {str(scope.player)} if is_alone else everyone, unit, only)
     field = _with_enough_nights(everyone, own_figures, _side_games(league.nights, unit), min_nights)
-    league = league if by == "points" else _beside_another_order(league, scope.player, by)
+    league = _worded_for_order(league, scope.player, scoring, by)
     anonymous = [name for name in scope.anonymous.names.values() if name in field]
     refinements = Refinements(scope, unit, wait=wait)
     rates = luck.rates(field, league.nights, refinements)
@@ -204,16 +206,16 @@ def rank_players(
         *league.notes,
         *_too_few_note(len(everyone) - len(field), min_nights),
         *_row_notes(rows, limit, anonymous),
-        *_tie_break_note(scoring, league, by),
-        *_other_units(scope, units(everything), league, unit),
+        *_other_units_note(scope, units(everything), league, unit),
     ]
-    lead = _lead(
-        Race(by, in_order, rates, league, anonymous, has_histories(scope, unit)), rows[:limit]
-    )
-    played_for = units([each for each in everything if scope.player_id in (None, each.player_id)])
+    race = Race(by, in_order, rates, league, anonymous, has_histories(scope, unit))
     return Standings(
-        rows[:limit], notes, in_order, by, league, placings, rates, anonymous, lead, played_for
-    )._replace(pending=refinements.pending)
+        rows[:limit], notes, in_order, by, league, placings, rates, anonymous
+    )._replace(
+        lead=_lead(race, rows[:limit]),
+        units=units([each for each in everything if scope.player_id in (None, each.player_id)]),
+        pending=refinements.pending,
+    )
 
 
 def _table(
@@ -250,11 +252,16 @@ def _has_begun(field: dict[str, Total], league: Points) -> bool:
     return is_played or bool(league.nights or league.adjustments)
 
 
-def _beside_another_order(league: Points, player: str | None, by: str) -> Points:
-    """Word the points for a table that is not ordered by them."""
-    is_guest = league.scored and player in league.guests
-    notes = [f"{guest_words(player)} This table is by {by}."] if is_guest else []
-    return league._replace(ties="", notes=league.notes + notes)
+def _worded_for_order(league: Points, player: str | None, scoring: Scoring, by: str) -> Points:
+    """Leave the tie-breaks out of a table that is not ordered by points, and say so."""
+    if by == "points":
+        return league
+    notes = list(league.notes)
+    if league.scored and player in league.guests:
+        notes.append(f"{guest_words(player)} This table is by {by}.")
+    if league.scored and scoring.tie_breaks:
+        notes.append("Tie-breaks apply only to a table that is ordered by points.")
+    return league._replace(ties="", notes=notes)
 
 
 def _lead(race: Race, rows: list[Standing]) -> Lead | None:
@@ -357,7 +364,7 @@ def _with_other_units(
                 elsewhere[name].discard(each.night.tournament)
     ids = {each.player: each.player_id for each in everything}
     ids |= {each.player: each.player_id for each in league.adjustments}
-    played = set[str]().union(*(each.scores for each in league.scored))
+    played = {name for each in league.scored for name in each.scores}
     played.update(each.player for each in league.adjustments)
     found = dict(shown)
     for name in played & ids.keys():
@@ -491,13 +498,7 @@ def _row_notes(rows: list[Standing], limit: int | None, anonymous: Sequence[str]
         yield luck.PAIRED
 
 
-def _tie_break_note(scoring: Scoring, league: Points, by: str) -> list[str]:
-    if scoring.tie_breaks and league.scored and by != "points":
-        return ["Tie-breaks apply only to a table that is ordered by points."]
-    return []
-
-
-def _other_units(scope: Scope, every_unit: list[str], league: Points, unit: str) -> list[str]:
+def _other_units_note(scope: Scope, every_unit: list[str], league: Points, unit: str) -> list[str]:
     others = ", ".join(each for each in every_unit if each != unit)
     if scope.unit or not others:
         return []

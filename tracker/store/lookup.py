@@ -1,5 +1,6 @@
 """Finding a player, a tournament or a season by the name that a user typed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -38,6 +39,22 @@ def guests(connection: Connection) -> set[str]:
     marks = select(players.c.name, memberships.c.guest).join_from(memberships, players)
     last = {row.name: row.guest for row in connection.execute(marks.order_by(memberships.c.id))}
     return {name for name, is_guest in last.items() if is_guest}
+
+
+def split_names(connection: Connection, lists: Iterable[str]) -> list[str]:
+    """Split lists such as `Ada,Bo`, but not the name of a player who has a comma in it."""
+    return [
+        name.strip()
+        for text in lists
+        for name in ([text] if find_player(connection, text) else text.split(","))
+        if name.strip()
+    ]
+
+
+def present_name(connection: Connection, name: str) -> str:
+    """Give the stored spelling of a name or an alias. A new name is checked."""
+    known = find_player(connection, name)
+    return str(known.name) if known else names.checked(name)
 
 
 def find_tournament(connection: Connection, name: str) -> Row[Any] | None:

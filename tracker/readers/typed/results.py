@@ -141,26 +141,46 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
     """Build the night, and say what had to be assumed."""
     parser, place = AmountParser(), _places(typed)
     fixed = {each.player: _fixed_prize(each, parser) for each in typed.finishers if each.has_prize}
-    taken = paid_in(typed, parser)
+    won, taken = Counter(fixed), paid_in(typed, parser)
     if taken and taken.pool < 0:
         whole = money.decimal(taken.pool + taken.kept)
         raise TrackerError(Flag("house"), f" keeps more than the pool of {whole:,}")
     unit = parser.unit(typed.unit) or money.MONEY
     step = parser.optional(Flag("round"), typed.round)
+    night = Night(1, typed.event, typed.event.key, (), typed.entrants)
+    if not taken:
+        return night._replace(
+            results=_results(typed, unit, {}, won, {}, has_prizes=bool(fixed))
+        ), []
     remarks: list[str] = []
-    won = Counter(fixed)
-    for_knockouts: dict[str, int] = {}
     # Beside other players' prizes none is nothing won; where there are none, it is not known.
-    has_prizes = bool(fixed or typed.split) or (taken is not None and taken.pool == 0)
-    if taken:
-        coin = money.smallest_coin(unit)
-        shares = _shares(typed, taken, won.total(), place, prize_step(step, unit), remarks)
-        won.update(shares)
-        is_whole = has_prizes and (typed.entrants or 0) <= len(place)
-        for_knockouts = _bounties(typed, taken, place, coin, remarks, is_whole=is_whole)
-        won.update(for_knockouts)
-    paid, has_knockouts = taken.paid if taken else {}, _given(typed)["knockouts"]
-    results = tuple(
+    has_prizes = bool(fixed or typed.split) or taken.pool == 0
+    shares = _shares(typed, taken, won.total(), place, prize_step(step, unit), remarks)
+    is_whole = has_prizes and (typed.entrants or 0) <= len(place)
+    for_knockouts = _bounties(typed, taken, place, remarks, is_whole=is_whole)
+    won.update(for_knockouts)
+    prices, aside = night_prices(typed, parser), won.total()
+    won.update(shares)
+    rules = PoolRules(
+        len(place), _split_of(typed), prices.fee, prices.bounty, prices.house_percent, step, aside
+    )
+    results = _results(typed, unit, taken.paid, won, for_knockouts, has_prizes=has_prizes)
+    night = night._replace(results=results, buy_in=taken.buy_in, house=taken.house)
+    return night._replace(pool_rules=rules), remarks
+
+
+def _results(
+    typed: TypedNight,
+    unit: str,
+    paid: dict[str, int],
+    won: Counter[str],
+    for_knockouts: dict[str, int],
+    *,
+    has_prizes: bool,
+) -> tuple[NightResult, ...]:
+    """Build each player's result. With only buy-ins or only prizes, it is incomplete."""
+    place, has_knockouts = _places(typed), _given(typed)["knockouts"]
+    return tuple(
         NightResult(
             line,
             each.player,
@@ -168,21 +188,13 @@ def _tournament_night(typed: TypedNight) -> tuple[Night, list[str]]:
             place[each.player],
             paid=paid.get(each.player),
             prize=won[each.player] if has_prizes else None,
-            winnings=won[each.player] - paid.get(each.player, 0) if taken or has_prizes else None,
+            winnings=won[each.player] - paid.get(each.player, 0) if paid or has_prizes else None,
             knockouts=(each.knockouts or 0) if has_knockouts else None,
-            incomplete=bool(taken) != has_prizes,
+            incomplete=bool(paid) != has_prizes,
             bounties=for_knockouts.get(each.player, 0) if has_knockouts else None,
         )
         for line, each in enumerate(typed.finishers, 1)
     )
-    night = Night(1, typed.event, typed.event.key, results, typed.entrants)
-    if not taken:
-        return night, remarks
-    prices, aside = night_prices(typed, parser), won.total() - sum(shares.values())
-    rules = PoolRules(
-        len(place), _split_of(typed), prices.fee, prices.bounty, prices.house_percent, step, aside
-    )
-    return night._replace(buy_in=taken.buy_in, house=taken.house, pool_rules=rules), remarks
 
 
 def _split_of(typed: TypedNight) -> str | None:
@@ -304,7 +316,6 @@ def _bounties(
     typed: TypedNight,
     taken: _PaidIn,
     place: dict[str, int],
-    coin: int,
     remarks: list[str],
     *,
     is_whole: bool,
@@ -317,4 +328,4 @@ def _bounties(
     if is_whole and (unclaimed := taken.entries - len(winners) - int(sum(knockouts.values()))) > 0:
         lost = f"no knockout is given for {counted(unclaimed, 'bounty', 'bounties')}"
         remarks.append(Message(f"{lost}, which went to the winner; see ", Flag("knockouts")))
-    return bounties(taken.bounty, taken.entries, knockouts, winners, coin, rest=is_whole)
+    return bounties(taken.bounty, taken.entries, knockouts, winners, taken.coin, rest=is_whole)
