@@ -179,4 +179,4 @@ def test_a_member_learns_nothing_of_a_mucked_hand_from_expected_winnings(cli, wr
         with running(Store(cli.location), stats, {"player": "Ada"}, public=public) as answer:
             return [row.expected for row in answer]
 
-    assert [expected(public=each) for each in (True, False, True)] == [[-110], [100], [-110]]
+    assert [expected(public=each) for each in (True, False, True)] == [[None], [100], [None]]
