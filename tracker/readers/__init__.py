@@ -146,7 +146,7 @@ def detect(document: Document, options: Options) -> Format:
     if found:
         return found
     if options.columns:
-        return FORMATS["sheet"]
+        return FORMATS["matches" if "winner" in map(str.lower, options.columns) else "sheet"]
     cause = Message(
         "no known format; pass ",
         Flag("format"),

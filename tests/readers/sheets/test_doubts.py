@@ -188,3 +188,7 @@ def test_a_tab_that_is_unlike_the_others_asks_for_a_choice(tabs):
 def test_a_tab_for_each_player_is_refused_and_not_passed_over():
     with pytest.raises(Unreadable, match="no column of players"):
         nights_of(dict.fromkeys(("Wren", "Otis"), "Date,Buy-in,Cash-out\n2026-03-06,20,30"))
+
+
+def test_a_field_that_the_user_left_out_is_not_asked_about():
+    assert read(LOG, columns={"prize": ""}).each("prize") == [None, None]

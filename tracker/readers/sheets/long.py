@@ -79,7 +79,9 @@ def _unused_columns(
 ) -> dict[str, int]:
     # A bonus may be money.
     used = {c for f, c in fields.items() if columns.kind(f) not in columns.BONUSES or f in chosen}
-    labels = enumerate(header.cells[: columns.width(header)])
+    labels = list(enumerate(header.cells[: columns.width(header)]))
+    guesses = {column: guess for column, label in labels if (guess := columns.guess_field(label))}
+    used |= {column for column, guess in guesses.items() if chosen.get(guess.field) == ""}
     return {label: column for column, label in labels if label and column not in used}
 
 
