@@ -1,6 +1,7 @@
-"""The tables. docs/schema.md explains each column, and `alembic check` compares the migrations.
+"""The tables, which `alembic check` compares with the migrations.
 
-They are Core tables so that a query does not pay for loading the ORM. Amounts are hundredths.
+They are Core tables so that a query does not pay for loading the ORM. Amounts are hundredths, times
+are UTC, and null is unknown.
 """
 
 from collections.abc import Callable
@@ -90,6 +91,7 @@ changes = Table(
 # Change 0 holds the renames and edits from before there was a journal, which cannot be undone.
 LISTED_CHANGES = (changes.c.id > 0) & ~changes.c.undone
 
+# One file of an import, or what one command was given. `journal.Source` explains the columns.
 sources = Table(
     "sources",
     metadata,
@@ -121,6 +123,7 @@ sources = Table(
     ),
 )
 
+# A run of sources that an import met again unchanged. It gets them if their own import is undone.
 repeats = Table(
     "repeats",
     metadata,
@@ -130,11 +133,13 @@ repeats = Table(
     sqlite_with_rowid=False,
 )
 
+# The texts of a batch of records, as lines of JSON that are compressed with Zstandard.
 blocks = Table("blocks", metadata, id_column(), Column("packed", LargeBinary, nullable=False))
 
 # Hands are nearly all of the records, and are never sought by their kind.
 NOT_A_HAND = text("kind <> 'hand'")
 
+# One thing that a source said. `journal.Filing` explains the columns.
 records = Table(
     "records",
     metadata,
@@ -153,6 +158,7 @@ records = Table(
     Index("ix_records_likeness", "likeness", sqlite_where=text("likeness IS NOT NULL")),
 )
 
+# A player as a source names them, in the order of first mention.
 source_players = Table(
     "source_players",
     metadata,
@@ -165,6 +171,7 @@ source_players = Table(
     sqlite_with_rowid=False,
 )
 
+# A tournament as a source names it, in its records from `first_id` to `last_id`.
 source_tournaments = Table(
     "source_tournaments",
     metadata,
@@ -200,12 +207,16 @@ players = Table(
     metadata,
     id_column(),
     Column("name", Text, nullable=False),
+    # The form by which names match.
     Column("folded", Text, nullable=False, unique=True),
+    # Whether a rename or a merge gave the spelling.
     Column("edited", Boolean, nullable=False, server_default=false()),
+    # The room, if the name is only one that it made up.
     Column("anonymous", Text),
     Index("ix_players_anonymous", "anonymous", sqlite_where=text("anonymous IS NOT NULL")),
 )
 
+# A room's id for a person.
 accounts = Table(
     "accounts",
     metadata,
@@ -216,6 +227,7 @@ accounts = Table(
     Column("merged", Boolean, nullable=False),
 )
 
+# A player's earlier name.
 aliases = Table(
     "aliases",
     metadata,
@@ -237,7 +249,9 @@ tournaments = Table(
     Column("date", Date),
     Column("season", Text),
     Column("folded", Text, nullable=False, unique=True),
+    # Its identity in files, which a rename leaves alone.
     Column("key", Text, unique=True),
+    # The names of the columns that the user has corrected.
     Column("edited", Text, nullable=False, server_default=""),
     # Tournaments with no date, or the same date, are listed in this order.
     Column("position", Id, nullable=False, server_default="0", default=_next_position),
@@ -247,6 +261,7 @@ tournaments = Table(
     Column("title", Text),
 )
 
+# A player's totals in a tournament. Matches, and places that are played for nothing, have no unit.
 entries = Table(
     "entries",
     metadata,
@@ -258,14 +273,18 @@ entries = Table(
     Column("ties", BigInteger, nullable=False),
     Column("losses", BigInteger, nullable=False),
     Column("winnings", BigInteger),
+    # These four serve intervals: the sum of squared winnings, the count of hands with a big blind,
+    # their winnings in big blinds, and the sum of the squares of those.
     Column("squares", Double),
     Column("blinded", BigInteger, nullable=False, server_default="0"),
     Column("blinds", Double),
     Column("blind_squares", Double),
     Column("results", BigInteger, nullable=False, server_default="0"),
     Column("titles", BigInteger, nullable=False, server_default="0"),
+    # How many of its results have unknown money, and how many of its rounds are matches.
     Column("incomplete", BigInteger, nullable=False, server_default="0"),
     Column("matches", BigInteger, nullable=False, server_default="0"),
+    # Its rounds' winnings that a night also holds, and that `winnings` counts only from the night.
     Column("in_ledgers", BigInteger, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )
@@ -278,6 +297,7 @@ def _counts(*figures: str) -> list[Column[int]]:
     return [Column(name, BigInteger, nullable=False, server_default="0") for name in names]
 
 
+# `styles.py` and `stints.py` say what a row of these adds up.
 # A player or a round may go just before its sums are made again, so those are no foreign keys.
 styles = Table(
     "styles",
@@ -332,19 +352,24 @@ rounds = Table(
     metadata,
     id_column(default=_new_round_id),
     refers("tournament_id", "tournaments", index=True),
+    # From 1, in playing order: by time where it is known, and then by import, file and line.
     Column("number", BigInteger, nullable=False),
+    # `duel`, `ladder` or `recorded`, and the rule set if the game is ranked.
     Column("kind", Text, nullable=False),
     Column("rules", Text),
     Column("unit", Text, nullable=False),
     Column("settled", Boolean, nullable=False, server_default=false()),
+    # Null if the ORM added it.
     refers("source_id", "sources", nullable=True, index=True),
     Column("line", BigInteger),
+    # The rest is for recorded rounds: its identity in any file, and the room's number for it.
     Column("key", Text),
     Column("reference", Text),
     Column("time", Time),
     Column("board", Text),
     Column("big_blind", BigInteger),
     Column("rake", BigInteger),
+    # What the room added, or paid for cash-outs. The round's winnings add up to `house - rake`.
     Column("house", BigInteger),
     Index("ix_rounds_open", "settled", sqlite_where=text("settled = 0")),
     Index("ix_rounds_key", "key", unique=True, sqlite_where=text("key IS NOT NULL")),
@@ -354,15 +379,19 @@ hands = Table(
     "hands",
     metadata,
     refers("round_id", "rounds", primary_key=True),
+    # From 1. In a ladder it is the hand's line.
     Column("seat", BigInteger, primary_key=True),
     refers("player_id", "players"),
+    # As `8C TS KC 9H 4S` or `32T3K`. `??` was not seen.
     Column("cards", Text, nullable=False),
     Column("category", Text, default=_ranked("category")),
+    # Greater is stronger within a rule set. Only a `complete` hand has one.
     Column("rank_key", Integer, default=_ranked("rank_key")),
     Column("complete", Boolean, nullable=False, server_default=true()),
     Column("stake", BigInteger, nullable=False),
     Column("outcome", Text),
     Column("winnings", BigInteger),
+    # For recorded rounds: whether it folded, and what it took from the pot or by cashing out.
     Column("folded", Boolean),
     Column("collected", BigInteger),
     Column("cashed_out", BigInteger),
@@ -372,6 +401,7 @@ hands = Table(
     sqlite_with_rowid=False,
 )
 
+# The ranks of low halves, and of high hands on later boards.
 side_keys = Table(
     "side_keys",
     metadata,
@@ -386,6 +416,7 @@ side_keys = Table(
 
 _HAS_DEAL = text("deal IS NOT NULL")
 
+# How a recorded round was played. One that version 0.1 stored has no row. A stake of 0 is none.
 plays = Table(
     "plays",
     metadata,
@@ -399,11 +430,15 @@ plays = Table(
         for name in ("small_blind", "big_blind", "ante", "bring_in", "small_bet", "big_bet")
     ),
     Column("button", BigInteger),
+    # Whether all antes join the main pot, and what the room put into it.
     Column("dead_antes", Boolean, nullable=False),
     Column("added", BigInteger, nullable=False),
+    # Packed as `actions.py` says.
     Column("actions", Text, nullable=False),
-    # Of `nights`. It is worked out again at the end of a change, so is no foreign key.
+    # The night that holds this round's money too. It is worked out again at the end of a change,
+    # so is no foreign key.
     Column("ledger_id", BigInteger),
+    # Where every hole card is known, hashes of the cards and of who held them, for duplicate play.
     Column("deal", BigInteger),
     Column("seating", Integer),
     Index("ix_plays_deal", "deal", "seating", sqlite_where=_HAS_DEAL, postgresql_where=_HAS_DEAL),
@@ -419,15 +454,20 @@ seats = Table(
     metadata,
     Column("round_id", Id, primary_key=True),
     Column("seat", BigInteger, primary_key=True),
+    # Its chips before any post, `BTN` or the like, and the room's number for the seat.
     Column("stack", BigInteger),
     Column("position", Text),
     Column("number", BigInteger),
     Column("account", Text),
     Column("anonymous", Boolean, nullable=False),
+    # A bit for each chance that it had or took. `play/style.py` lists them.
     Column("style", Integer, nullable=False),
     Column("rake", BigInteger, nullable=False),
+    # Its expected winnings at an all-in showdown, once a query has asked for them.
     Column("expected", BigInteger),
+    # Won or paid outside the pot, and part of the hand's `winnings`.
     Column("bounty", BigInteger),
+    # Its bets and raises from the flop on, and those together with its calls and folds.
     *_counts("aggression"),
     ForeignKeyConstraint(["round_id", "seat"], ["hands.round_id", "hands.seat"]),
     Index("ix_seats_all_in", "round_id", sqlite_where=_ALL_IN, postgresql_where=_ALL_IN),
@@ -444,13 +484,18 @@ nights = Table(
     refers("source_id", "sources", index=True),
     Column("line", BigInteger, nullable=False),
     Column("key", Text, nullable=False, unique=True),
+    # Null unless it shares its tournament with other nights.
     Column("date", Date),
     Column("entrants", BigInteger),
     Column("buy_in", BigInteger),
+    # Whether it earns points by default.
     Column("scored", Boolean, nullable=False),
+    # What the house took, and what the night then leaves unexplained.
     Column("house", BigInteger),
     Column("gap", BigInteger),
+    # The last time in a ledger, by which the later download is known.
     Column("until", Time),
+    # The part of the buy-in that a room keeps.
     Column("fee", BigInteger),
 )
 
@@ -467,13 +512,18 @@ results = Table(
     Column("winnings", BigInteger),
     Column("unit", Text, nullable=False),
     Column("knockouts", BigInteger),
+    # A sheet's own points, as exact text.
     Column("points", Text),
+    # Whether some of its money is unknown.
     Column("incomplete", Boolean, nullable=False),
     refers("source_id", "sources", index=True),
     Column("line", BigInteger, nullable=False),
+    # Points on top of the scoring's, and a correction's points in their place.
     Column("bonus", Text),
     Column("awarded", Text),
+    # A ledger's id for the player. Null where the result adds up two.
     Column("account", Text),
+    # The part of `prize` that was bounties.
     Column("bounties", BigInteger),
 )
 
@@ -481,10 +531,12 @@ results = Table(
 def _between_two() -> list[Column[Any]]:
     return [
         refers("tournament_id", "tournaments", nullable=True, index=True),
+        # A null player is the house.
         refers("payer_id", "players", nullable=True, index=True),
         refers("payee_id", "players", nullable=True, index=True),
         Column("amount", BigInteger, nullable=False),
         Column("unit", Text, nullable=False),
+        # A tournament's own season and date come before these.
         Column("season", Text),
         Column("date", Date),
     ]
@@ -492,23 +544,28 @@ def _between_two() -> list[Column[Any]]:
 
 payments = of_records("payments", *_between_two())
 
+# What one owes another apart from play. `kinds.typed.Charged` explains the kinds.
 charges = of_records(
     "charges", *_between_two(), Column("kind", Text, nullable=False), Column("why", Text)
 )
 
+# What the user changed of a night. `results` holds the corrected figures.
 corrections = of_records(
     "corrections",
     refers("tournament_id", "tournaments", nullable=True, index=True),
     Column("night_key", Text, nullable=False, index=True),
     Column("night_name", Text, nullable=False),
+    # `edit`, `add` or `remove` a result; `drop` or `renew` the night.
     Column("action", Text, nullable=False),
     refers("player_id", "players", nullable=True, index=True),
     Column("entry", BigInteger, nullable=False),
     *(Column(n, BigInteger) for n in ("place", "paid", "prize", "winnings", "knockouts", "house")),
+    # `told` is what the sources say of that result, by which a later change is noticed.
     *(Column(name, Text) for name in ("points", "awarded", "why", "season", "told")),
     Column("date", Date),
 )
 
+# Points that `adjust` gave or took.
 adjustments = of_records(
     "adjustments",
     refers("player_id", "players", index=True),
@@ -516,12 +573,14 @@ adjustments = of_records(
     Column("date", Date),
 )
 
+# One `seasons set`. Later rows go over earlier ones, or start again if they have `clears`.
 prices = of_records(
     "prices",
     Column("season", Text, nullable=False),
     Column("clears", Boolean, nullable=False),
     *(Column(name, BigInteger) for name in ("buy_in", "fee", "bounty")),
     *(Column(name, Text) for name in ("unit", "split")),
+    # Prizes are multiples of `round`. `house` is its cut, as an amount or a percentage.
     *(Column(name, BigInteger) for name in ("rebuy_price", "add_on_price", "round")),
     Column("house", Text),
 )
@@ -532,6 +591,7 @@ def _scoring() -> list[Column[Any]]:
     return [Column(name, Integer if name == "best" else Text) for name in names]
 
 
+# One `seasons set`, as in `prices`. A `best` of 0 counts every night.
 scorings = of_records(
     "scorings",
     Column("season", Text, nullable=False),
@@ -539,6 +599,7 @@ scorings = of_records(
     *_scoring(),
 )
 
+# Each season's scoring as it stands, and what was saved before `seasons set` could be undone.
 seasons, first_scorings = (
     Table(
         name,
@@ -550,12 +611,14 @@ seasons, first_scorings = (
     for name in ("seasons", "first_scorings")
 )
 
+# One `players guest`. A player's last row counts.
 memberships = of_records(
     "memberships",
     refers("player_id", "players", index=True),
     Column("guest", Boolean, nullable=False),
 )
 
+# A name's last row counts, and a null value clears it.
 settings = of_records("settings", Column("name", Text, nullable=False), Column("value", Text))
 
 # Matches, and the tournaments that are made of them.
@@ -563,13 +626,17 @@ settings = of_records("settings", Column("name", Text, nullable=False), Column("
 matches = of_records(
     "matches",
     refers("tournament_id", "tournaments", index=True),
+    # Null where it is its tournament's.
     Column("date", Date),
+    # Which meeting of the two it is on that day.
     Column("meeting", Integer, nullable=False),
     refers("first_id", "players", index=True),
     refers("second_id", "players", index=True),
+    # `first`, `second` or `draw`. The scores are exact text.
     Column("outcome", Text, nullable=False),
     Column("first_score", Text),
     Column("second_score", Text),
+    # In a started tournament: its stage, and whether stored rounds decided it.
     Column("stage", Integer),
     Column("by_cards", Boolean, nullable=False),
     Column("time", Text),
@@ -577,6 +644,7 @@ matches = of_records(
 
 MATCH_DATE = func.coalesce(matches.c.date, tournaments.c.date)
 
+# What `tournaments start` was given, as `kinds.typed.Start` has it. Pairings follow from it.
 starts = of_records(
     "starts",
     refers("tournament_id", "tournaments", index=True),
@@ -610,6 +678,7 @@ seeds = Table(
     sqlite_with_rowid=False,
 )
 
+# A cache of a stage's pairs, under a digest of the scores and meetings that they follow from.
 swiss_stages = Table(
     "swiss_stages",
     metadata,
@@ -622,6 +691,7 @@ withdrawals = of_records(
     "withdrawals",
     refers("tournament_id", "tournaments", index=True),
     refers("player_id", "players"),
+    # The stage that was being played, and how many matches the player had behind them.
     Column("stage", Integer, nullable=False),
     Column("played", Integer, nullable=False),
 )
@@ -629,6 +699,8 @@ withdrawals = of_records(
 rulings = of_records(
     "rulings",
     refers("tournament_id", "tournaments", index=True),
+    # `forfeit`: the second did not come. `void`: neither did. `join`: the first plays from `stage`
+    # on. `pair`: paired by hand. `keep`: a pair that no correction changes.
     Column("action", Text, nullable=False),
     Column("stage", Integer),
     refers("first_id", "players", nullable=True, index=True),
@@ -652,6 +724,7 @@ links = Table(
     "links", metadata, Column("role", Text, primary_key=True), Column("key", Text, nullable=False)
 )
 
+# The forms that were stored in the last 30 days, so that none is stored twice.
 submissions = Table(
     "submissions",
     metadata,
