@@ -206,23 +206,34 @@ def _actions(table: HandState, won: Sequence[int]) -> tuple[PlayedAction, ...]:
     """List the actions, with each draw's cards, and then the showdown."""
     actions = table.actions
     if table.dealing.draws:
-        draws = {seat: iter(each) for seat, each in table.dealing.draws.items()}
-        for at, each in enumerate(actions):
-            if each.kind == hand.DRAW and any(cards := next(draws[each.seat])):
-                actions[at] = each._replace(cards="/".join(map(" ".join, cards)))
-    folded = table.betting.folded
-    contested = folded.count(False) > 1
+        _add_drawn_cards(table)
+    contested = table.betting.folded.count(False) > 1
     if contested and table.telling.capped:
         _mark_cap(table)
+    if table.showdown:
+        actions += _shows_and_mucks(table, won, contested)
+    return tuple(actions)
+
+
+def _add_drawn_cards(table: HandState) -> None:
+    draws = {seat: iter(each) for seat, each in table.dealing.draws.items()}
+    for at, each in enumerate(table.actions):
+        if each.kind == hand.DRAW and any(cards := next(draws[each.seat])):
+            table.actions[at] = each._replace(cards="/".join(map(" ".join, cards)))
+
+
+def _shows_and_mucks(table: HandState, won: Sequence[int], contested: bool) -> list[PlayedAction]:
+    """List how the hands that are still in were shown or mucked, where the file makes it sure."""
     street = hand.SHOWDOWN if contested else table.street_name
+    found = []
     for seat, kind in table.showdown.items():
-        if folded[seat] or not (contested or kind == hand.SHOW):
+        if table.betting.folded[seat] or not (contested or kind == hand.SHOW):
             continue
         if seat in table.may_have_mucked and not (contested and (won[seat] or _is_run_out(table))):
             continue
         part = table.part_shown.get(seat, ()) if kind == hand.SHOW else ()
-        actions.append(action(street, seat, kind, 0, False, " ".join(part)))
-    return tuple(actions)
+        found.append(action(street, seat, kind, 0, False, " ".join(part)))
+    return found
 
 
 def _is_run_out(table: HandState) -> bool:

@@ -199,3 +199,7 @@ class Telling:
         line: int | None = None,
     ) -> None:
         self.moves.append((verb, who, amount, tuple(cards), line))
+
+    def add_caveat(self, text: str) -> None:
+        if text not in self.caveats:
+            self.caveats = (*self.caveats, text)

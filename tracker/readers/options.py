@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from tracker import money
-from tracker.messages import Flag
+from tracker.errors import Unreadable
+from tracker.messages import Flag, Message
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ class Options:
     def over(self, earlier: "Options") -> "Options":
         """Fill in the `earlier` options where these are silent."""
         return Options(**earlier.given | self.given)
+
+    def require_currency_for_cents(self) -> None:
+        if self.cents and self.unit in (None, money.CHIPS):
+            example = Message(Flag("cents"), " ", Flag("unit", "USD"))
+            raise Unreadable(Message(Flag("cents"), " needs the currency too, as in ", example))
 
     def to_json(self) -> str:
         return json.dumps(self.given, default=str) if self.given else "{}"

@@ -60,11 +60,7 @@ def detect(document: Document) -> bool:
 
 def _delimiter(document: Document) -> str | None:
     head = document.head[:2000]
-    for delimiter in grid.delimiters(head) if "nickname" in head.lower() else ():
-        for line in head.split("\n")[:5]:
-            if _is_header([cell.strip('" ') for cell in line.split(delimiter)]):
-                return delimiter
-    return None
+    return grid.delimiter_of_headers(head, _is_header) if "nickname" in head.lower() else None
 
 
 def _is_header(texts: Sequence[str]) -> bool:
@@ -76,16 +72,7 @@ def _column(header: str) -> str:
 
 
 def read(document: Document, options: Options) -> Iterator[Item]:
-    if options.cents and options.unit in (None, money.CHIPS):
-        raise Unreadable(
-            Message(
-                Flag("cents"),
-                " needs the currency too, as in ",
-                Flag("cents"),
-                " ",
-                Flag("unit", "USD"),
-            )
-        )
+    options.require_currency_for_cents()
     ledgers = _ledgers(document)
     if options.unit not in (None, money.CHIPS) and not options.cents:
         yield Note(

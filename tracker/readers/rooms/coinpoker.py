@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tracker import money
-from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.errors import TrackerError, Unreadable
 from tracker.play.telling import Habits, Telling, Verb
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Item, Note
+from tracker.readers.records import Bad, Item
 from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.common import COINPOKER, amount, tournament_event
 from tracker.readers.rooms.driver import Block, Told
@@ -64,9 +63,7 @@ def tell(block: Block) -> Iterator[Told]:
     elif _START not in lines[0][1]:
         yield from pokerstars.tell(block)
     elif "*** HAND CANCELLED ***" in block.text:
-        yield Note.of(
-            Topic.CANCELLED, block.line, f"hand #{number} was cancelled, and is passed over"
-        )
+        yield driver.cancelled(block.line, number)
     elif SUMMARY not in block.text:
         yield Bad(block.line, f"hand #{number} is cut off before its summary")
     else:
@@ -88,10 +85,9 @@ def _told(block: Block, lines: list[Line]) -> Iterator[Told]:
         if splash := _SPLASH.match(text):
             _add_splash(telling, amount(splash[1]), number)
         elif _HOLDS_MONEY.search(text):
-            cause = f"{quoted(text)} is not understood, and its money is not counted"
-            unread.append(Note.of(Topic.DOUBTFUL_HAND, number, f"hand #{telling.number}: {cause}"))
+            unread.append((number, text))
     yield telling
-    yield from unread[:1]
+    yield from driver.not_understood(unread, telling.number)
     yield from between_hands(body.after)
 
 
@@ -150,4 +146,4 @@ def _add_splash(telling: Telling, splash: int, line: int) -> None:
         telling.add(Verb.HOUSE_ADDS, None, splash, line=line)
     else:
         telling.pot = (telling.pot or 0) - splash
-        telling.caveats = (*telling.caveats, _SPLASHED)
+        telling.add_caveat(_SPLASHED)

@@ -133,6 +133,18 @@ def bad(error: TrackerError, line: int, number: str | None = None) -> Bad:
     return Bad(line, _about(number, str(error)))
 
 
+def cancelled(line: int, number: str | None) -> Note:
+    return Note.of(Topic.CANCELLED, line, f"hand #{number} was cancelled, and is passed over")
+
+
+def not_understood(lines: Iterable[tuple[int, str]], number: str | None) -> list[Note]:
+    """Name the first of a hand's lines that hold money and are not understood, if there is one."""
+    for line, text in lines:
+        cause = f"{quoted(text)} is not understood, and any money in it is not counted"
+        return [Note.of(Topic.DOUBTFUL_HAND, line, _about(number, cause))]
+    return []
+
+
 def _about(number: str | None, text: str) -> str:
     return f"hand #{number[:40]}: {text}" if number else text
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracker.errors import Unreadable
+from tracker.errors import Unreadable, quoted
 from tracker.messages import Topic
 from tracker.readers.records import Bad, Event, Item, Night, NightResult, Note, RecordedRound
 from tracker.readers.rooms.common import local_amount, tournament_event
@@ -54,6 +54,19 @@ def price_of(text: str) -> int | None:
 def fee_of(text: str, part: int = -1) -> int | None:
     """Read the room's part of a buy-in that has more than one."""
     return price_of(text.split("+")[part]) if "+" in text else None
+
+
+def with_rebuys(paid: int | None, bought: Iterable[tuple[int | None, str]]) -> int | None:
+    """Add rebuys and add-ons, each a count and a price, to a buy-in. None if any is not money."""
+    for count, text in bought:
+        if count and paid is not None:
+            price = price_of(text)
+            paid = None if price is None else paid + count * price
+    return paid
+
+
+def unknown_prize(text: str) -> str:
+    return f"a prize of unknown worth ({quoted(text)})"
 
 
 def night_of(

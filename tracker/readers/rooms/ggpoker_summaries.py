@@ -32,6 +32,7 @@ _PRIZE = re.compile(
     r"(?P<ticket>.*[A-Za-z]{2}\b(?: \W?\d[\d,.]*)?|[TC]\$[\d,.]+)?[ +]*(?P<cash>\W?\d[\d,.]*)?"
 )
 _TICKET = re.compile(r"(?i)ticket|entry")
+_GOES_ON = "advanced to"
 _LONGEST = 4000
 
 
@@ -49,46 +50,54 @@ def read(document: Document, options: Options) -> Iterator[Item]:
 
 
 def _night(line: int, number: str, text: str) -> Iterator[Item]:
-    buy_in, placed, total = _BUY_IN.search(text), _FINISH.search(text), _TOTAL.search(text)
-    goes_on = "advanced to" in text
-    if not buy_in:
+    if not (found := _BUY_IN.search(text)):
         raise TrackerError("the buy-in is missing")
-    # The last line alone tells of re-entries.
-    if not placed or not (total or goes_on or _SPIN_END.search(text)):
-        raise TrackerError("cut off before what Hero received")
-    price = _price(buy_in[1])
-    received = (total[1] if total else placed[2]).strip()
-    unit, won, lacks = _prize(received, currency(buy_in[1]), text, goes_on)
-    by_ticket = _TICKET.search(buy_in[1])
-    in_unit = not by_ticket and (not price or currency(buy_in[1]) in (None, unit))
-    if not (in_unit or by_ticket):
-        lacks.append(f"the buy-in of {buy_in[1]} is not taken off a prize in another unit")
+    buy_in, title = found[1], named[2] if (named := _TITLE.search(text)) else None
+    finish = _finish(line, text, buy_in)
+    # Where there are bounties, the summary does not say how much of the prize they were.
+    if buy_in.count("+") < 2 and not _KNOCKOUT.search(title or ""):
+        finish = finish._replace(bounties=0)
+    price = None if finish.paid is None else _price(buy_in)
+    # Here a bounty comes after the fee.
+    terms = _entrants(text), price, finishes.fee_of(buy_in, 1), title
+    return finishes.night_of(GGPOKER, number, _day(text), [finish], *terms)
+
+
+def _finish(line: int, text: str, buy_in: str) -> finishes.RoomFinish:
+    place, received = _place_and_received(text)
+    price, paid = _price(buy_in), None
+    unit, won, lacks = _prize(received, currency(buy_in), text)
+    if not _TICKET.search(buy_in):
+        if not price or currency(buy_in) in (None, unit):
+            paid = price * _entries(text)
+        else:
+            lacks.append(f"the buy-in of {buy_in} is not taken off a prize in another unit")
     if _REBUYS.search(text):
         lacks.append("the price of rebuys and add-ons is not given")
-    place = None if goes_on else _count(placed[1]) or None
-    paid = price * _entries(text) if in_unit else None
-    title = named[2] if (named := _TITLE.search(text)) else None
-    # Where there are bounties, the summary does not say how much of the prize they were.
-    bounties = None if buy_in[1].count("+") > 1 or _KNOCKOUT.search(title or "") else 0
-    finish = finishes.RoomFinish(line, HERO, unit, place, paid, won, "; ".join(lacks), bounties)
-    # Here a bounty comes after the fee.
-    terms = price if in_unit else None, finishes.fee_of(buy_in[1], 1), title
-    return finishes.night_of(GGPOKER, number, _day(text), [finish], _entrants(text), *terms)
+    return finishes.RoomFinish(line, HERO, unit, place, paid, won, "; ".join(lacks))
 
 
-def _prize(
-    received: str, paid_in: str | None, text: str, goes_on: bool
-) -> tuple[str, int | None, list[str]]:
+def _place_and_received(text: str) -> tuple[int | None, str]:
+    """Read Hero's place, unless they go on to a later day, and the words for what they received."""
+    placed, total = _FINISH.search(text), _TOTAL.search(text)
+    # The last line alone tells of re-entries.
+    if not placed or not (total or _GOES_ON in text or _SPIN_END.search(text)):
+        raise TrackerError("cut off before what Hero received")
+    place = None if _GOES_ON in text else _count(placed[1]) or None
+    return place, (total[1] if total else placed[2]).strip()
+
+
+def _prize(received: str, paid_in: str | None, text: str) -> tuple[str, int | None, list[str]]:
     """Read the unit and the money of what Hero received, and say what else it holds."""
     if not (prize := _PRIZE.fullmatch(received)):
         raise TrackerError(f"{quoted(received)} is not a prize")
     cash = amount(prize["cash"]) if prize["cash"] else 0
     unit = (currency(prize["cash"]) if cash else None) or paid_in or currency(text) or money.MONEY
     lacks = []
-    if goes_on:
+    if _GOES_ON in text:
         lacks.append("Hero goes on to a later day, which has a summary of its own")
     elif prize["ticket"] and re.search(r"[1-9]|^\D+$", prize["ticket"]):
-        lacks.append(f"a prize of unknown worth ({quoted(prize['ticket'])})")
+        lacks.append(finishes.unknown_prize(prize["ticket"]))
     return unit, cash if cash or not lacks else None, lacks
 
 

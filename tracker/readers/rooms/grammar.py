@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from tracker.errors import TrackerError, Unreadable, quoted
+from tracker.errors import TrackerError, Unreadable
 from tracker.messages import Topic
 from tracker.play.telling import Cards, Move, Seated, Telling, Verb
 from tracker.readers.records import Bad, Item, Note
@@ -147,20 +147,22 @@ class Grammar:
                     moves.append((verb, who, chips, cards, number))
             elif told is None:
                 unknown.append((number, line))
-        actors = tuple(f"{seat.player} " for seat in telling.seats) if unknown else ()
-        for number, line in unknown:
-            if (act := line.removeprefix("Player ")).startswith(actors) and any(
-                _DIGIT.search(act, len(actor)) for actor in actors if act.startswith(actor)
-            ):
-                cause = f"{quoted(line)} is not understood, and any money in it is not counted"
-                return [Note.of(Topic.DOUBTFUL_HAND, number, f"hand #{telling.number}: {cause}")]
-        return []
+        if not unknown:
+            return []
+        acts = (each for each in unknown if _is_act_with_figure(each[1], telling.seats))
+        return driver.not_understood(acts, telling.number)
 
     def _next_seats(self, text: str) -> Sequence[Seated]:
         try:
             return self.seats(trimmed(text))
         except TrackerError:
             return ()
+
+
+def _is_act_with_figure(line: str, seats: Iterable[Seated]) -> bool:
+    """Say whether a line starts with a seated player's name, and has a figure after it."""
+    act, starts = line.removeprefix("Player "), (f"{seat.player} " for seat in seats)
+    return any(act.startswith(start) and _DIGIT.search(act, len(start)) for start in starts)
 
 
 def trimmed(text: str) -> str:

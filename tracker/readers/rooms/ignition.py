@@ -6,14 +6,13 @@ from functools import partial
 
 from tracker import money
 from tracker.errors import TrackerError
-from tracker.messages import Topic
 from tracker.play.games import limit_in
 from tracker.play.hand import NO_LIMIT, POT_LIMIT
 from tracker.play.telling import Habits, Move, Seated, Telling, Verb, Who
 from tracker.readers.options import Options
-from tracker.readers.records import Item, Note
+from tracker.readers.records import Item
 from tracker.readers.rooms.common import HERO, IGNITION, amount, currency, moment
-from tracker.readers.rooms.driver import Told
+from tracker.readers.rooms.driver import Told, cancelled
 from tracker.readers.rooms.finishes import RoomFinish, announced, gathered
 from tracker.readers.rooms.grammar import MONEY, Followed, Grammar, changed, has, read_hands
 from tracker.readers.rooms.heading import heading, name_all_in_posts, needed, set_stakes
@@ -102,9 +101,7 @@ def _tell(block: Followed, file_name: str) -> Iterator[Told]:
         telling.pot = amount(total[1])
         telling.rake = amount(total[2]) if total[2] else telling.rake
     if telling.pot == 0:
-        yield Note.of(
-            Topic.CANCELLED, block.line, f"hand #{telling.number} was cancelled, and is passed over"
-        )
+        yield cancelled(block.line, telling.number)
         return
     if telling.game.stud:
         telling.moves = list(map(_as_bring_in, telling.moves))

@@ -201,7 +201,7 @@ def _play(
                 moves.append((verb, seat, amount(action.get("amount")), cards, None))
             elif name not in _OUTSIDE_THE_POT:
                 unknown = f"the action {quoted(name)} in {{hands}} is not known, and is not counted"
-                telling.caveats = tuple(dict.fromkeys((*telling.caveats, unknown)))
+                telling.add_caveat(unknown)
     return bets
 
 
@@ -239,7 +239,7 @@ def _add_winners(telling: Telling, pots: list[Object], place_of: dict[object, in
             telling.add(Verb.CASH_OUT, seat, price)
     for field, text in _NOTE_BY_WIN_FIELD.items():
         if any(amount(win.get(field)) for win in wins):
-            telling.caveats = (*telling.caveats, text)
+            telling.add_caveat(text)
 
 
 def _add_totals(telling: Telling, pots: list[Object]) -> None:

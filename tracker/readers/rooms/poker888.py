@@ -104,9 +104,7 @@ def _tell(block: Followed, likely: _Deck) -> Iterator[Told]:
     if deck is not _DECKS[0]:
         block = block.reworded(partial(_CARDS.sub, partial(_in_english, deck=deck or {})))
     if deck is None:
-        telling.caveats = (
-            "the cards of {hands} are in a language that is not known, and left out",
-        )
+        telling.add_caveat("the cards of {hands} are in a language that is not known, and left out")
     notes = _GRAMMAR.read(block, telling)
     if not all(seat.player for seat in telling.seats):
         raise TrackerError("the players' names are left out")

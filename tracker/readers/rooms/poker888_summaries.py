@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tracker import money
-from tracker.errors import TrackerError, quoted
+from tracker.errors import TrackerError
 from tracker.readers.options import Options
 from tracker.readers.records import Bad, Item
+from tracker.readers.rooms import finishes
 from tracker.readers.rooms.common import currency, local_amount
 from tracker.readers.rooms.driver import Block
-from tracker.readers.rooms.finishes import RoomFinish, fee_of, night_of, price_of, summaries
+from tracker.readers.rooms.finishes import RoomFinish, fee_of, night_of, price_of
 from tracker.readers.rooms.grammar import MONEY, has
 from tracker.readers.rooms.heading import needed
 from tracker.readers.text import Document
@@ -37,7 +38,7 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     if named := _DAY_IN_FILE_NAME.match(document.stem):
         with suppress(ValueError):
             day = dt.date.fromisoformat(named[1])
-    for _, block in summaries(document, _START, "***** Cassava Tournament Summary *****"):
+    for _, block in finishes.summaries(document, _START, "***** Cassava Tournament Summary *****"):
         number = _NUMBER.search(block.text)
         try:
             yield from _night(block, day, document.stem)
@@ -52,23 +53,23 @@ def _night(block: Block, day: dt.date | None, file_name: str) -> Iterator[Item]:
     player, place, entrants, won = needed(_FINISH, text, "the player's finish").groups("")
     # `Free` is in the player's language.
     price = price_of(buy_in) if re.search(r"\d", buy_in) else 0
-    is_money = not won or re.fullmatch(MONEY, won)
-    unit = currency(buy_in) or currency(won) or (money.PLAY if price else "USD")
-    if won and is_money and currency(won) not in (None, unit):
-        raise TrackerError("the buy-in and the prize are in different currencies")
-    lacks = "" if is_money else f"a prize of unknown worth ({quoted(won)})"
+    unit = _unit(text, buy_in, won, price)
     if not won and _may_be_paid(int(place), int(entrants), file_name):
         lacks = "the place may have won a ticket, which 888poker does not mention"
-    finish = RoomFinish(
-        line=block.line,
-        player=player,
-        unit="CAD" if ".ca" in text.partition("\n")[0] and unit == "USD" else unit,
-        place=int(place) or None,
-        paid=_with_rebuys(price, text),
-        prize=None if lacks else local_amount(won or "0"),
-        lacks=lacks,
-    )
+    else:
+        lacks = "" if re.fullmatch(MONEY, won or "0") else finishes.unknown_prize(won)
+    paid = finishes.with_rebuys(price, _rebuys(text))
+    prize = None if lacks else local_amount(won or "0")
+    finish = RoomFinish(block.line, player, unit, int(place) or None, paid, prize, lacks)
     return night_of("888poker", number, day, [finish], int(entrants) or None, price, fee_of(buy_in))
+
+
+def _unit(text: str, buy_in: str, won: str, price: int | None) -> str:
+    unit = currency(buy_in) or currency(won) or (money.PLAY if price else "USD")
+    if re.fullmatch(MONEY, won) and currency(won) not in (None, unit):
+        raise TrackerError("the buy-in and the prize are in different currencies")
+    # The site for Ontario writes Canadian dollars as `$`.
+    return "CAD" if unit == "USD" and ".ca" in text.partition("\n")[0] else unit
 
 
 def _may_be_paid(place: int, entrants: int, file_name: str) -> bool:
@@ -79,10 +80,8 @@ def _may_be_paid(place: int, entrants: int, file_name: str) -> bool:
     return (place - 1) * (2 if _SATELLITE.search(file_name) else 10) < entrants
 
 
-def _with_rebuys(paid: int | None, text: str) -> int | None:
-    """Add the player's rebuys and add-ons to the buy-in. None if any is not in money."""
+def _rebuys(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the count and the price of the player's rebuys, and of their add-ons."""
     for cost, performed in _EXTRAS.items():
-        if paid is not None and (times := performed.search(text)) and int(times[1]):
-            each = price_of(needed(cost, text, "the price of a rebuy or add-on")[1])
-            paid = None if each is None else paid + each * int(times[1])
-    return paid
+        if (times := performed.search(text)) and int(times[1]):
+            yield int(times[1]), needed(cost, text, "the price of a rebuy or add-on")[1]

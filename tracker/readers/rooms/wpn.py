@@ -6,14 +6,13 @@ from functools import partial
 
 from tracker import money
 from tracker.errors import TrackerError
-from tracker.messages import Topic
 from tracker.play.games import limit_in
 from tracker.play.hand import FIXED_LIMIT
 from tracker.play.telling import Habits, Seated, Telling, Verb
 from tracker.readers.options import Options
-from tracker.readers.records import Item, Note
+from tracker.readers.records import Item
 from tracker.readers.rooms.common import amount, currency, moment, table_event
-from tracker.readers.rooms.driver import Told, bad
+from tracker.readers.rooms.driver import Told, bad, cancelled
 from tracker.readers.rooms.grammar import MONEY, Followed, Grammar, has, read_hands
 from tracker.readers.rooms.heading import (
     big_blind_posted,
@@ -149,9 +148,7 @@ def _tell(block: Followed, tournament: str | None, no_cash: bool) -> Iterator[To
     has_drops = _read_total(telling, total[1])
     notes = (_OLD_GRAMMAR if is_old else _GRAMMAR).read(block, telling)
     if not (telling.pot or telling.rake):
-        yield Note.of(
-            Topic.CANCELLED, block.line, f"hand #{telling.number} was cancelled, and is passed over"
-        )
+        yield cancelled(block.line, telling.number)
         return
     low, high = amount(head["low"]), amount(head["high"])
     if is_old:
@@ -220,7 +217,7 @@ def _old_heading(
             title=telling.event.title
         )
     if guessed:
-        telling.caveats = (*telling.caveats, _NO_CASH)
+        telling.add_caveat(_NO_CASH)
     return telling
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -33,6 +33,15 @@ def delimiters(head: str) -> list[str]:
     if declared := _DECLARED.match(head):
         return [declared[1]]
     return [each for each in DELIMITERS if each in head]
+
+
+def delimiter_of_headers(head: str, are_headers: Callable[[list[str]], bool]) -> str | None:
+    """Find the delimiter that parts one of the first lines into a format's own headers."""
+    for delimiter in delimiters(head):
+        for line in head.split("\n")[:5]:
+            if are_headers([cell.strip('" ') for cell in line.split(delimiter)]):
+                return delimiter
+    return None
 
 
 def rows(text: str, delimiter: str) -> Iterator[Row]:

@@ -406,7 +406,7 @@ def test_a_hand_cut_off_anywhere_is_bad_and_the_next_is_read():
         ),
         (("Kc Kd", "Ah As"), "40.50 USD to 'Cy' and 40.50 USD to 'Ada'"),
         (("Kc Kd", "Kc Js"), "JS is dealt twice; the money is stored, and no cards"),
-        (("*** SHOW", "Ada: buys insurance for $4\n*** SHOW"), "its money is not counted"),
+        (("*** SHOW", "Ada: buys insurance for $4\n*** SHOW"), "in it is not counted"),
         (("Kings\n", "Kings\n\nBen: posts big blind $2\n"), "part of a hand with no first line"),
     ],
 )

@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 
 from tracker import money
-from tracker.errors import Unreadable
-from tracker.messages import Flag, Message
 from tracker.play import games
 from tracker.play.hand import NO_LIMIT, Event, Stakes
 from tracker.play.telling import Seated, Telling
@@ -27,16 +25,7 @@ class PokerNowGame:
     """One game, from its first hand on."""
 
     def __init__(self, game_id: str | None, options: Options, *, for_chips: bool = False) -> None:
-        if options.cents and options.unit in (None, money.CHIPS):
-            raise Unreadable(
-                Message(
-                    Flag("cents"),
-                    " needs the currency too, as in ",
-                    Flag("cents"),
-                    " ",
-                    Flag("unit", "USD"),
-                )
-            )
+        options.require_currency_for_cents()
         self.id = game_id
         self.options = options
         self.unit = money.CHIPS if for_chips else options.unit or money.CHIPS

@@ -167,7 +167,7 @@ def _add_event(
     elif kind == _RAKE:
         telling.rake = (telling.rake or 0) + chips(event["value"])
     elif kind == _NIT_PENALTY and "paidBounties" not in event:
-        telling.caveats = (_NIT,)
+        telling.add_caveat(_NIT)
     elif kind in (_BOUNTY, _NIT_PENALTY):
         for seat, value in event["paidBounties"]:
             telling.add(Verb.BOUNTY, place(seat), -chips(value))

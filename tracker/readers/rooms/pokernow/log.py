@@ -91,11 +91,7 @@ class Said(NamedTuple):
 def _delimiter(document: Document) -> str | None:
     """Find the character that parts the cells, if the document has a log's headers."""
     head = document.head[:2000].lower()
-    for mark in grid.delimiters(head) if "entry" in head else ():
-        for line in head.split("\n")[:5]:
-            if {"entry", "at"} <= {cell.strip('" ') for cell in line.split(mark)}:
-                return mark
-    return None
+    return grid.delimiter_of_headers(head, {"entry", "at"}.issubset)
 
 
 def _rows_by_log(document: Document) -> list[list[LogRow]]:
@@ -223,7 +219,10 @@ class Log:
                 try:
                     telling = self._told(hand, start, earlier.new_blinds)
                     if not self.for_chips:
-                        telling.otherwise, telling.review = self._raked(telling, later), _rake_note
+                        telling.otherwise, telling.review = (
+                            self._with_rake(telling, later),
+                            _rake_note,
+                        )
                     yield telling
                 except TrackerError as error:
                     yield driver.bad(error, line, start[1])
@@ -261,7 +260,7 @@ class Log:
         # A bomb pot has no blinds, and a short stack posts less.
         telling.stakes = Stakes(*self.blinds.values())
         if self.has_cents and not in_cents and divisor == 1:
-            telling.caveats = (*telling.caveats, _WHOLE)
+            telling.add_caveat(_WHOLE)
         return telling
 
     def _add_entry(
@@ -276,7 +275,7 @@ class Log:
             if owner := next(filter(place_of.__contains__, self.owners), None):
                 add((verb, place_of[owner], 0, cards, line))
         elif verb is Verb.NOTHING:
-            telling.caveats = (_UNREAD,)
+            telling.add_caveat(_UNREAD)
         elif seat is None or (payee and payee not in place_of):
             if verb is not Verb.SHOW:
                 raise Misplay(f"{quoted(nickname)} plays without a seat", line)
@@ -292,8 +291,8 @@ class Log:
             if verb in self.blinds and chips // divisor != telling.seats[seat].stack:
                 self.blinds[verb] = chips // divisor
 
-    def _raked(self, telling: Telling, later: _HandRows) -> Iterator[Telling]:
-        """Read the hand again with a rake, which a host may take and the log does not print."""
+    def _with_rake(self, telling: Telling, later: _HandRows) -> Iterator[Telling]:
+        """Yield a second reading of a hand that does not balance: the host took a rake unsaid."""
         seats, _ = self._seats(later, [], self.game.divisor(in_cents=_is_in_cents(later)))
         if _UNREAD not in telling.caveats:
             yield replace(telling, rake=None, for_money=True, next_seats=lambda: seats)

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tracker import money
-from tracker.errors import TrackerError, Unreadable, quoted
-from tracker.messages import Topic
+from tracker.errors import TrackerError, Unreadable
 from tracker.play.telling import Telling
 from tracker.readers.options import Options
-from tracker.readers.records import Bad, Event, Item, Night, Note
+from tracker.readers.records import Bad, Event, Item, Night
 from tracker.readers.rooms import driver, unfinished
 from tracker.readers.rooms.common import AMOUNT, POKERSTARS, SIGNS, amount, currency
 from tracker.readers.rooms.driver import Block, Told
@@ -57,11 +56,7 @@ def tell(block: Block) -> Iterator[Told]:
     lines = unquoted(block).lines()
     first = lines[0][1]
     if "Hand cancelled" in block.text and "Hand cancelled" in (texts := [t for _, t in lines]):
-        yield Note.of(
-            Topic.CANCELLED,
-            block.line,
-            f"hand #{hand_number(first)} was cancelled, and is passed over",
-        )
+        yield driver.cancelled(block.line, hand_number(first))
         end = texts.index("Hand cancelled") + 1
         while end < len(texts) and texts[end].startswith((SUMMARY, "Seat ")):
             end += 1
@@ -85,18 +80,16 @@ def _told(line: int, lines: list[Line]) -> Iterator[Told]:
     if telling.rake is None:
         telling.rake = 0
         if telling.unit not in money.NOT_MONEY:
-            telling.caveats = (*telling.caveats, _UNRAKED)
+            telling.add_caveat(_UNRAKED)
     yield telling
     if terms.tournament and body.remarks:
         named = [(number, body.named(text), text) for number, text in body.remarks]
         said = [(number, name, text[len(name) :]) for number, name, text in named if name]
         yield from _finishes(telling.event, terms.buy_in, said)
         yield from _bounties(telling, terms.buy_in, said)
-    for number, text in () if terms.tournament else body.remarks:
-        if _HOLDS_MONEY.search(text):
-            cause = f"{quoted(text)} is not understood, and its money is not counted"
-            yield Note.of(Topic.DOUBTFUL_HAND, number, f"hand #{telling.number}: {cause}")
-            break
+    elif body.remarks:
+        unread = (each for each in body.remarks if _HOLDS_MONEY.search(each[1]))
+        yield from driver.not_understood(unread, telling.number)
     if body.after:
         yield from between_hands(body.after)
 
