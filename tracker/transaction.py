@@ -66,7 +66,7 @@ class Transaction:
     def scope(self, filters: Mapping[str, Any] | None = None, **more: Any) -> Scope:
         """Look up the filters among an operation's keywords."""
         selection = selection_of({**(filters or {}), **more})
-        scope = Scope(self.connection, selection, self._watch, folds=self.for_people)
+        scope = Scope(self.connection, selection, self._watch, group_anonymous=self.for_people)
         scope.all_ins, scope.public = self._all_ins, self.public
         return scope
 

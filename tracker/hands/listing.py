@@ -139,7 +139,7 @@ def rounds(
         scope.cautions() + search.notes(scope),
         scope.why_nothing("No cards are stored."),
         absent=[*(() if scope.player else _OWN), *_private(scope)],
-        hidden=_not_asked_for(search),
+        hidden=_hidden_columns(search),
         for_people=lambda table: table.sparing(*spare),
     )
 
@@ -167,7 +167,7 @@ def hands(
         scope.cautions("There is no room, position, stack or expected for") + search.notes(scope),
         scope.why_nothing("No cards are stored."),
         absent=[*(() if has_pots else ["pot"]), *_private(scope)],
-        hidden=_not_asked_for(search),
+        hidden=_hidden_columns(search),
         for_people=lambda table: _hands_for_people(scope, table.sparing(*spare)),
     )
 
@@ -203,8 +203,8 @@ def _private(scope: Scope) -> tuple[str, ...]:
     return ("file", "line") if scope.public else ()
 
 
-def _not_asked_for(search: Search) -> list[str]:
-    """Name the columns to hide: a search shows the rooms' numbers, and one by pot the pots."""
+def _hidden_columns(search: Search) -> list[str]:
+    """Hide `reference` unless something is searched for, and `pot` unless it is sorted by."""
     if search.sort == "pot":
         return []
     return ["pot", "reference"] if search == EVERY else ["pot"]
@@ -224,7 +224,7 @@ def _round_columns(
     spans = list(starmap(slice, pairwise(accumulate(counts.values(), initial=0))))
     held = zip(hand["player"], hand["cards"], strict=True)
     dealt = [cards and f"{name}: {cards}" for name, cards in held]
-    made: Columns = dict(zip(_RESULT, zip(*_results(its, hand, spans), strict=True), strict=True))
+    made: Columns = dict(zip(_RESULT, zip(*_winners(its, hand, spans), strict=True), strict=True))
     made |= {
         "tournament": names(tournaments, its["tournament_id"]),
         "round": its["number"],
@@ -247,8 +247,8 @@ def _round_columns(
     return [found[name] for name in ListedRound._fields]
 
 
-def _results(its: Columns, hand: Columns, spans: list[slice]) -> Iterator[Sequence[Any]]:
-    """Give the cells of `_RESULT`, round by round. A span is where a round's hands lie."""
+def _winners(its: Columns, hand: Columns, spans: list[slice]) -> Iterator[Sequence[Any]]:
+    """Yield who won each round, with what, why and how much. `spans` slice out its hands."""
     fields = player, cards, key, outcome, won, _ = [hand[name] for name in Shown._fields]
     every = zip(its["kind"], its["settled"], its["rules"], its["board"], spans, strict=True)
     for kind, settled, rules, board, span in every:

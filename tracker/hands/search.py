@@ -110,7 +110,7 @@ class Search:
         return chosen & exists().where(own.c.round_id == rounds.c.id, self.of_hand(scope, own))
 
     def round_order(self, scope: Scope) -> list[ColumnElement[Any]]:
-        """A round's winnings or losses are its player's, else its winners' or its worst loser's."""
+        """Order rounds by the selected player's result, else by the winners' or worst loser's."""
         if self.sort is None:
             return list(ORDER)
         if self.sort == "imported":

@@ -198,7 +198,7 @@ def _due(scope: Scope, split: _Grouping) -> Counter[tuple[Any, ...]] | None:
 
 
 def _query(scope: Scope, split: _Grouping) -> Select[*tuple[Any, ...]]:
-    """Add up the stored sums where a player has them in a tournament, and else the hands."""
+    """Add up a player's stored sums for a tournament, or their hands where there are none."""
 
     def has_sums(tournament_id: ColumnElement[int], player_id: ColumnElement[int]) -> Any:
         return exists().where(

@@ -188,18 +188,23 @@ class Narrator:
         found, recorded, play = self.found, self.recorded, self.recorded.play
         title = f"{found.tournament}, {'round' if found.is_duel else 'hand'} {found.number}"
         yield f"{title} (#{recorded.reference})" if recorded.reference else title
-        facts = [f"{'A duel, under' if found.is_duel else 'Under'} {recorded.rules} rules"]
-        if play:
-            stakes = play.stakes
-            pair = stakes[4:] if stakes.small_bet else stakes[:2]
-            blinds = "/".join(self.written(each).removesuffix(".00") for each in pair if each)
-            ante = stakes.ante and f"ante {self.written(stakes.ante).removesuffix('.00')}"
-            table = f"table {play.table}" if (play.table or "") not in found.tournament else None
-            room = play.room if play.room and play.room not in found.tournament else None
-            told = (games.game(play.game).title, play.limit, blinds, ante, room, table)
-            facts = [each for each in told if each]
-        when = [f"{recorded.time:%Y-%m-%d %H:%M} UTC"] if recorded.time else []
-        yield ", ".join(facts[: len(facts) if play or recorded.rules else 0] + when)
+        facts = self._table_facts(play) if play else []
+        if recorded.rules and not play:
+            facts.append(f"{'A duel, under' if found.is_duel else 'Under'} {recorded.rules} rules")
+        if recorded.time:
+            facts.append(f"{recorded.time:%Y-%m-%d %H:%M} UTC")
+        yield ", ".join(facts)
+
+    def _table_facts(self, play: PlayedHand) -> list[str]:
+        """List the game and the stakes, and the room and table unless the title has them."""
+        stakes, title = play.stakes, self.found.tournament
+        pair = stakes[4:] if stakes.small_bet else stakes[:2]
+        blinds = "/".join(self.written(each).removesuffix(".00") for each in pair if each)
+        ante = stakes.ante and f"ante {self.written(stakes.ante).removesuffix('.00')}"
+        table = f"table {play.table}" if (play.table or "") not in title else None
+        room = play.room if (play.room or "") not in title else None
+        facts = (games.game(play.game).title, play.limit, blinds, ante, room, table)
+        return [each for each in facts if each]
 
     def _seats(self) -> Iterator[str]:
         play = self.recorded.play

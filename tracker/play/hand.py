@@ -169,7 +169,7 @@ class RecordedRound(NamedTuple):
 
     @property
     def is_insured(self) -> bool:
-        """Whether its hands' `bounty` is the room's insurance. Players' own add up to nothing."""
+        """Say whether `bounty` holds insurance: bounties between players add up to nothing."""
         return sum(each.bounty for each in self.hands) != 0
 
     def __reduce__(self) -> tuple[Any, ...]:

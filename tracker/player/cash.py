@@ -53,7 +53,7 @@ class Stint(NamedTuple):
 
     @property
     def table(self) -> object:
-        """What tells its table from others. A fast-fold pool is one table."""
+        """Give a key that tells its table from others. A fast-fold pool is one table."""
         key = self.tournament_key or ""
         return key.rpartition(":")[0] if ":table:" in key else (self.room, self.table_name)
 

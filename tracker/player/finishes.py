@@ -63,7 +63,7 @@ def outings(scope: Scope) -> list[Outing]:
 
 
 def _tournaments_with_hands(scope: Scope) -> dict[int, Outing]:
-    """Describe each by its first selected hand. It counts on the day that it began."""
+    """Describe each of the player's tournaments by its first selected hand, and its first day."""
     undated = scope.narrowed(since=None, until=None) if scope.is_dated else scope
     first = select(rounds.c.id).where(rounds.c.tournament_id == tournaments.c.id, undated.rounds)
     first = first.where(rounds.c.unit == money.CHIPS).order_by(rounds.c.id).limit(1)

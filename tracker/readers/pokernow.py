@@ -75,12 +75,8 @@ def read(document: Document, options: Options) -> Iterator[Item]:
     options.require_currency_for_cents()
     ledgers = _ledgers(document)
     if options.unit not in (None, money.CHIPS) and not options.cents:
-        yield Note(
-            None,
-            Message(
-                f"took amounts as whole {options.unit}; if they are cents, pass ", Flag("cents")
-            ),
-        )
+        taken = f"took amounts as whole {options.unit}; if they are cents, pass "
+        yield Note(None, Message(taken, Flag("cents")))
     for header, rows in ledgers:
         sittings = []
         for row in rows:
@@ -160,11 +156,8 @@ def _night(sittings: list[Sitting], document: Document, options: Options) -> Ite
     key = f"pokernow\t{start.isoformat() if start else names.fold(name)}"
     event = Event(key, name, options.date or (start and zones.local_day(start, options.timezone)))
     if idle := [each for each in sittings if not each.paid and not each.prize]:
-        yield Note.of(
-            Topic.LINE_PASSED_OVER,
-            idle[0].line,
-            f"passed over {names.counted(len(idle), 'row')} with no chips",
-        )
+        passed = f"passed over {names.counted(len(idle), 'row')} with no chips"
+        yield Note.of(Topic.LINE_PASSED_OVER, idle[0].line, passed)
     results, notes = _results(sittings, options)
     yield from notes
     yield from (Note.of(Topic.UNBALANCED, line, remark) for remark in imbalances(results))

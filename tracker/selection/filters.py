@@ -29,7 +29,7 @@ class UnitlessFilters(Period, total=False):
 
 
 class PairFilters(Period, total=False):
-    """The filters for an operation that names its players itself."""
+    """The usual filters but `player`, for an operation such as `versus` that takes its own."""
 
     unit: Annotated[str | None, Option("Only this unit: chips, USD, ...", "CODE")]
 
@@ -39,7 +39,7 @@ class Filters(UnitlessFilters, PairFilters):
 
 
 class SharedFilters(PairFilters, total=False):
-    """The filters for a pair, with those that only what was played in a room can meet."""
+    """`PairFilters`, and the game, stakes and room of hand histories."""
 
     game: Annotated[str | None, Option("Only this game: holdem, omaha, ...", "NAME")]
     stakes: Annotated[str | None, Option("Only these stakes: 0.05/0.10.", "LOW/HIGH")]
@@ -47,11 +47,11 @@ class SharedFilters(PairFilters, total=False):
 
 
 class HandFilters(Filters, SharedFilters):
-    """The usual filters, and those that only what was played in a room can meet."""
+    """The usual filters, and the game, stakes and room of hand histories."""
 
 
 class AllSeasons(TypedDict, total=False):
-    """The way out of the current season, for the operations that keep to it."""
+    """The option that lifts the current season, for the operations that keep to it."""
 
     all_seasons: Annotated[bool, Option("Do not keep to the current season.")]
 

@@ -40,7 +40,7 @@ IN_A_TOURNAMENT = IS_A_ROOMS | (
 def at_table(
     connection: Connection, game: str | None, stakes: str | None, room: str | None
 ) -> ColumnElement[bool] | None:
-    """Whether a round was played at such a table. None if any round will do."""
+    """Test whether a round has this game, stakes and room. None if none is asked for."""
     play, wanted = plays.alias(), []
     if game is not None:
         wanted.append(_of_game(connection, play, game))
@@ -93,7 +93,7 @@ def keeps_ledgers(room: str) -> bool:
 
 
 def stakes_of(play: FromClause) -> list[ColumnElement[Any]]:
-    """The higher stake, the lower, and 1 where they are a fixed limit's bets and not blinds."""
+    """Select the higher stake, the lower, and 1 if they are a fixed limit's bets, not blinds."""
     own = play.c
     by_bets = own.big_bet > _NONE
     return [
@@ -104,13 +104,13 @@ def stakes_of(play: FromClause) -> list[ColumnElement[Any]]:
 
 
 def stakes_label(high: int, low: int, by_bets: int) -> str | None:
-    """`0.05/0.10`, or `2/4 limit`."""
+    """Write stakes as `0.05/0.10`, or `2/4 limit`."""
     both = "/".join(str(money.decimal(each)) for each in (low, high) if each)
     return both + " limit" * by_bets if both else None
 
 
 def _with_stakes(play: FromClause, written: str) -> ColumnElement[bool]:
-    """Stakes as they are labelled, with any currency sign, or the higher one alone."""
+    """Test for stakes, written as their label is or as the higher one, with any currency sign."""
     amount = r"[^\w\s.,/-]?\s*([\d.,]+)\s*[^\w\s/]?"
     found = re.fullmatch(rf"(?i)(?:{amount}\s*/\s*)?{amount}\s*(limit)?", written.strip())
     if not found:
@@ -123,7 +123,7 @@ def _with_stakes(play: FromClause, written: str) -> ColumnElement[bool]:
 
 
 def _of_game(connection: Connection, play: FromClause, written: str) -> ColumnElement[bool]:
-    """A game by its name here or as rooms spell it, with its limit if that is named too."""
+    """Test for a game by our name for it or a room's, and for its limit if that is named too."""
     name = written.strip().lower()
     if name in GAMES:
         return play.c.game == name

@@ -76,7 +76,7 @@ class Scope:
     """A selection looked up in a database. Its conditions need `tournaments` to be joined.
 
     They leave `player_id` and `unit` to each query, as a place depends on the other players.
-    One that `folds` has a single line for each room's anonymous seats in its totals.
+    With `group_anonymous`, each room's anonymous seats are a single line in its totals.
     """
 
     def __init__(
@@ -85,7 +85,7 @@ class Scope:
         selection: Selection,
         watch: Watch = show_no_progress,
         *,
-        folds: bool = False,
+        group_anonymous: bool = False,
     ) -> None:
         self.connection = connection
         self.watch = watch
@@ -106,7 +106,7 @@ class Scope:
         if selection.player is not None:
             player = lookup.player(connection, selection.player)
             self.player_id, self.player = player.id, player.name
-        self.anonymous = Anonymous(connection, folds, self.player_id)
+        self.anonymous = Anonymous(connection, group_anonymous, self.player_id)
         self._tournament_id: int | None = None
         self.tournaments: Condition = true()
         if selection.tournament is not None:
@@ -124,7 +124,7 @@ class Scope:
     def narrowed(self, **filters: Any) -> "Scope":
         """Add filters. The new scope shares this one's equity, and its unit for matches."""
         selection = replace(self.selection, **filters)
-        other = Scope(self.connection, selection, self.watch, folds=bool(self.anonymous))
+        other = Scope(self.connection, selection, self.watch, group_anonymous=bool(self.anonymous))
         other.all_ins, other.match_unit, other.public = self.all_ins, self.match_unit, self.public
         return other
 
@@ -151,7 +151,7 @@ class Scope:
 
     @property
     def in_ledgers(self) -> Select[int]:
-        """The rounds whose money comes from a ledger: none, if ledgers are not selected."""
+        """Select the rounds whose money comes from a ledger: none, if no ledger is selected."""
         has_ledgers = not self.is_played_only or keeps_ledgers(self._room_of_nights or "")
         return IN_LEDGERS if has_ledgers else IN_LEDGERS.where(false())
 
@@ -205,7 +205,7 @@ class Scope:
 
     @property
     def _dated_rounds(self) -> Condition:
-        """A round's day is that of its own time, else its tournament's."""
+        """Test a round's own time against the dates, or with no time its tournament's day."""
         if not self.is_dated:
             return self.tournaments
         time = rounds.c.time
@@ -247,7 +247,7 @@ class Scope:
         return select(own).where(or_(self.of_unit(own.c.unit), of_matches)).subquery()
 
     def matches_in_unit(self, tournament_id: ColumnElement[Any]) -> Condition:
-        """Matches have a unit only in a tournament that was started with one."""
+        """Test whether a tournament was started with the selected unit, as matches have none."""
         if self.unit is None:
             return true()
         is_named = starts.c.buy_in.is_not(None) | (starts.c.unit != money.MONEY)
@@ -256,7 +256,7 @@ class Scope:
 
     @cached_property
     def match_unit(self) -> str | None:
-        """Matches have no unit, so they count in the one that is shown. None if there are none."""
+        """Choose the unit that matches are shown in, as they have none. None with no matches."""
         if not self.connection.scalar(
             select(or_(exists(matches.select()), exists(starts.select())))
         ):

@@ -33,7 +33,7 @@ def as_phh(recorded: RecordedRound, tournament: str) -> str:
     number = _writer(dealt)
     late = _late_posts(dealt)
     try:
-        play, moved = _play(_without(dealt, late), number), late
+        play, moved = _play(_with_posts_moved(dealt, late), number), late
     except Inexpressible:
         # A pot-sized raise may count a post that is not yet in the pot once it has been moved.
         play, moved = _play(dealt, number, late), []
@@ -89,7 +89,7 @@ def _by_seat(posts: Sequence[PlayedAction], seats: int) -> list[int]:
     return [sum(post.amount for post in posts if post.seat == seat) for seat in range(seats)]
 
 
-def _without(recorded: RecordedRound, late: Sequence[PlayedAction]) -> RecordedRound:
+def _with_posts_moved(recorded: RecordedRound, late: Sequence[PlayedAction]) -> RecordedRound:
     """Make each late post a part of the player's first call or raise, or dead money if they fold.
 
     The pot is the same. PHH would take a post for a straddle, and start the betting after it.

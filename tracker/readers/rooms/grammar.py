@@ -210,11 +210,8 @@ def read_hands(
     if isinstance(opening, Bad):
         yield opening
     elif re.search(r"(?mi)^\s*Seat[ +]\d|\bfolds\b", opening.text):
-        yield Note.of(
-            Topic.CUT_OFF,
-            1,
-            "this starts with part of a hand that has no first line, and is not read",
-        )
+        cause = "this starts with part of a hand that has no first line, and is not read"
+        yield Note.of(Topic.CUT_OFF, 1, cause)
     yield from unfinished.read(
         document, with_following(pieces), partial(_numbered, start, tell), end.search
     )

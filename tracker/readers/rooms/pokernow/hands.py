@@ -94,10 +94,7 @@ def _told(text: str, game: PokerNowGame) -> Iterator[Told]:
 
 
 def _hand(hand: jsontext.Object, line: int, number: str, game: PokerNowGame) -> Telling | Note:
-    in_cents = bool(hand.get("cents"))
-    divisor = 100 if in_cents else game.divisor(in_cents=False)
-
-    chips = partial(_chips, divisor)
+    chips = partial(_chips, 100 if hand.get("cents") else game.divisor(in_cents=False))
     players = hand["players"]
     seats = [
         Seated(
@@ -125,11 +122,8 @@ def _hand(hand: jsontext.Object, line: int, number: str, game: PokerNowGame) -> 
     for event in hand["events"]:
         _add_event(telling, event["payload"], partial(_place, place_of), chips)
     if not any(move[0] is Verb.COLLECT for move in telling.moves):
-        return Note.of(
-            Topic.CUT_OFF,
-            line,
-            f"hand #{number[:40]} is cut off before its result, and passed over",
-        )
+        cause = f"hand #{number[:40]} is cut off before its result, and passed over"
+        return Note.of(Topic.CUT_OFF, line, cause)
     return telling
 
 

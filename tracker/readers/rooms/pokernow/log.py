@@ -204,38 +204,30 @@ class Log:
         self.owners = self._owners(options.me)
 
     def told(self) -> Iterator[Told]:
-        if self.before.end:
-            yield Note.of(
-                Topic.CUT_OFF,
-                self.before.end.line,
-                "the log starts within a hand, which is passed over",
-            )
+        if end := self.before.end:
+            cause = "the log starts within a hand, which is passed over"
+            yield Note.of(Topic.CUT_OFF, end.line, cause)
         around = [self.before, *self.hands, self.before]
-        for earlier, hand, later in zip(around, self.hands, around[2:], strict=False):
-            start, line = _START.fullmatch(hand.start.entry[:600]), hand.start.line
-            if not start:
-                yield Bad(line, f"{quoted(hand.start.entry)} is not understood")
-            elif hand.end and f"#{start[1]} " in hand.end.entry + " ":
-                try:
-                    telling = self._told(hand, start, earlier.new_blinds)
-                    if not self.for_chips:
-                        telling.otherwise, telling.review = (
-                            self._with_rake(telling, later),
-                            _rake_note,
-                        )
-                    yield telling
-                except TrackerError as error:
-                    yield driver.bad(error, line, start[1])
-            elif hand is self.hands[-1] and not hand.end:
-                yield Note.of(
-                    Topic.CUT_OFF,
-                    line,
-                    f"hand #{start[1]} is cut off by the log's end, and passed over",
-                )
-            else:
-                yield Bad(line, f"hand #{start[1]} is cut off before its end")
+        yield from map(self._hand, around, self.hands, around[2:])
 
-    def _told(
+    def _hand(self, earlier: _HandRows, hand: _HandRows, later: _HandRows) -> Told:
+        start, line = _START.fullmatch(hand.start.entry[:600]), hand.start.line
+        if not start:
+            return Bad(line, f"{quoted(hand.start.entry)} is not understood")
+        if hand is self.hands[-1] and not hand.end:
+            cause = f"hand #{start[1]} is cut off by the log's end, and passed over"
+            return Note.of(Topic.CUT_OFF, line, cause)
+        if not (hand.end and f"#{start[1]} " in hand.end.entry + " "):
+            return Bad(line, f"hand #{start[1]} is cut off before its end")
+        try:
+            telling = self._telling(hand, start, earlier.new_blinds)
+        except TrackerError as error:
+            return driver.bad(error, line, start[1])
+        if not self.for_chips:
+            telling.otherwise, telling.review = self._with_rake(telling, later), _rake_note
+        return telling
+
+    def _telling(
         self, hand: _HandRows, start: re.Match[str], new_blinds: list[re.Match[str]]
     ) -> Telling:
         number, hand_id, title, _, dealer = start.groups()

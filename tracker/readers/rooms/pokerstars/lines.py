@@ -201,7 +201,7 @@ _HOLD, _STREET, _BOARD = Verb.HOLD, Verb.STREET, Verb.BOARD
 
 
 def _split_after(names: list[str], line: str) -> tuple[str, str] | None:
-    """Split a line after the first of these names that acts or is paid in it."""
+    """Split a line into a player's name and what they did or were paid, if a name starts it."""
     for name in names:
         after = line.removeprefix(name)
         if after != line and (after.startswith(": ") or _PAID.match(after)):

@@ -116,6 +116,10 @@ class Summary:
     # `$` may be Canadian, and a number may have no sign: the head of the summary decides.
     unit_by_sign: dict[str, str] = field(default_factory=dict)
 
+    def note(self, text: str) -> Note:
+        """Make a note of what the results lack."""
+        return Note.of(Topic.INCOMPLETE_FINISH, self.line, f"tournament #{self.number}: {text}")
+
     def take(self, number: int, line: str) -> None:
         """Take in the next line."""
         numbered = _NUMBERED.fullmatch(line)
@@ -128,14 +132,7 @@ class Summary:
         elif line.startswith(_NO_LIST):
             self.withheld = line
         elif self.finishes or self.closing or line.startswith(("Dear ", "You ")):
-            if len(self.closing) < _CLOSING_LINES:
-                self.closing.append(line[:_LONGEST])
-                if self.finishes and _OTHER_MONEY.match(self.closing[-1]):
-                    self.notes.append(
-                        Note.of(
-                            Topic.MONEY_NOT_COUNTED, number, f"money not counted: {quoted(line)}"
-                        )
-                    )
+            self._take_closing(number, line)
         elif not self.withheld:
             self._take_head(number, line)
 
@@ -165,6 +162,13 @@ class Summary:
         return _ListedFinish(
             self.line, names.checked(greeting[1]), place, 1, cash, "ticket" * bool(ticket)
         )
+
+    def _take_closing(self, number: int, line: str) -> None:
+        if len(self.closing) < _CLOSING_LINES:
+            self.closing.append(line[:_LONGEST])
+            if self.finishes and _OTHER_MONEY.match(self.closing[-1]):
+                cause = f"money not counted: {quoted(line)}"
+                self.notes.append(Note.of(Topic.MONEY_NOT_COUNTED, number, cause))
 
     def _take_head(self, number: int, line: str) -> None:
         if match := _BUY_IN.fullmatch(line):
@@ -295,12 +299,7 @@ class _SummaryMoney:
         )
 
     def notes(self) -> Iterator[Note]:
-        for text in (*self._faults(), *self._unclaimed(), *self._unknowns()):
-            yield Note.of(
-                Topic.INCOMPLETE_FINISH,
-                self.summary.line,
-                f"tournament #{self.summary.number}: {text}",
-            )
+        return map(self.summary.note, (*self._faults(), *self._unclaimed(), *self._unknowns()))
 
     def _surplus(self) -> int:
         """Work out what the pool holds beyond the entries: rebuys, or if less, bounties."""
@@ -446,12 +445,8 @@ def read(document: Document, options: Options) -> Iterator[Item]:
             summary = Summary(number, _room(header[1]), header[2]) if header else None
             skipping = not header
             if not header:
-                yield Bad(
-                    number,
-                    Message(
-                        "a hand among summaries; import it with ", Flag("format", "pokerstars")
-                    ),
-                )
+                advice = "a hand among summaries; import it with ", Flag("format", "pokerstars")
+                yield Bad(number, Message(*advice))
         elif summary:
             try:
                 summary.take(number, line)
@@ -470,29 +465,20 @@ def _room(name: str) -> str:
 
 
 def _records(summary: Summary) -> list[Item]:
-    about = f"tournament #{summary.number}"
-    notes = summary.notes
     try:
-        if summary.finishes:
-            finishes = summary.finishes
+        if finishes := summary.finishes:
             if short := _missing_entries(summary):
                 # PokerStars itself leaves entries out of some lists, but then still signs off.
                 if not any(line.startswith("You ") for line in summary.closing):
                     raise TrackerError(f"cut off: {short}")
-                notes.append(Note.of(Topic.INCOMPLETE_FINISH, summary.line, f"{about}: {short}"))
+                summary.notes.append(summary.note(short))
         elif notice := summary.notice():
             finishes = [notice]
         elif summary.withheld:
-            return [
-                Note.of(
-                    Topic.INCOMPLETE_FINISH,
-                    summary.line,
-                    f"{about} is passed over: {quoted(summary.withheld)}",
-                )
-            ]
+            return [summary.note(f"passed over: {quoted(summary.withheld)}")]
         else:
             raise TrackerError("cut off before its list of finishes")
         sums = _SummaryMoney(summary, finishes)
-        return [sums.night(), *notes, *sums.notes()]
+        return [sums.night(), *summary.notes, *sums.notes()]
     except TrackerError as error:
-        return [Bad(summary.line, f"{about}: {error}")]
+        return [Bad(summary.line, f"tournament #{summary.number}: {error}")]
