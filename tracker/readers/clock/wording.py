@@ -92,8 +92,8 @@ def _columns(header: Row) -> dict[str, int]:
 
 def header_of(text: str) -> tuple[str, Row] | None:
     """Find the delimiter and the header of a log that has columns of steps and of players."""
-    for delimiter in grid.delimiters(text[:4000]):
-        for row in grid.first_rows(text[:4000], delimiter)[:12]:
+    for delimiter, sample in grid.samples(text[:4000]):
+        for row in sample[:12]:
             if _columns(row).keys() >= {"step", "player"}:
                 return delimiter, row
     return None

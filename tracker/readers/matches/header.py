@@ -96,8 +96,7 @@ class ListHeader(NamedTuple):
 
 def find(head: str, chosen: Mapping[str, str]) -> ListHeader | None:
     """Find the first row that names two sides, and is not the header of a night's results."""
-    for delimiter in grid.delimiters(head):
-        sample = grid.first_rows(head, delimiter)
+    for delimiter, sample in grid.samples(head):
         for index, row in enumerate(sample[:_DEPTH]):
             blank = ListHeader(row, delimiter, index, {})
             if found := _Columns(row, sample[index + 1 :], chosen).header(blank):
@@ -118,8 +117,7 @@ def chosen_fields(given: Mapping[str, str]) -> dict[str, str]:
 
 def advice(head: str) -> str | None:
     """Say how to import a table of two columns of names whose headers are not known."""
-    for delimiter in grid.delimiters(head):
-        sample = grid.first_rows(head, delimiter)
+    for _, sample in grid.samples(head):
         for at, row in enumerate(sample[:5]):
             below = [each for each in sample[at + 1 :] if len(each.cells) == len(row.cells)]
             named = [text for c, text in enumerate(row.cells) if text and _holds_names(below, c)]

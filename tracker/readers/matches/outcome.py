@@ -94,9 +94,13 @@ class Scoreline(NamedTuple):
     is_in_sets: bool = False
 
     @property
+    def is_level(self) -> bool:
+        """Tell whether the score is a draw before any shoot-out."""
+        return self.points is not None and by_score(self.points) == "draw"
+
+    @property
     def outcome(self) -> Outcome | None:
-        level = self.points and by_score(self.points) == "draw"
-        deciding = self.shootout if level and self.shootout else self.points
+        deciding = self.shootout if self.is_level and self.shootout else self.points
         return by_score(deciding) if deciding else None
 
     def turned(self) -> "Scoreline":
@@ -240,9 +244,10 @@ class Judge:
             self._words = {
                 word: side for word, side in self._words.items() if not word[0].isdigit()
             }
-        self._study([(row, line) for row in rows if (line := self._scoreline_if_good(row))])
+        self._learn_habits([(row, line) for row in rows if (line := self._scoreline_if_good(row))])
 
-    def _study(self, scored: list[tuple[Row, Scoreline]]) -> None:
+    def _learn_habits(self, scored: list[tuple[Row, Scoreline]]) -> None:
+        """Work out from all the scores how this list writes them."""
         lines = [line for _, line in scored]
         # Many write `3-2` whoever won. One `2-3` shows that this list does not.
         self._winners_first = "score1" not in self._header.fields and all(
@@ -250,7 +255,7 @@ class Judge:
         )
         self._is_chess = self._header.is_chess or any(line.points == _HALVES for line in lines)
         # Only a level score has a shoot-out. Beside others, the figures are something else.
-        decided = [(row, line) for row, line in scored if Scoreline(line.points).outcome != "draw"]
+        decided = [(row, line) for row, line in scored if not line.is_level]
         self._has_half_times = any(line.may_be_half_time for _, line in decided)
         others = sum(self._has_shootout(row) for row, _ in decided)
         self._has_shootouts = others * 2 <= sum(self._has_shootout(row) for row, _ in scored)
@@ -293,7 +298,7 @@ class Judge:
             return said, None
         if line.points == _NOUGHTS and line.outcome == "draw":
             self._check_noughts(row)
-        if Scoreline(line.points).outcome == "draw":
+        if line.is_level:
             return self._level_result(row, line, said, (first, second)), line.points
         return self._agreed(line, said, first, second)
 

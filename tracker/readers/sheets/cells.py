@@ -147,7 +147,7 @@ def is_total(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def is_statistic(text: str) -> bool:
-    """Tell whether a cell labels figures that are neither a player's nor a sum."""
+    """Tell whether a cell, such as `Average` or `Pot`, labels neither a player nor a sum."""
     return not has_digit(text) and _STATISTIC.fullmatch(" ".join(words(text))) is not None
 
 

@@ -106,6 +106,8 @@ NIGHT = ("date", "event")
 # In `--column net=cells`: the cells of a wide sheet.
 CELLS = "cells"
 
+NO_PLAYERS = Message("no column of players; name it with ", Flag("columns"), " player=HEADER")
+
 _SO_FAR = words_of("running cumulative kumuliert season ytd career lifetime overall")
 # Words for a column that is not one night's money or points, and for one that may not be.
 ASIDES = _SO_FAR | words_of("average avg roi per hour hourly bb pot pool rating elo")

@@ -66,14 +66,21 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
         raise Unreadable(_OPEN_QUOTE if reader.line_num > start + 1 else cause, start + 1) from None
 
 
-def first_rows(head: str, delimiter: str) -> list[Row]:
-    """Return enough of a file's first rows to find its header."""
-    sample = []
-    # A fault in the quotes is reported when the whole sheet is read.
-    with suppress(Unreadable):
-        for row in islice(rows(head, delimiter), _SAMPLE_ROWS):
-            sample.append(Row(row.line, row.cells[:_SAMPLE_COLUMNS]))
-    return sample
+def samples(head: str) -> Iterator[tuple[str, list[Row]]]:
+    """Yield each delimiter that a text may have, with enough first rows to find the header."""
+    for delimiter in delimiters(head):
+        sample = []
+        # A fault in the quotes is reported when the whole sheet is read.
+        with suppress(Unreadable):
+            for row in islice(rows(head, delimiter), _SAMPLE_ROWS):
+                sample.append(Row(row.line, row.cells[:_SAMPLE_COLUMNS]))
+        yield delimiter, sample
+
+
+def from_fullest_row(head: str) -> list[Row]:
+    """Return the first rows from the one that fills most cells, which is likeliest the header."""
+    tails = (sample[at:] for _, sample in samples(head) for at in range(len(sample)))
+    return max(tails, key=lambda tail: sum(map(bool, tail[0].cells)), default=[])
 
 
 def captions(titles: Sequence[Row]) -> list[str]:

@@ -17,15 +17,14 @@ from tracker.readers.text import Document
 _DEPTH = 40
 # Short rows under a very wide header would cost far more than their text.
 _MOST_CELLS = limits.HELD_TEXT // 4
+_JSON_OR_XML = ("{", "[{", '["', "[\n", "<")
 _TABLES = (".csv", ".tsv", ".tab")
 # How many rows may lie between the two halves of a header.
 _GAP = 8
 
 
 def is_sheet(document: Document) -> bool:
-    if document.suffix in grid.NOT_TABLES or document.head.startswith(
-        ("{", "[{", '["', "[\n", "<")
-    ):
+    if document.suffix in grid.NOT_TABLES or document.head.startswith(_JSON_OR_XML):
         return False
     found = find(document.head, {})
     if found is None:
@@ -130,8 +129,8 @@ def _read_player_groups(sheet: Sheet) -> SheetTable | None:
 def find(head: str, chosen: Mapping[str, str]) -> Layout | None:
     """Find the surest header among a sheet's first rows; of two as sure, take the upper."""
     found = []
-    for delimiter in grid.delimiters(head):
-        if layout := find_in(grid.first_rows(head, delimiter), delimiter, chosen):
+    for delimiter, sample in grid.samples(head):
+        if layout := find_in(sample, delimiter, chosen):
             if layout.certainty is Certainty.SURE:
                 return layout
             found.append(layout)
@@ -293,7 +292,7 @@ def _is_lacking(header: Row, sure: set[str], measures: set[str]) -> bool:
 
 
 def _check_choices(sheet: Sheet, found: Layout | None) -> None:
-    known = _header_cells(sheet.document, found)
+    known = _header_cells(sheet.document.head, found)
     is_wide = found is not None and found.shape in (Shape.NIGHTS_ACROSS, Shape.PLAYERS_ACROSS)
     for field, name in sheet.chosen.items():
         # These may name rows too.
@@ -306,14 +305,9 @@ def _check_choices(sheet: Sheet, found: Layout | None) -> None:
             raise NotResults(Message(Flag("columns"), f": {unknown('column', name, known)}"))
 
 
-def _header_cells(document: Document, found: Layout | None) -> list[str]:
+def _header_cells(head: str, found: Layout | None) -> list[str]:
     """List the headers, or the cells of the fullest row if no header was found."""
-    if found:
-        header = found.sample[found.start : found.end]
-    else:
-        tried = grid.delimiters(document.head)
-        rows = [row for delimiter in tried for row in grid.first_rows(document.head, delimiter)]
-        header = sorted(rows, key=lambda row: -sum(map(bool, row.cells)))[:1]
+    header = found.sample[found.start : found.end] if found else grid.from_fullest_row(head)[:1]
     return [cell[:80] for row in header for cell in row.cells if cell]
 
 

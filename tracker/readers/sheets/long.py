@@ -137,17 +137,10 @@ def _split_blocks(header: Row, player: str, rows: Sequence[Row]) -> list[tuple[R
 def _require_fields(header: Row, fields: Mapping[str, int]) -> None:
     there = f"The headers are {some(map(quoted, filter(None, header.cells)), 12)}"
     if "player" not in fields:
-        cause = Message(
-            "no column of players; name it with ", Flag("columns"), f" player=HEADER. {there}"
-        )
+        cause = Message(columns.NO_PLAYERS, f". {there}")
         if "points" in fields:
-            cause += Message(
-                ". For a list of matches, pass ",
-                Flag("columns"),
-                " first=HEADER ",
-                Flag("columns"),
-                " second=HEADER",
-            )
+            sides = Message(Flag("columns"), " first=HEADER ", Flag("columns"), " second=HEADER")
+            cause += Message(". For a list of matches, pass ", sides)
         raise MissingColumn(cause, header.line)
     if fields.keys().isdisjoint(columns.MEASURES):
         raise MissingColumn(

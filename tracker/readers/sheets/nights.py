@@ -6,22 +6,20 @@ A date may have several games, and a cash game on the side.
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 
 from tracker import limits, money, names
 from tracker.errors import TrackerError, quoted
 from tracker.names import some
-from tracker.readers.events import in_season, night_event, without_season
+from tracker.readers.events import folded, in_season, night_event, without_season
 from tracker.readers.records import Bad, Event, Night, NightResult, imbalances
 from tracker.readers.sheets import cells, dates
 from tracker.readers.sheets.sheet import Sheet, SheetFinish, SheetTable, by_night
 
 _LONGEST_PAUSE = dt.timedelta(hours=8)
 
-_TOLD_ONE_BY_ONE = 5
-
-_fold = lru_cache(maxsize=1 << 12)(names.fold)
+_MOST_NIGHTS_NAMED = 5
 
 
 def join_past_midnight(sheet: Sheet) -> None:
@@ -85,7 +83,7 @@ def _split_by_type(
     typed = _group_by_type(night)
     cash = [game for game in typed if cells.is_cash(game[0].type)]
     games = [game for game in typed if not cells.is_cash(game[0].type)]
-    if not (by_type or (any(f.place for f in night) and all(map(_is_whole, games)))):
+    if not (by_type or (any(f.place for f in night) and all(map(_stands_alone, games)))):
         games = [[finish for finish in night if not cells.is_cash(finish.type)]]
     games += cash
     for game in games[1:]:
@@ -105,7 +103,7 @@ def _group_by_type(night: list[SheetFinish]) -> list[list[SheetFinish]]:
     return list(typed.values())
 
 
-def _is_whole(game: list[SheetFinish]) -> bool:
+def _stands_alone(game: list[SheetFinish]) -> bool:
     """Tell whether some rows have a winner, or have no places and money that adds up."""
     places, nets = {f.place for f in game}, [f.net for f in game]
     return len(game) > 1 and (1 in places or (places == {None} and any(nets) and not sum(nets)))
@@ -161,8 +159,8 @@ def build_records(sheet: Sheet) -> None:
 
 def _note_nights(table: SheetTable, remark: str, firsts: list[SheetFinish]) -> None:
     # A club that keeps back a little every night is told so once.
-    if len(firsts) > _TOLD_ONE_BY_ONE:
-        which = some((_label(first.event) for first in firsts), _TOLD_ONE_BY_ONE)
+    if len(firsts) > _MOST_NIGHTS_NAMED:
+        which = some((_label(first.event) for first in firsts), _MOST_NIGHTS_NAMED)
         table.note(f"on each of {len(firsts):,} nights ({which}): {remark}", firsts[0].line)
     else:
         for first in firsts:
@@ -198,7 +196,7 @@ def _build_results(
             if entrants:
                 _check_entrants(finish, entrants)
             if finish.place:
-                line = seen.setdefault((_fold(finish.player), finish.place), finish.line)
+                line = seen.setdefault((folded(finish.player), finish.place), finish.line)
                 if line != finish.line:
                     raise TrackerError(f"{quoted(finish.player)} has this place on line {line} too")
             yield _build_result(finish, has_prizes, has_money)
@@ -235,8 +233,9 @@ def _build_night(
         return
     if len({result.unit for result in results if result.winnings is not None}) != 1:
         house = None
-    players = Counter(_fold(result.player) for result in results)
-    remarks = [*_repeated_players(results, players), *_odd_places(results, entrants)]
+    players = Counter(folded(result.player) for result in results)
+    repeated = list(_repeated_players(results, players))
+    remarks = [*repeated, *_odd_places(results, entrants)]
     if entrants and entrants < len(players):
         remarks.append(f"{len(players)} players are listed, so {entrants} entrants was left out")
         entrants = None
@@ -245,9 +244,7 @@ def _build_night(
     remarks += _blank_money(table, results)
     # What is odd about the rest of a night says nothing of the whole.
     is_part = is_spoilt or len(results) < len(found)
-    yield from (
-        [*_repeated_players(results, players), "some of its rows are bad"] if is_part else remarks
-    )
+    yield from [*repeated, "some of its rows are bad"] if is_part else remarks
     yield Night(
         line=finishes[0].line,
         event=event,
@@ -356,7 +353,7 @@ def _blank_money(table: SheetTable, results: Sequence[NightResult]) -> Iterator[
 
 def _repeated_players(results: Sequence[NightResult], players: Counter[str]) -> Iterator[str]:
     if len(players) < len(results):
-        twice = {_fold(r.player): r.player for r in results[::-1]}
+        twice = {folded(r.player): r.player for r in results[::-1]}
         who = some(quoted(twice[player]) for player, rows in players.items() if rows > 1)
         yield f"more than one row for {who}; each counts, as a re-entry does"
 

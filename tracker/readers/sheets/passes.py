@@ -22,7 +22,7 @@ PASSES: Sequence[Callable[[Sheet], None]] = (
     checks.drop_called_off_nights,
     checks.ask_about_marked_rows,
     checks.require_results,
-    tabs.refuse_stray_tab,
+    tabs.check_against_other_tabs,
     summaries.drop_summaries,
     # From entries to finishes, whose cells are values.
     finishes.parse_entries,

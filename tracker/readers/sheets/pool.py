@@ -2,7 +2,7 @@
 
 Clubs write these in many ways: as counts or as money, for each player or once a night, on top of
 the buy-in or out of the pool. Each way is tried, and the one that makes most nights add up is
-taken. Only where no sum decides does the size of the numbers, and the choice is reported.
+taken. Where no sum decides, the size of the numbers does. The choice is reported.
 """
 
 from collections import defaultdict

@@ -6,7 +6,6 @@ from tracker import names, readers
 from tracker.errors import TrackerError
 from tracker.readers.options import Options
 from tracker.readers.sheets import grid, layout
-from tracker.readers.sheets.grid import Row
 from tracker.readers.sheets.sheet import Shape
 from tracker.readers.text import Document
 
@@ -24,15 +23,12 @@ class Sample(NamedTuple):
 def sample_of(document: Document) -> Sample | None:
     """Give the header and the rows below it, or None if the text is no table of results."""
     try:
-        if readers.detect(document, Options(columns={"player": ""})).name not in (
-            "sheet",
-            "matches",
-        ):
+        if "columns" not in readers.detect(document, Options(columns={"player": ""})).options:
             return None
         found = layout.find(document.head, {})
     except TrackerError:
         return None
-    rows = found.sample[found.start :] if found else _from_fullest_row(document.head)
+    rows = found.sample[found.start :] if found else grid.from_fullest_row(document.head)
     width = min(max((len(row.cells) for row in rows[: _ROWS + 1]), default=0), _COLUMNS)
     if width < 2:
         return None
@@ -42,10 +38,3 @@ def sample_of(document: Document) -> Sample | None:
     )
     is_wide = found is not None and found.shape in (Shape.NIGHTS_ACROSS, Shape.PLAYERS_ACROSS)
     return Sample(document.name, headers, below, is_wide)
-
-
-def _from_fullest_row(head: str) -> list[Row]:
-    """Take the first row that fills the most cells for the header, under any delimiter."""
-    samples = [grid.first_rows(head, delimiter) for delimiter in grid.delimiters(head)]
-    tails = (rows[at:] for rows in samples for at in range(len(rows)))
-    return max(tails, key=lambda rows: sum(map(bool, rows[0].cells)), default=[])

@@ -207,8 +207,8 @@ def _is_called(tab: Outline, words: set[str]) -> bool:
     return not words.isdisjoint(cells.words(tab.title))
 
 
-def refuse_stray_tab(sheet: Sheet) -> None:
-    """Pass over a tab that adds up its workbook's others, and refuse one that is unlike them."""
+def check_against_other_tabs(sheet: Sheet) -> None:
+    """Pass over a tab that adds up the others, and refuse one that repeats or is unlike them."""
     if len(sheet.document.tabs) < 2:
         return
     tab = _outline(sheet)
@@ -217,19 +217,30 @@ def refuse_stray_tab(sheet: Sheet) -> None:
     all_count = hidden.answer("hidden", sheet.options) == "count"
     shown = tuple(other for other in sheet.document.tabs if all_count or not other.is_hidden)
     workbook = _outlines(shown, tuple(sheet.chosen.items()))
-    others = [other for other in workbook if other.title != tab.title]
-    if not (tab.lists_nights or tab.is_night):
-        sums = [other.sums for other in others]
-        if adds_up(tab.sums, sums, (sums[start:] for start in range(len(sums)))):
-            if is_telling(tab.sums):
-                raise NotResults("this tab adds up the others")
-            raise _choice_of_tabs("this tab may add up the others", others[0])
-    if copied := next((other for other in others if _repeats(tab, other)), None):
-        raise _choice_of_tabs(f"this tab may repeat results of {quoted(copied.title)}", copied)
-    models = [other for other in others if not _may_stray(other)]
+    _refuse_counting_twice(tab, [other for other in workbook if other.title != tab.title])
+    if _may_stray(tab):
+        _refuse_stray(tab, workbook)
+
+
+def _refuse_counting_twice(tab: Outline, others: list[Outline]) -> None:
+    if tab.lists_nights:
+        return
+    sums = [other.sums for other in others]
+    if not tab.is_night and adds_up(tab.sums, sums, (sums[at:] for at in range(len(sums)))):
+        if is_telling(tab.sums):
+            raise NotResults("this tab adds up the others")
+        raise _choice_of_tabs("this tab may add up the others", others[0])
+    for other in others:
+        if _repeats(tab, other):
+            raise _choice_of_tabs(f"this tab may repeat results of {quoted(other.title)}", other)
+
+
+def _refuse_stray(tab: Outline, workbook: list[Outline]) -> None:
+    """Refuse an old game, a list of debts or a template."""
+    models = [other for other in workbook if not _may_stray(other)]
     # With none to go by, tabs are held against the first.
     models = models or [other for other in workbook[:1] if other.title != tab.title]
-    if models and _may_stray(tab) and (why := _difference(tab, models)):
+    if models and (why := _difference(tab, models)):
         titles = some((quoted(model.title) for model in models), 3)
         raise _choice_of_tabs(f"this tab is unlike {titles} ({why})", models[0])
 
@@ -241,8 +252,6 @@ def _choice_of_tabs(cause: str, example: Outline) -> Unreadable:
 
 def _repeats(tab: Outline, other: Outline) -> bool:
     """Tell whether a night's tab is a copy of another, or one of its nights under a new name."""
-    if tab.lists_nights:
-        return False
     if not other.lists_nights:
         is_draft = _is_called(tab, _LEFT_OVER) and {*other.title.split()} < {*tab.title.split()}
         is_numbered = _NUMBERED.sub("", tab.title) == other.title

@@ -257,10 +257,7 @@ def _player_column(
     for column in range(min(used, default=0)):
         if columns.mostly(lambda text: not amounts.is_figure(text), columns.filled(rows, column)):
             return column
-    raise Unreadable(
-        Message("no column of players; name it with ", Flag("columns"), " player=HEADER"),
-        header[0].line,
-    )
+    raise Unreadable(columns.NO_PLAYERS, header[0].line)
 
 
 def _summed_field(label: str, fields: Mapping[str, str]) -> str | None:
@@ -426,31 +423,8 @@ def _assign_cells(
     table: SheetTable, chosen: Mapping[str, str], captions: list[str], sums: list[str]
 ) -> None:
     """Move a table's cells to the field that they hold. `sums` are its headers of totals."""
-    asked = [field for field, header in chosen.items() if header.lower() == CELLS]
-    running = [text for text in captions if _RUNNING.intersection(cells.words(text))]
-    if running and not asked and _may_be_running(table):
-        raise RunningTotals(
-            Message(
-                f"{quoted(running[0])} says that the cells are running totals; if each is"
-                " one night's, pass ",
-                Flag("columns"),
-                " FIELD=cells, where FIELD is net, prize, place or points",
-            )
-        )
-    field = (
-        asked[0]
-        if asked
-        else _infer_field(table, _fields_mentioned(captions), _fields_mentioned(sums) == {"points"})
-    )
-    if field is None:
-        raise Unreadable(
-            Message(
-                "the cells may be money, places or points; say which with ",
-                Flag("columns"),
-                " FIELD=cells, where FIELD is net, prize, place or points",
-            ),
-            table.entries[0].line,
-        )
+    asked = (field for field, header in chosen.items() if header.lower() == CELLS)
+    field = next(asked, None) or _field_of_cells(table, captions, sums)
     for texts in (*(each.cells for each in table.entries), *(t.cells for t in table.totals)):
         texts[field] = texts.pop(CELLS)
     sign = max(map(amounts.sign_in, (*captions, *sums)), key=len, default="")
@@ -464,6 +438,20 @@ def _assign_cells(
         table.ignored += sums
     elif sums:
         table.taken.append(f"{some(map(quoted, sums))} as totals to check")
+
+
+def _field_of_cells(table: SheetTable, captions: list[str], sums: list[str]) -> str:
+    """Work out what the cells hold, or ask the user."""
+    advice = Message(Flag("columns"), " FIELD=cells, where FIELD is net, prize, place or points")
+    running = [text for text in captions if _RUNNING.intersection(cells.words(text))]
+    if running and _may_be_running(table):
+        cause = f"{quoted(running[0])} says that the cells are running totals"
+        raise RunningTotals(Message(cause, "; if each is one night's, pass ", advice))
+    sums_points = _fields_mentioned(sums) == {"points"}
+    if field := _infer_field(table, _fields_mentioned(captions), sums_points):
+        return field
+    cause = Message("the cells may be money, places or points; say which with ", advice)
+    raise Unreadable(cause, table.entries[0].line)
 
 
 def _may_be_running(table: SheetTable) -> bool:
