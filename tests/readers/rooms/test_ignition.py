@@ -101,6 +101,13 @@ def test_heros_finish_is_a_result_with_the_buy_in_of_the_files_name():
     assert read(text)[1].results[0].paid is None
 
 
+def test_heros_bounties_are_in_the_winnings_and_not_in_the_prize():
+    said = "Dealer [ME] : BOUNTY PRIZE [$5]\nUTG : BOUNTY PRIZE [$7]\nDealer [ME] : Ranking 9\n"
+    text = edited(SHORT_BLIND, "*** SUMMARY", said + "*** SUMMARY")
+    (result,) = read(text, "HH20240301-200000 - 1 - MTT - $10-$1 - HOLDEM.txt")[1].results
+    assert (result.prize, result.winnings) == (0, -600)
+
+
 def test_a_large_tournament_has_seats_past_99_and_may_have_letters_in_its_number():
     text = edited(SHORT_BLIND, "Seat 9:", "Seat 1209:", "Seat 2:", "Seat 146:", "#900", "#M-900")
     hand = played(text)

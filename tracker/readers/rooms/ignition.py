@@ -13,7 +13,7 @@ from tracker.readers.options import Options
 from tracker.readers.records import Item
 from tracker.readers.rooms.common import HERO, IGNITION, amount, currency, moment
 from tracker.readers.rooms.driver import Told, cancelled
-from tracker.readers.rooms.finishes import RoomFinish, announced, gathered
+from tracker.readers.rooms.finishes import RoomFinish, announced, bounty_won, gathered
 from tracker.readers.rooms.grammar import MONEY, Followed, Grammar, changed, has, read_hands
 from tracker.readers.rooms.heading import heading, name_all_in_posts, needed, set_stakes
 from tracker.readers.text import Document
@@ -31,6 +31,7 @@ _END = re.compile(r"Total Pot.*\)")
 _ME = re.compile(r"\nSeat[ +](\d{1,6})[^\n]*\[ME\]")
 _MY_PLACE = re.compile(r"\[ME\] : Ranking (\d{1,9})")
 _MY_PRIZE = re.compile(rf"\[ME\] : Prize Cash \[({MONEY})\]")
+_MY_BOUNTY = re.compile(rf"\[ME\] : BOUNTY PRIZE \[({MONEY})\]")
 # The pool's part and the fee, in a file's name or in a hand.
 _BUY_IN = re.compile(r"(?: - |Buyin: )\$(\d[\d,]{0,9}(?:\.\d\d)?)[-+]\$?(\d{1,9}(?:\.\d\d)?)[ ,\n]")
 _STUD_SEAT = re.compile(rf"\n(Seat\+(\d{{1,6}}))( \[ME\])?: ({MONEY}) in chips")
@@ -112,8 +113,11 @@ def _tell(block: Followed, file_name: str) -> Iterator[Told]:
     _name_seats(telling, int(me[1]) if me else None)
     yield telling
     yield from notes
-    if telling.unit == money.CHIPS and (place := _MY_PLACE.search(text)):
-        yield announced(telling.event, _my_finish(block, int(place[1]), file_name))
+    if telling.unit == money.CHIPS:
+        if won := sum(map(amount, _MY_BOUNTY.findall(text))):
+            yield bounty_won(telling.event, block.line, HERO, "USD", won)
+        if place := _MY_PLACE.search(text):
+            yield announced(telling.event, _my_finish(block, int(place[1]), file_name))
 
 
 def _heading(block: Followed, head: re.Match[str]) -> Telling:
