@@ -1,6 +1,7 @@
 import datetime as dt
 import io
 import re
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -346,3 +347,10 @@ def test_files_named_for_two_days_are_two_nights_unless_they_give_a_date(sqlite_
     for _ in range(2):
         sqlite_cli("import", "in")
         assert orla(sqlite_cli) == "21"
+
+
+def test_a_tab_is_the_same_night_once_a_later_tab_settles_its_date(sqlite_cli):
+    save_weeks({"05.09.2025": 1})
+    sqlite_cli("import", Path("club.xlsx").rename("first.xlsx"))
+    save_weeks({"05.09.2025": 2, "19.09.2025": 10})
+    assert "other players, places or money" in sqlite_cli("import", "club.xlsx", code=1).err

@@ -354,21 +354,25 @@ def heading(text: str) -> Title | None:
     return title(text) or (Title(text) if is_month(text[:80]) else None)
 
 
-def title_of_file(name: str, order: str | None = None, beside: Iterable[str] = ()) -> Title:
-    """Parse the night in the name of a file or tab. A date that is in doubt stays a name.
-
-    The order of day and month is the user's, or else the one that fits the names `beside` it too.
-    """
-    if spelt := _full_date_in(name):
-        every = [spelt, *filter(None, map(_full_date_in, beside))]
-        fitting = [o for o in ORDERS if all(each.under(o).dated() for each in every)]
-        # `26-01-09` may start with its year, as files are named so that they sort.
-        orders = [order] if order else fitting if fitting and not spelt.short else ORDERS
-        day, *others = {spelt.under(each) for each in orders}
-        if day.dated() and not others:
-            return Title((title(name) or Title()).event, str(day.dated()))
+def title_of_file(name: str) -> Title:
+    """Parse the night in the name of a file or tab, taking only a date that needs no option."""
+    found, spelt = title(name), _full_date_in(name)
+    if found and spelt and spelt.dmy == spelt.mdy and spelt.dmy.dated():
+        return found
     inside = _ISO_DATE.search(name)
     return Title(name, inside[0] if inside else "")
+
+
+def day_in_name(name: str, order: str | None, beside: Iterable[str]) -> dt.date | None:
+    """Parse a name such as `05.09.2025` in an order, or else as the names `beside` it prove."""
+    if not (spelt := _full_date_in(name)):
+        return None
+    every = [spelt, *filter(None, map(_full_date_in, beside))]
+    fitting = [o for o in ORDERS if all(each.under(o).dated() for each in every)]
+    # `26-01-09` may start with its year, as files are named so that they sort.
+    if not order and len(fitting) == 1 and not spelt.short:
+        order = fitting[0]
+    return spelt.under(order).dated() if order else None
 
 
 @lru_cache(maxsize=1 << 10)

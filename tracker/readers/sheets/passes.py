@@ -41,6 +41,7 @@ PASSES: Sequence[Callable[[Sheet], None]] = (
     # Build the records, and refuse a reading that the sheet itself speaks against.
     checks.compare_totals,
     nights.build_records,
+    tabs.date_by_name,
     checks.refuse_doubtful_players,
     checks.refuse_unused_columns,
 )

@@ -65,16 +65,31 @@ def name_undated_night(sheet: Sheet) -> None:
     if not is_insisted and (sign := _sign_of_summary(sheet, bool(nameless))):
         raise _summary_error(sheet, sign)
     name = night_name(sheet.document)
-    beside = [tab.worksheet or "" for tab in sheet.document.tabs]
-    title = dates.title_of_file(name, options.dates, beside)
+    title = dates.title_of_file(name)
     for entry in nameless:
         entry.cells.update(event=title.event, date="" if options.date else title.date)
     sheet.is_named_after_file = len(nameless) == len(table.entries)
     if nameless:
         each = " for each season" if "season" in table.headers else ""
         # The notes of a workbook's tabs are shown as one where they are worded alike.
-        named = "named after its tab" if name in beside and beside[1:] else quoted(name)
+        is_a_tab = name == sheet.document.worksheet and len(sheet.document.tabs) > 1
+        named = "named after its tab" if is_a_tab else quoted(name)
         table.note(f"no date or event column, so taken as one night{each}, {named}")
+
+
+def date_by_name(sheet: Sheet) -> None:
+    """Date the night of a tab such as `05.09.2025`.
+
+    Its key stays undated, as the tab that settles the order of day and month may be added later.
+    """
+    if not sheet.is_named_after_file or sheet.options.tournament:
+        return
+    beside = (tab.worksheet or "" for tab in sheet.document.tabs)
+    day = dates.day_in_name(night_name(sheet.document), sheet.options.dates, beside)
+    sheet.records = [
+        night._replace(event=night.event._replace(date=night.event.date or day))
+        for night in sheet.records
+    ]
 
 
 def _sign_of_summary(sheet: Sheet, has_nameless: bool) -> str | None:
