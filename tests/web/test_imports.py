@@ -143,17 +143,18 @@ def test_a_choice_that_needs_a_value_gets_its_field_and_a_bad_value_comes_back(o
     assert "Иван won most" in send(organiser, page, encoding="cp1251").words
 
 
-def test_options_that_were_not_previewed_are_not_stored(club, organiser):
-    again = store(organiser, upload(organiser, ("club.csv", SHEET)), season="Spring")
+def test_an_option_needs_a_second_look_only_if_it_changes_the_preview(club, organiser):
+    again = store(organiser, upload(organiser, ("club.csv", SHEET)), unit="EUR")
+    assert "Nothing is stored yet, as" in again.words
     assert not club.rows("imports")
-    store(organiser, again)
+    store(organiser, again, season="Spring")
     assert [row["season"] for row in club.rows("seasons")] == ["Spring"]
 
 
 def test_a_preview_that_a_change_has_made_untrue_is_shown_again(club, organiser):
     preview = upload(organiser, ("club.csv", GROWN))
     store(organiser, upload(organiser, ("other.csv", SHEET)))
-    assert "something else changed meanwhile" in store(organiser, preview).words
+    assert "would now do something else" in store(organiser, preview).words
     assert nets(club) == {"Ada": 10, "Bo": -10}
 
 

@@ -1,5 +1,7 @@
 """The table, a player's page, brackets, ratings and head to head."""
 
+import datetime as dt
+
 import pytest
 
 
@@ -59,6 +61,35 @@ def test_a_currency_that_does_not_add_up_hides_no_debt_in_another(league, member
     assert "Owes Ada 20 USD" in words
     assert "cannot be worked out yet" in words
     assert "Owes Cy" not in words
+    words = member.get("/payments", 400).words
+    assert "Bo pays Ada 20 USD" in words
+    assert "Bo pays Cy" not in words
+
+
+def test_a_finished_cup_is_dated_from_its_start_to_its_last_match(club, member):
+    club("tournaments", "start", "Cup", "Ada", "Bo", "--system", "knockout", "--date", "2026-03-01")
+    club("match", "Ada", "Bo", "--tournament", "Cup", "--date", "2026-03-29")
+    for path in ("/player?player=Bo", "/night/result", "/results"):
+        assert "1 Mar 2026 – 29 Mar 2026" in member.get(path).words
+
+
+def test_results_begin_with_the_latest_night_and_lead_to_each_in_full(league, member):
+    league(
+        "record", "--season", "Autumn", "--tournament", "Last", "--date", "2026-10-08", "Bo", "Cy"
+    )
+    nights = [link for link in member.get("/results").links if "tournament=" in link]
+    assert nights == ["/results?tournament=Last", "/results?tournament=Autumn+opener"]
+
+
+def test_long_lists_of_players_and_nights_come_a_page_at_a_time(club, member, write):
+    days = [dt.date(2025, 1, 1) + dt.timedelta(n) for n in range(301)]
+    rows = (f"{day},P{n:03},0" for n, day in enumerate(days))
+    club("import", write("a.csv", "\n".join(["Date,Player,Winnings", *rows])))
+    for path, first, last in (("/players", "P000", "P300"), ("/tournaments", days[-1], days[0])):
+        page, rest = member.get(path), member.get(f"{path}?offset=300")
+        assert f"{path}?offset=300" in page.links
+        assert [str(each) in page.words for each in (first, last)] == [True, False]
+        assert [str(each) in rest.words for each in (first, last)] == [False, True]
 
 
 def test_a_player_sees_their_next_match_and_its_bracket(league, member):
@@ -83,12 +114,15 @@ def test_points_ratings_charts_and_pairs_have_pages(league, member):
     assert "Did you mean 'Ada'?" in member.get("/player?player=Adda", 404).words
 
 
-def test_the_table_sorts_and_follows_the_database(league, phone):
+def test_the_table_sorts_is_searched_and_follows_the_database(league, phone):
     page = phone("/standings")
-    league("record", "--season", "Autumn", "--date", "2026-10-08", "Zed", "Bo")
-    page.get_by_role("link", name="Zed").wait_for()
+    league("record", "--season", "Autumn", "--date", "2026-10-08", "Zød", "Bo")
+    page.get_by_role("link", name="Zød").wait_for()
     page.get_by_role("columnheader", name="Player").tap()
-    assert page.locator(".standings tbody th").all_inner_texts() == ["Bo", "Cy", "Zed"]
+    assert page.locator(".standings tbody th").all_inner_texts() == ["Bo", "Cy", "Zød"]
+    page.get_by_label("Find a player").fill("zod")
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", name="Zød").wait_for()
 
 
 def test_a_saved_season_is_the_current_one_and_all_seasons_lifts_it(league, member):

@@ -56,9 +56,7 @@ def events(scope: Scope, found: Standings, league: Points) -> list[ReportedTourn
     They are in the unit of `found`, but a table by points has all the nights that earned them.
     """
     wanted = {row.player for row in found.rows}
-    last = select(tournaments.c.name, func.max(MATCH_DATE)).join_from(matches, tournaments)
-    last = last.where(scope.matches).group_by(tournaments.c.id)
-    ends = {row[0]: row[1] for row in scope.connection.execute(last)}
+    ends = last_match_days(scope)
     every = [
         each._replace(last_match=ends.get(each.name))
         for each in (*_nights(found, league), *_rounds(scope, found))
@@ -68,6 +66,13 @@ def events(scope: Scope, found: Standings, league: Points) -> list[ReportedTourn
         each.results.sort(key=lambda r: (r.player in found.anonymous, not r.place, r.place or 0))
     chosen = [each for each in every if any(r.player in wanted for r in each.results)]
     return sorted(chosen, key=lambda each: each.date or dt.date.max)
+
+
+def last_match_days(scope: Scope) -> dict[str, dt.date | None]:
+    """Find the day of each tournament's last match, by the tournament's name."""
+    last = select(tournaments.c.name, func.max(MATCH_DATE)).join_from(matches, tournaments)
+    last = last.where(scope.matches).group_by(tournaments.c.id)
+    return {row[0]: row[1] for row in scope.connection.execute(last)}
 
 
 def _nights(found: Standings, league: Points) -> Iterator[ReportedTournament]:

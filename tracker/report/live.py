@@ -1,5 +1,6 @@
 """The queries behind pages that someone is waiting for: the table, a player and hands."""
 
+import datetime as dt
 from typing import Annotated, NamedTuple, Unpack
 
 from sqlalchemy import func, select
@@ -16,7 +17,8 @@ from tracker.messages import Message, Topic, topic_of
 from tracker.operation import Option, query
 from tracker.report.content import QUICK_HANDS, Report
 from tracker.report.dues import added_up
-from tracker.selection.filters import HandFilters
+from tracker.report.events import last_match_days
+from tracker.selection.filters import Filters, HandFilters
 from tracker.selection.scope import Scope
 from tracker.standings.current_season import season_scope
 from tracker.standings.results import Result, result_rows
@@ -68,6 +70,7 @@ class PlayerPage(NamedTuple):
     # The latest first.
     results: list[Result]
     matches: list[Match]
+    last_match_days: dict[str, dt.date | None]
     pairings: list[Pairing]
     # The cups that they are still in, but in which others must play first.
     waiting: list[str]
@@ -104,6 +107,7 @@ def player_page(
         found,
         list(result_rows(found.points, scope.player, None))[::-1],
         list(matches.played(scope))[::-1],
+        last_match_days(scope),
         ready,
         waiting,
         [cup.name for cup in reversed(cups) if scope.player_id in cup.seeds],
@@ -125,7 +129,7 @@ def _paid(scope: Scope) -> list[Transfer]:
 
 
 def _debts(scope: Scope) -> tuple[list[Transfer], list[str]]:
-    """List a player's debts as `payments` does. A unit that it refuses holds up no other."""
+    """List debts and notes as `payments` does. A unit that it refuses holds up no other."""
     treasury = Treasury(scope)
     try:
         plan = treasury.plans()
@@ -137,6 +141,18 @@ def _debts(scope: Scope) -> tuple[list[Transfer], list[str]]:
         return [debt for debts, _ in apart for debt in debts], list(notes)
     idle = (Topic.PLAN_MAY_BE_SHORTER, Topic.NOTHING_TO_PAY, Topic.CAPTION)
     return treasury.transfers(plan), [note for note in plan.notes if topic_of(note) not in idle]
+
+
+@query
+def payable_debts(tx: Transaction, **filters: Unpack[Filters]) -> list[Transfer]:
+    """List what is owed in each unit whose money adds up."""
+    return _debts(tx.scope(filters))[0]
+
+
+@query
+def last_matches(tx: Transaction) -> dict[str, dt.date | None]:
+    """Find the day of each tournament's last match, by the tournament's name."""
+    return last_match_days(tx.scope())
 
 
 @query

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,16 +29,13 @@ _MODULES = (figures, luck, matchplay, sections, sentences, versus)
 
 
 class PlayerLinks:
-    """Where each player is shown. Ids are made of numbers and units, so any name will do.
-
-    Where sections have pages of their own, `address` gives the page of a section's id and a unit.
-    """
+    """Where each player is shown. Ids are made of numbers and units, so any name will do."""
 
     # The rows of one table of standings.
     LISTED = 5000
 
-    def __init__(self, report: Report, address: Callable[[str, str], str] | None = None) -> None:
-        self._report, self._address = report, address
+    def __init__(self, report: Report) -> None:
+        self._report = report
         self._numbers = cache(self._number_rows)
         self._featured = cache(lambda part: set(part.subject.featured))
 
@@ -61,7 +58,12 @@ class PlayerLinks:
         return f"{kind}{self.suffix(part)}-{self._numbers(part)[player]}"
 
     def href(self, section: str, anchor: str, part: UnitReport) -> str:
-        return f"{self._address(section, part.unit) if self._address else ''}#{anchor}"
+        """Link to an id in one of a part's sections."""
+        return f"#{anchor}"
+
+    def to_night(self, name: str) -> str | None:
+        """Link to a night's own page, which a report in one file does not have."""
+        return None
 
     def to(self, player: str, part: UnitReport | None = None) -> str | None:
         """Link to a player's section, else their row. With no `part`, the first that has them."""
@@ -82,7 +84,8 @@ class PlayerLinks:
 
 
 def write(report: Report, file: Path) -> None:
-    links, script = PlayerLinks(report), asset("sort.js") + asset("page.js")
+    links = PlayerLinks(report)
+    script = "".join(map(asset, ("sort.js", "search.js", "page.js")))
     page = (
         _environment()
         .get_template("page.html")
@@ -120,7 +123,7 @@ def render_sections(
 
 
 def asset(name: str) -> str:
-    """Read the style sheet, `page.css`, or a script: `sort.js`, or `page.js` which needs it."""
+    """Read the style sheet, `page.css`, or a script. `search.js` needs `sort.js`."""
     return _unindented((Path(__file__).parent / "templates" / name).read_text("utf-8"))
 
 
@@ -133,7 +136,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_printable,
+        finalize=printable_text,
     )
     environment.globals |= {
         **{each.__name__.rpartition(".")[2]: each for each in _MODULES},
@@ -152,7 +155,8 @@ def _unindented(source: str) -> str:
     return re.sub(r"\r?\n\s*", "\n", source)
 
 
-def _printable(value: Any) -> Any:
+def printable_text(value: Any) -> Any:
+    """Make the text that a template shows printable, and leave markup and numbers alone."""
     return text.printable(value) if type(value) is str else value
 
 

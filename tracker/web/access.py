@@ -10,10 +10,11 @@ from enum import IntEnum
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, g, redirect, request
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
 from tracker.store.database.opening import Store
 from tracker.store.schema import links
+from tracker.web import submissions
 
 _YEAR = 365 * 24 * 3600
 _HEADERS = {
@@ -41,9 +42,8 @@ class Role(IntEnum):
 Keys = dict[Role, str]
 
 
-def stored_keys(store: Store) -> Keys:
-    with store.reading() as connection:
-        return {Role[row.role.upper()]: row.key for row in connection.execute(select(links))}
+def _stored_keys(connection: Connection) -> Keys:
+    return {Role[row.role.upper()]: row.key for row in connection.execute(select(links))}
 
 
 def ensure_keys(store: Store, *, renew: bool = False) -> Keys:
@@ -54,7 +54,7 @@ def ensure_keys(store: Store, *, renew: bool = False) -> Keys:
             for role in (Role.MEMBER, Role.ORGANISER):
                 key = secrets.token_urlsafe(32)
                 connection.execute(insert(links).values(role=role.name.lower(), key=key))
-    return stored_keys(store)
+        return _stored_keys(connection)
 
 
 def role_of(key: str, keys: Keys) -> Role:
@@ -102,7 +102,11 @@ class Reach:
 
 
 def guard(app: Flask, store: Store, reach: Reach) -> None:
-    """Check the host, the key and the origin of every request, and set `g.role`."""
+    """Check the host, the key and the origin of every request, and set `g.role`.
+
+    It also sets `g.keys`, and `g.version`, which is read before a page's rows so as never to be
+    ahead of them.
+    """
 
     @app.before_request
     def admit() -> Response | None:
@@ -110,7 +114,9 @@ def guard(app: Flask, store: Store, reach: Reach) -> None:
         if not reach.allows(request.host):
             abort(400, "This is not an address of this tracker.")
         # They are read each time, so that `--new-links` also reaches a server that is running.
-        keys = stored_keys(store)
+        with store.reading() as connection:
+            keys = g.keys = _stored_keys(connection)
+            g.version = submissions.version(connection)
         g.role = role_of(request.cookies.get(_cookie_name(keys), ""), keys)
         if request.method == "GET" and "key" in request.args:
             return _trade(request.args["key"], keys, reach)

@@ -13,8 +13,9 @@ from tracker.errors import TrackerError
 from tracker.money import MONEY
 from tracker.names import counted, ordinal
 from tracker.render.formats import for_people
-from tracker.render.text import printable
-from tracker.report.page import asset
+from tracker.render.table import Table
+from tracker.report import figures, sentences
+from tracker.report.page import asset, printable_text
 from tracker.store.database.opening import Store
 from tracker.web import calls, operations, wording
 from tracker.web.access import Reach, Role, guard
@@ -35,11 +36,9 @@ def create_app(store: Store, reach: Reach) -> Flask:
     guard(app, store, reach)
     app.register_blueprint(operations.blueprint)
     _set_up_templates(app)
-    app.add_url_rule(
-        "/version", "version", lambda: Response(calls.version(), mimetype="text/plain")
-    )
-    for name in ("page.css", "sort.js"):
-        app.add_url_rule(f"/static/{name}", name, _asset_of_reports, defaults={"name": name})
+    app.add_url_rule("/version", "version", lambda: Response(g.version, mimetype="text/plain"))
+    for name in ("page.css", "sort.js", "search.js"):
+        app.add_url_rule(f"/static/{name}", name, _report_asset, defaults={"name": name})
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(TrackerError, _failed)
     return app
@@ -49,7 +48,7 @@ def _set_up_templates(app: Flask) -> None:
     app.jinja_options = {
         "trim_blocks": True,
         "lstrip_blocks": True,
-        "finalize": lambda value: printable(value) if type(value) is str else value,
+        "finalize": printable_text,
     }
     app.jinja_env.filters.update(
         worded=wording.worded,
@@ -66,15 +65,17 @@ def _set_up_templates(app: Flask) -> None:
         address=wording.address,
         choices=wording.choices,
         counted=counted,
+        figures=figures,
         for_people=for_people,
         here=wording.here,
         is_organiser=lambda: g.role is Role.ORGANISER,
         new_token=calls.new_token,
         outcome=calls.outcome,
+        repeated_columns=_repeated_columns,
+        sentences=sentences,
         served=served,
         suggestions=suggestions,
         titles=TITLES,
-        version=calls.version,
     )
 
 
@@ -82,7 +83,14 @@ def _figure(amount: Decimal, unit: str = MONEY) -> str:
     return f"{amount:,}" + ("" if unit == MONEY else f" {unit}")
 
 
-def _asset_of_reports(name: str) -> ResponseReturnValue:
+def _repeated_columns(table: Table) -> list[str]:
+    """Name the date, for a phone to do without, if every row's tournament is named by it."""
+    rows = (dict(zip(table.columns, row, strict=True)) for row in table.rows)
+    return ["date"] if all(row.get("tournament") == str(row.get("date")) for row in rows) else []
+
+
+def _report_asset(name: str) -> ResponseReturnValue:
+    """Serve a style sheet or a script that the app shares with the report's page."""
     response = Response(
         asset(name), mimetype=guess_type(name)[0], headers={"Cache-Control": "no-cache"}
     )

@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from flask import Response, current_app, g, make_response, request
 from flask.typing import ResponseReturnValue
 
-from tracker.web import calls
-
 _PAGES, _LARGEST = 32, 500_000
 # A program may write to the tables with no new version, and a page may tell today's date.
 _SECONDS = 60
@@ -45,7 +43,7 @@ class PageCache:
 def cached(render: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
     """Render this request's page, unless it is kept. One with a form's token is never kept."""
     cache: PageCache = current_app.extensions["pages"]
-    page = cache.place_for((calls.version(), g.role, request.path, request.query_string))
+    page = cache.place_for((g.version, g.role, request.path, request.query_string))
     with page.lock:
         if page.html is not None:
             return Response(page.html, mimetype="text/html")

@@ -67,8 +67,11 @@ def site() -> Site:
     return found
 
 
-def values_of(parameters: Mapping[str, Parameter], fields: MultiDict[str, str]) -> dict[str, Any]:
-    """Read the fields of a form or an address. An empty one is not given."""
+def values_of(
+    parameters: Mapping[str, Parameter], fields: MultiDict[str, str] | None = None
+) -> dict[str, Any]:
+    """Read the fields of a form, or else of this page's address. An empty one is not given."""
+    fields = request.args if fields is None else fields
     values = {}
     for name, parameter in parameters.items():
         if typed := [_typed(parameter, text) for text in _texts(parameter, fields) if text]:
@@ -162,11 +165,3 @@ def token() -> str:
 def new_token() -> str:
     g.has_form = True
     return secrets.token_urlsafe(16)
-
-
-def version() -> str:
-    """Return the version of the database. It is read before a page's rows, so it is never ahead."""
-    if "version" not in g:
-        with site().store.reading() as connection:
-            g.version = submissions.version(connection)
-    return str(g.version)

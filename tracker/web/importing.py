@@ -54,13 +54,14 @@ class Upload:
         self.fields: MultiDict[str, str] = MultiDict()
         # Counts the runs, so that a form can say which one it showed.
         self.attempt = 0
-        self.is_storing = self.is_dropped = self.was_overtaken = False
+        self.is_storing = self.is_dropped = self.has_changed = False
         self.share_done = 0.0
         self.preview: Imported | None = None
         self.stored: Imported | None = None
         self.error: TrackerError | None = None
         self.sheet: Sample | None = None
-        self._previewed_at = ""
+        # The version of the database and the options that the preview is of.
+        self._previewed: tuple[str, Mapping[str, Any]] | None = None
         self._lock, self.idle = threading.Lock(), threading.Event()
         self._expiry = threading.Timer(KEPT_FOR, self.drop)
         self.idle.set()
@@ -73,7 +74,7 @@ class Upload:
             self.idle.clear()
             self._expiry.cancel()
             self.attempt, self.fields, self.is_storing = attempt + 1, fields, store
-            self.share_done, self.was_overtaken = 0, False
+            self.share_done, self.has_changed = 0, False
             threading.Thread(target=self._work, daemon=True).start()
 
     def drop(self) -> None:
@@ -123,14 +124,14 @@ class Upload:
             self.sheet = self._sheet_in_question(options) or self.sheet
 
     def _preview_or_store(self, options: Mapping[str, Any]) -> None:
-        """Store only what was previewed: if the database has changed since, look again first."""
+        """Store only what was previewed. If the database or an option differs, look again first."""
         with self._site.store.reading() as connection:
-            version = submissions.version(connection)
+            now = submissions.version(connection), options
         shown = self.preview
-        if not self.is_storing or (shown and version != self._previewed_at):
-            self.preview, self._previewed_at = self._run(options, dry_run=True), version
-            self.was_overtaken = self.is_storing and bool(shown) and _differ(shown, self.preview)
-        if self.is_storing and not self.was_overtaken:
+        if not self.is_storing or (shown and now != self._previewed):
+            self.preview, self._previewed = self._run(options, dry_run=True), now
+            self.has_changed = self.is_storing and bool(shown) and _differ(shown, self.preview)
+        if self.is_storing and not self.has_changed:
             self.stored = self._run(options, dry_run=False)
 
     def _run(self, options: Mapping[str, Any], *, dry_run: bool) -> Imported:

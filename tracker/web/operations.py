@@ -30,7 +30,9 @@ from tracker.web.cache import cached
 from tracker.web.served import ROLES, Served, path_of, served
 from tracker.web.submissions import Overtaken, SentAlready
 
-ROWS_A_PAGE = 50
+# How much one page has of a list of cards, and of a table, which sorts only if it is whole.
+ROWS_A_PAGE, TABLE_ROWS = 50, 300
+_LAST_OFFSET = 10**17
 _TYPES = {"json": "application/json", "csv": "text/csv"}
 _HELD_IN_MEMORY = 1_000_000
 
@@ -61,7 +63,6 @@ def _serve(command: str, format: str | None = None) -> ResponseReturnValue:
         return abort(405) if is_query or format else _change(asked)
     if format:
         return _download(asked, format)
-    calls.version()
     show = partial(PAGES.get(command, plain_list if is_query else plain_form), asked)
     return cached(show) if asked.role is Role.MEMBER else show()
 
@@ -83,7 +84,7 @@ def _download(asked: Served, format: str) -> Response:
     """Answer as `--format` does. It is spooled, or a slow phone would hold the transaction."""
     file = SpooledTemporaryFile(_HELD_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     try:
-        given = calls.values_of(asked.parameters, request.args)
+        given = calls.values_of(asked.parameters)
         with calls.asking(asked.operation, given, for_people=False) as found:
             text = io.TextIOWrapper(file, "utf-8", newline="")
             render(asked.operation.as_answer(found).table(), format, text)
@@ -94,32 +95,54 @@ def _download(asked: Served, format: str) -> Response:
     return send_file(file, _TYPES[format])
 
 
-def plain_list(asked: Served, template: str = "list.html", **more: Any) -> ResponseReturnValue:
-    """Show a query's filters, and a page of its rows. The template may extend `list.html`."""
-    is_paged = "offset" in asked.parameters
+def page_of(template: str, find: Callable[[], dict[str, Any]], **more: Any) -> ResponseReturnValue:
+    """Show a page with the facts that `find` gives, or else with why they were refused."""
     try:
-        given = calls.values_of(asked.parameters, request.args)
-        if is_paged:
-            given["limit"] = min(given.get("limit", ROWS_A_PAGE + 1), ROWS_A_PAGE + 1)
-        with calls.asking(asked.operation, given) as found:
-            answer = asked.operation.as_answer(found)
-            table = answer.table(for_people=True)
-            rows = list(islice(table.rows, given.get("limit")))
+        more |= find()
     except TrackerError as error:
-        # Until the form has been sent, what is missing is simply asked for.
-        needed = {name for name, each in asked.parameters.items() if each.is_required}
-        is_unsent = not request.args or error.field in needed - request.args.keys()
-        g.error = None if is_unsent and isinstance(error, UsageError) else error
-        return render_template(template, asked=asked, **more), 400 if g.error else 200
-    has_more = is_paged and len(rows) > ROWS_A_PAGE
-    return render_template(
-        template,
-        asked=asked,
-        table=table._replace(rows=rows[:ROWS_A_PAGE] if has_more else rows),
-        if_empty=answer.if_empty,
-        following=given.get("offset", 0) + ROWS_A_PAGE if has_more else None,
-        **more,
-    )
+        g.error = error
+    return render_template(template, **more), 400 if g.get("error") else 200
+
+
+def plain_list(
+    asked: Served,
+    template: str = "list.html",
+    *,
+    page_size: int | None = TABLE_ROWS,
+    latest_first: bool = False,
+    **more: Any,
+) -> ResponseReturnValue:
+    """Show a query's filters, and a page of its rows. The template may extend `list.html`."""
+
+    def find() -> dict[str, Any]:
+        try:
+            return _rows_of_page(asked, page_size, latest_first=latest_first)
+        except UsageError as error:
+            # Until the form has been sent, what is missing is simply asked for.
+            needed = {name for name, each in asked.parameters.items() if each.is_required}
+            if not request.args or error.field in needed - request.args.keys():
+                return {}
+            raise
+
+    return page_of(template, find, asked=asked, **more)
+
+
+def _rows_of_page(asked: Served, size: int | None, *, latest_first: bool) -> dict[str, Any]:
+    given = calls.values_of(asked.parameters)
+    offset = skipped = max(0, min(request.args.get("offset", 0, int), _LAST_OFFSET)) if size else 0
+    if size and "offset" in asked.parameters:
+        # One row more tells whether there is another page.
+        given["limit"], skipped = min(given.get("limit", size + 1), size + 1), 0
+    with calls.asking(asked.operation, given) as found:
+        answer = asked.operation.as_answer(found)
+        table = answer.table(for_people=True)
+        every = reversed(list(table.rows)) if latest_first else table.rows
+        rows = list(islice(every, skipped, size and skipped + size + 1))
+    return {
+        "table": table._replace(rows=rows[:size]),
+        "if_empty": answer.if_empty,
+        "following": offset + size if size and rows[size:] else None,
+    }
 
 
 def plain_form(
@@ -138,7 +161,6 @@ def _change(asked: Served) -> ResponseReturnValue:
         pass
     except TrackerError as error:
         g.error = error
-        calls.version()
         again = PAGES.get(asked.command, plain_form)(asked)
         return make_response(again, 409 if isinstance(error, Overtaken) else 400)
     return redirect(next_address(done=calls.token()), 303)

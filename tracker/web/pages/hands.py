@@ -1,15 +1,16 @@
 """Lists of hands, playing style, and one hand on a drawn table."""
 
 from contextlib import suppress
+from typing import Any
 
-from flask import g, redirect, render_template, request
+from flask import redirect, request
 from flask.typing import ResponseReturnValue
 
 from tracker.errors import TrackerError
 from tracker.hands.story import story
-from tracker.report import live, sentences
+from tracker.report import live
 from tracker.web import calls, wording
-from tracker.web.operations import ROWS_A_PAGE, page, plain_list
+from tracker.web.operations import ROWS_A_PAGE, page, page_of, plain_list
 from tracker.web.served import Served
 
 # More hands than this are slow to put in playing order.
@@ -20,30 +21,24 @@ _SORTED = 40_000
 def hand_list(asked: Served) -> ResponseReturnValue:
     # The list itself says what is wrong with a filter.
     with suppress(TrackerError):
-        given = calls.values_of(live.count_hands.parameters, request.args)
+        given = calls.values_of(live.count_hands.parameters)
         if not request.args.get("sort") and calls.ask(live.count_hands, **given) > _SORTED:
             wording.assume(sort="imported")
-    return plain_list(asked, "hands.html", signed=sentences.signed)
+    return plain_list(asked, "hands.html", page_size=ROWS_A_PAGE)
 
 
 @page("stats")
 def playing_style(asked: Served) -> ResponseReturnValue:
     """Show a card for each player, whose limit and offset count players, not rows."""
-    try:
-        given = calls.values_of(asked.parameters, request.args)
+
+    def find() -> dict[str, Any]:
+        given = calls.values_of(asked.parameters)
         found = calls.ask(asked.operation, **given | {"limit": ROWS_A_PAGE})
-    except TrackerError as error:
-        g.error = error
-        return render_template("stats.html", asked=asked), 400
-    is_full = len({style.player for style in found}) == ROWS_A_PAGE
-    return render_template(
-        "stats.html",
-        asked=asked,
-        table=found,
-        if_empty=found.if_empty,
-        following=given.get("offset", 0) + ROWS_A_PAGE if is_full else None,
-        sentences=sentences,
-    )
+        is_full = len({style.player for style in found}) == ROWS_A_PAGE
+        following = given.get("offset", 0) + ROWS_A_PAGE if is_full else None
+        return {"table": found, "if_empty": found.if_empty, "following": following}
+
+    return page_of("stats.html", find, asked=asked)
 
 
 @page("show")
@@ -51,17 +46,14 @@ def one_hand(asked: Served) -> ResponseReturnValue:
     """Show the table at one `step`. The step after the last action is the result."""
     if not request.args.get("hand", "").strip():
         return redirect(wording.address("rounds"), 303)
-    try:
-        told = calls.ask(story, **calls.values_of(asked.parameters, request.args))
-    except TrackerError as error:
-        g.error = error
-        return render_template("hand.html", asked=asked), 400
-    last = len(told.frames)
-    step = min(max(request.args.get("step", 0, type=int), 0), last)
-    places = _places(len(told.seats))
-    return render_template(
-        "hand.html", story=told, step=step, last=last, places=places, signed=sentences.signed
-    )
+
+    def find() -> dict[str, Any]:
+        told = calls.ask(story, **calls.values_of(asked.parameters))
+        last = len(told.frames)
+        step = min(max(request.args.get("step", 0, type=int), 0), last)
+        return {"story": told, "step": step, "last": last, "places": _places(len(told.seats))}
+
+    return page_of("hand.html", find, asked=asked)
 
 
 def _places(count: int) -> list[tuple[str, int]]:

@@ -12,7 +12,7 @@ from tracker.web.served import Served
 
 @page("imports")
 def history(asked: Served) -> ResponseReturnValue:
-    offset = calls.values_of(asked.parameters, request.args).get("offset", 0)
+    offset = calls.values_of(asked.parameters).get("offset", 0)
     rows = list(calls.ask(latest_changes, limit=ROWS_A_PAGE + 1, offset=offset))
     following = offset + ROWS_A_PAGE if rows[ROWS_A_PAGE:] else None
     return render_template(

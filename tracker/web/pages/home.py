@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from tracker.store.schema import LISTED_CHANGES, changes
 from tracker.web import calls
-from tracker.web.access import Role, link, require, stored_keys
+from tracker.web.access import Role, link, require
 from tracker.web.operations import blueprint
 from tracker.web.served import ROLES
 from tracker.web.wording import address
@@ -51,7 +51,7 @@ def more() -> ResponseReturnValue:
 def invite() -> ResponseReturnValue:
     require(Role.ORGANISER)
     site = calls.site()
-    members = link(site.reach.url or request.host_url, stored_keys(site.store)[Role.MEMBER])
+    members = link(site.reach.url or request.host_url, g.keys[Role.MEMBER])
     code = segno.make(members).svg_data_uri(light="white", omitsize=True)
     is_local = not (site.reach.lan or site.reach.url)
     return render_template("invite.html", link=members, code=code, is_local=is_local)

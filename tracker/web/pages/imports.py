@@ -82,7 +82,9 @@ def show_upload(key: str) -> ResponseReturnValue:
     # The form shows the options that were last sent.
     request.values = CombinedMultiDict([upload.fields])
     g.error = upload.error
-    notes = [_unstored(note) for note in upload.notes if topic_of(note) is not Topic.COLUMNS_TAKEN]
+    notes = [
+        _before_storing(note) for note in upload.notes if topic_of(note) is not Topic.COLUMNS_TAKEN
+    ]
     taken = [note for note in upload.notes if topic_of(note) is Topic.COLUMNS_TAKEN]
     problems = upload.error.lines if upload.error else []
     # A format that was chosen for a folder's stray file would be forced on all the others.
@@ -111,11 +113,8 @@ def decide(key: str) -> ResponseReturnValue:
         upload.drop()
         upload.idle.wait(MOMENT)
         return _go_to(upload) if key in calls.site().uploads else redirect("/import", 303)
-    options = _options_in(request.form)
-    # What is stored is what was previewed, so options that were changed are previewed first.
-    is_as_shown = upload.preview is not None and _as_sets(options) == _as_sets(upload.fields)
-    attempt = request.form.get("_attempt", -1, int)
-    upload.start(attempt, options, store=is_as_shown and "_store" in request.form)
+    store = upload.preview is not None and "_store" in request.form
+    upload.start(request.form.get("_attempt", -1, int), _options_in(request.form), store=store)
     return _go_to(upload)
 
 
@@ -164,11 +163,7 @@ def _goes_with(text: str, choice: str, name: str) -> bool:
     return name == "columns" and field != new_field and not (header and header == new_header)
 
 
-def _as_sets(options: MultiDict[str, str]) -> dict[str, set[str]]:
-    return {name: set(texts) for name, texts in options.lists()}
-
-
-def _unstored(note: str) -> str:
+def _before_storing(note: str) -> str:
     """Reword the note on a code page, which tells how to replace a file that is stored."""
     parts = parts_of(note)
     if topic_of(note) is not Topic.ENCODING_TAKEN or Flag("replace") not in parts:

@@ -1,6 +1,6 @@
 """The table and its charts, a page for each player, brackets, ratings and head to head."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from flask import g, redirect, render_template, request
@@ -11,11 +11,11 @@ from tracker.club.explain import explain
 from tracker.deals.totals import totals, units
 from tracker.errors import TrackerError
 from tracker.matches import cups, versus
-from tracker.report import figures, live, sentences
+from tracker.report import live
 from tracker.report.content import NothingToReport, Report, UnitReport
 from tracker.report.page import PlayerLinks, render_sections
 from tracker.web import calls, wording
-from tracker.web.operations import ROWS_A_PAGE, members_page, page, plain_list
+from tracker.web.operations import ROWS_A_PAGE, members_page, page, page_of, plain_list
 from tracker.web.served import Served, served
 from tracker.web.wording import address
 
@@ -37,6 +37,9 @@ class PageLinks(PlayerLinks):
             return None
         return address("player", player=player, season=request.args.get("season"))
 
+    def to_night(self, name: str) -> str | None:
+        return address("results", tournament=name)
+
     def worded(self, note: str) -> Markup:
         return wording.worded(note)
 
@@ -51,24 +54,26 @@ def _choose_season(player: str | None = None) -> list[str]:
 
 
 def _of_report(
-    asked: Served, template: str, facts: Callable[[Report], dict[str, Any]], **more: Any
+    asked: Served, template: str, *ids: str, charts: bool = False, **more: Any
 ) -> ResponseReturnValue:
-    """Show a page with some facts of the report that its filters select."""
-    try:
-        given = calls.values_of(asked.parameters, request.args)
+    """Show a page with some sections, by their ids, of the report that its filters select."""
+
+    def find() -> dict[str, Any]:
+        given = calls.values_of(asked.parameters)
         given = {name: given[name] for name in given.keys() & live.quick_report.parameters}
-        with calls.asking(live.quick_report, given) as report:
-            more |= facts(report)
-    except NothingToReport:
-        pass
-    except TrackerError as error:
-        g.error = error
-    return render_template(template, asked=asked, **more), 400 if "error" in g else 200
+        with suppress(NothingToReport), calls.asking(live.quick_report, given) as report:
+            rendered = render_sections(report.main, PageLinks(report), ids, charts=charts)
+            return {
+                "body": Markup().join(rendered.values()),
+                "notes": report.scope.cautions(),
+                "units": _units(report),
+                "unit": report.main.unit,
+                "names": report.main.subject.featured,
+                "tournament": report.filters.get("tournament"),
+            }
+        return {}
 
-
-def _sections(report: Report, *ids: str, charts: bool = False) -> Markup:
-    rendered = render_sections(report.main, PageLinks(report), ids, charts=charts)
-    return Markup().join(rendered.values())
+    return page_of(template, find, asked=asked, **more)
 
 
 def _units(report: Report) -> list[str]:
@@ -78,56 +83,38 @@ def _units(report: Report) -> list[str]:
 
 @page("standings")
 def standings(asked: Served) -> ResponseReturnValue:
-    def facts(report: Report) -> dict[str, Any]:
-        return {
-            "body": _sections(report, "standings"),
-            "notes": report.scope.cautions(),
-            "units": _units(report),
-            "unit": report.main.unit,
-        }
-
-    return _of_report(asked, "standings.html", facts, seasons=_choose_season())
+    return _of_report(asked, "standings.html", "standings", seasons=_choose_season())
 
 
 @members_page("/progress")
 def progress() -> ResponseReturnValue:
-    """The charts have a page to themselves, as they are slow to draw."""
+    """Show the charts, which have a page to themselves as they are slow to draw."""
+    asked, ids = served("standings"), ("luck", "progress", "ratings")
+    return _of_report(asked, "progress.html", *ids, charts=True, seasons=_choose_season())
 
-    def facts(report: Report) -> dict[str, Any]:
-        body = _sections(report, "luck", "progress", "ratings", charts=True)
-        return {"body": body, "units": _units(report), "unit": report.main.unit}
 
-    return _of_report(served("standings"), "progress.html", facts, seasons=_choose_season())
+@page("results")
+def results(asked: Served) -> ResponseReturnValue:
+    """Show a season's nights from the latest, or as one table what any other filter leaves."""
+    if {name for name, value in request.args.items() if value} - {"season", "unit", "done"}:
+        return plain_list(asked, "results.html")
+    return _of_report(asked, "league.html", "results", seasons=_choose_season())
 
 
 @page("versus")
 def head_to_head(asked: Served) -> ResponseReturnValue:
-    if request.args.get("opponent"):
-        return _pair(asked)
-
-    def facts(report: Report) -> dict[str, Any]:
-        names = report.main.subject.featured
-        body = _sections(report, "versus")
-        return {"body": body, "units": _units(report), "unit": report.main.unit, "names": names}
-
-    return _of_report(asked, "versus.html", facts, seasons=_choose_season())
-
-
-def _pair(asked: Served) -> ResponseReturnValue:
-    found = None
-    try:
-        given = calls.values_of(asked.parameters, request.args) | {"limit": ROWS_A_PAGE}
+    def find_pair() -> dict[str, Any]:
+        given = calls.values_of(asked.parameters) | {"limit": ROWS_A_PAGE}
         with calls.asking(versus.comparison, given) as compared:
-            found = compared._replace(
-                blocks=[
-                    block if isinstance(block, list) else block._replace(rows=list(block.rows))
-                    for block in compared.blocks
-                ]
-            )
-    except TrackerError as error:
-        g.error = error
-    shown = render_template("pair.html", asked=asked, found=found, page_size=ROWS_A_PAGE)
-    return shown, 200 if found else 400
+            blocks = [
+                block if isinstance(block, list) else block._replace(rows=list(block.rows))
+                for block in compared.blocks
+            ]
+        return {"found": compared._replace(blocks=blocks)}
+
+    if request.args.get("opponent"):
+        return page_of("pair.html", find_pair, asked=asked, page_size=ROWS_A_PAGE)
+    return _of_report(asked, "versus.html", "versus", seasons=_choose_season())
 
 
 @page("ratings")
@@ -145,11 +132,7 @@ def bracket(asked: Served) -> ResponseReturnValue:
     except TrackerError as error:
         g.error = error
         return render_template("bracket.html", asked=asked), 400
-
-    def facts(report: Report) -> dict[str, Any]:
-        return {"body": _sections(report, "brackets"), "name": report.filters["tournament"]}
-
-    return _of_report(asked, "bracket.html", facts)
+    return _of_report(asked, "bracket.html", "brackets")
 
 
 @members_page("/player")
@@ -161,16 +144,14 @@ def player() -> ResponseReturnValue:
         found = calls.ask(live.player_page, player=name, season=request.args.get("season") or None)
     except TrackerError as error:
         return render_template("refused.html", why=error.message), 404
-    return render_template(
-        "player.html", found=found, seasons=seasons, figures=figures, sentences=sentences
-    )
+    return render_template("player.html", found=found, seasons=seasons)
 
 
 @members_page("/points")
 def points() -> ResponseReturnValue:
-    """How a player's points come about, under the same filters as the table."""
+    """Show how a player's points come about, under the same filters as the table."""
     try:
-        given = calls.values_of(explain.parameters, request.args)
+        given = calls.values_of(explain.parameters)
         if "player" not in given:
             return redirect(address("standings"), 303)
         found = calls.ask(explain, **given)

@@ -20,7 +20,6 @@ from tracker.web.served import Served
 def my_results() -> ResponseReturnValue:
     """Show all but the graph, which takes longer and which the page fetches afterwards."""
     require(Role.ORGANISER)
-    calls.version()
     try:
         found = _ask(overview)
     except TrackerError as error:
@@ -33,7 +32,6 @@ def my_results() -> ResponseReturnValue:
 @blueprint.get("/me/graph")
 def my_graph() -> ResponseReturnValue:
     require(Role.ORGANISER)
-    calls.version()
     found = _ask(graph)
     drawn = [(chart, pictures(chart)[1]) for chart in found.charts]
     return render_template("me_graph.html", drawn=drawn, pending=found.pending)
@@ -41,4 +39,4 @@ def my_graph() -> ResponseReturnValue:
 
 def _ask(query: Operation[..., Any]) -> Any:
     parameters = Served("me", Role.ORGANISER, query).parameters
-    return calls.ask(query, **calls.values_of(parameters, request.args))
+    return calls.ask(query, **calls.values_of(parameters))

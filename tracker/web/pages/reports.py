@@ -1,12 +1,13 @@
 """Files to download: reports to pass around, and a backup."""
 
 import datetime as dt
-from io import BytesIO
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from flask import request, send_file
+from flask import send_file
 from flask.typing import ResponseReturnValue
 
 from tracker.report.writing import report
@@ -21,22 +22,23 @@ from tracker.web.served import Served
 def download(kind: str) -> ResponseReturnValue:
     """A report names the files that it is made of, so it is for the organiser to pass on."""
     require(Role.ORGANISER)
-    given = calls.values_of(Served("report", Role.ORGANISER, report).parameters, request.args)
-    with TemporaryDirectory() as folder:
-        file = Path(folder, f"standings.{kind}")
-        calls.ask(report, **given, output=file)
-        content = BytesIO(file.read_bytes())
-    return send_file(content, download_name=file.name, as_attachment=kind in ("html", "xlsx"))
+    given = calls.values_of(Served("report", Role.ORGANISER, report).parameters)
+    return _sent(f"standings.{kind}", lambda file: calls.ask(report, **given, output=file))
 
 
 @blueprint.get("/backup")
 def download_backup() -> ResponseReturnValue:
     require(Role.ORGANISER)
-    # It may be large, so it is sent from a file, which is gone once it is closed.
-    held = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    return _sent(f"tracker-{dt.date.today()}.db", partial(backup, calls.site().store))
+
+
+def _sent(name: str, write: Callable[[Path], object]) -> ResponseReturnValue:
+    """Send what `write` puts at a path. It may be large, so it is never held in memory."""
+    # The folder is gone before the answer is sent, and this copy once the answer closes it.
+    copy = TemporaryFile()  # noqa: SIM115
     with TemporaryDirectory() as folder:
-        backup(calls.site().store, file := Path(folder, "backup.db"))
+        write(file := Path(folder, name))
         with file.open("rb") as made:
-            copyfileobj(made, held)
-    held.seek(0)
-    return send_file(held, as_attachment=True, download_name=f"tracker-{dt.date.today()}.db")
+            copyfileobj(made, copy)
+    copy.seek(0)
+    return send_file(copy, as_attachment=file.suffix not in (".txt", ".png"), download_name=name)

@@ -9,6 +9,7 @@ from tracker.club.payments import payments
 from tracker.club.seasons import ListedSeason, seasons
 from tracker.club.tonight import Tonight, open_nights, regulars
 from tracker.errors import TrackerError
+from tracker.report import live
 from tracker.standings.results import results
 from tracker.web import calls
 from tracker.web.access import Role
@@ -31,18 +32,16 @@ def tonight(asked: Served) -> ResponseReturnValue:
 @blueprint.get("/night/screen")
 def screen() -> ResponseReturnValue:
     """Show the night large, for a television."""
-    calls.version()
     return render_template("screen.html", night=_chosen(calls.ask(open_nights)))
 
 
 @page("night start")
 def start(asked: Served) -> ResponseReturnValue:
-    every = list(calls.ask(seasons))
     return render_template(
         "start_night.html",
         asked=asked,
         regulars=calls.ask(regulars),
-        season=_usual_season(every),
+        season=usual_season(),
         is_cash=bool(request.values.get("cash")),
     )
 
@@ -57,7 +56,6 @@ def finish(asked: Served) -> ResponseReturnValue:
 @blueprint.get("/night/result")
 def result() -> ResponseReturnValue:
     """Show a night that is over: the one that was just finished, or else the latest."""
-    calls.version()
     named = request.args.get("tournament")
     night = calls.ask(last_night, tournament=named, change_id=calls.last_change())
     if night is None:
@@ -68,8 +66,10 @@ def result() -> ResponseReturnValue:
     except TrackerError as error:
         plan, obstacle = [], error.message
     places = places._replace(rows=list(places.rows))
+    last_match = calls.ask(live.last_matches).get(night.tournament)
+    days = [day for day in (night.date, last_match) if day]
     return render_template(
-        "night_result.html", night=night, places=places, plan=plan, obstacle=obstacle
+        "night_result.html", night=night, days=days, places=places, plan=plan, obstacle=obstacle
     )
 
 
@@ -80,11 +80,11 @@ def _chosen(nights: list[Tonight]) -> Tonight | None:
     return next(meant, nights[0] if nights else None)
 
 
-def _usual_season(every: list[ListedSeason]) -> ListedSeason | None:
+def usual_season() -> ListedSeason | None:
     """Guess the season of a new night: the current one, else the newest."""
     current = names.fold(calls.current_season() or "")
     return max(
-        every,
+        calls.ask(seasons),
         key=lambda each: (
             names.fold(each.season) == current,
             not each.tournaments,

@@ -69,17 +69,32 @@ async function showRecaps() {
   for (const recap of document.querySelectorAll("[data-recap]")) {
     const answer = await fetch(recap.dataset.recap);
     if (!answer.ok) continue;
-    const [text, button] = [await answer.text(), recap.querySelector("button")];
-    recap.querySelector("pre").textContent = text;
+    recap.querySelector("pre").textContent = await answer.text();
     recap.hidden = false;
-    button.onclick = () => {
-      if (navigator.share) return navigator.share({ text }).catch(() => {});
-      // Over plain HTTP, a page has neither sharing nor the clipboard's own calls.
-      getSelection().selectAllChildren(recap.querySelector("pre"));
-      if (document.execCommand("copy")) button.textContent = "Copied";
-    };
   }
+}
+
+for (const box of document.querySelectorAll(".to-send")) {
+  const [text, button] = box.querySelectorAll("pre, button");
+  button.hidden = false;
+  button.onclick = () => {
+    if (navigator.share) return navigator.share({ text: text.textContent }).catch(() => {});
+    // Over plain HTTP, a page has neither sharing nor the clipboard's own calls.
+    getSelection().selectAllChildren(text);
+    if (document.execCommand("copy")) button.textContent = "Copied";
+  };
 }
 
 showRecaps().catch(() => {});
 document.addEventListener("followed", () => showRecaps().catch(() => {}));
+
+// A row of seasons may be longer than a phone is wide, so the chosen one is brought into view.
+function showChosen() {
+  for (const chosen of document.querySelectorAll(".pills [aria-current]")) {
+    const row = chosen.parentElement;
+    row.scrollLeft = chosen.offsetLeft - row.offsetLeft - (row.clientWidth - chosen.offsetWidth) / 2;
+  }
+}
+
+showChosen();
+document.addEventListener("followed", showChosen);
