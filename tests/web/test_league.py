@@ -73,6 +73,12 @@ def test_a_finished_cup_is_dated_from_its_start_to_its_last_match(club, member):
         assert "1 Mar 2026 – 29 Mar 2026" in member.get(path).words
 
 
+def test_matches_are_listed_from_the_latest_with_the_winner_first(club, member):
+    club("match", "Ada", "Bo", "--draw", "--date", "2026-03-01")
+    club("match", "Ada", "Bo", "--score", "1-3", "--date", "2026-03-02")
+    assert "Bo beat Ada 2 Mar 2026 3-1 Ada drew with Bo 1 Mar 2026" in member.get("/matches").words
+
+
 def test_results_begin_with_the_latest_night_and_lead_to_each_in_full(league, member):
     league(
         "record", "--season", "Autumn", "--tournament", "Last", "--date", "2026-10-08", "Bo", "Cy"

@@ -123,12 +123,16 @@ def _corrections(part: UnitReport) -> Iterator[_Sheet]:
 
 
 def _payments(part: UnitReport) -> Iterator[_Sheet]:
-    yield _Sheet("Payments", Table(PAYMENT, part.dues.owed), part.dues.notes)
+    # A unit that nobody played for has no sheets of its own.
+    every = [part.dues, *part.report.other_dues.values()] if part.is_main else [part.dues]
+    debts = [debt for own in every for debt in own.owed]
+    yield _Sheet("Payments", Table(PAYMENT, debts), part.dues.notes)
     earlier = part.report.earlier_debts.items() if part.is_main else ()
     rows = [(season, *debt) for season, owed in earlier for debt in owed]
     yield _Sheet("Owed from earlier", Table(("season", *PAYMENT), rows))
-    yield _Sheet("Payments made", Table(PAYMENT, part.dues.paid))
-    yield _Sheet("Expenses and dues", Answer(Charge, part.dues.charges).table())
+    yield _Sheet("Payments made", Table(PAYMENT, [p for own in every for p in own.paid]))
+    charges = [charge for own in every for charge in own.charges]
+    yield _Sheet("Expenses and dues", Answer(Charge, charges).table())
 
 
 def _house(part: UnitReport) -> Iterator[_Sheet]:

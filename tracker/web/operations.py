@@ -130,7 +130,9 @@ def plain_list(
 def _rows_of_page(asked: Served, size: int | None, *, latest_first: bool) -> dict[str, Any]:
     given = calls.values_of(asked.parameters)
     offset = skipped = max(0, min(request.args.get("offset", 0, int), _LAST_OFFSET)) if size else 0
-    if size and "offset" in asked.parameters:
+    if latest_first:
+        given.pop("offset", None)
+    elif size and "offset" in asked.parameters:
         # One row more tells whether there is another page.
         given["limit"], skipped = min(given.get("limit", size + 1), size + 1), 0
     with calls.asking(asked.operation, given) as found:

@@ -21,6 +21,7 @@ from tracker.web.served import Served, served
 _PAYMENTS_LISTED = 30
 
 page("tournaments")(partial(plain_list, latest_first=True))
+page("matches")(partial(plain_list, template="matches.html", latest_first=True))
 page("players")(partial(plain_list, template="players.html"))
 page("results edit")(partial(plain_form, template="edit_result.html"))
 page("pay")(partial(plain_form, first=("payer", "payee", "amount"), then="/payments"))
