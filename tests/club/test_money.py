@@ -223,6 +223,12 @@ def test_a_plan_for_one_night_names_payments_that_may_have_covered_it(sqlite_cli
     assert "did not call for" in sqlite_cli("payments", "--tournament", "N2").err
 
 
+def test_a_first_night_that_was_paid_with_its_season_is_not_asked_for_again(sqlite_cli):
+    cash(sqlite_cli, 1, "Ada=10 Bo=-10")
+    sqlite_cli("pay", "--all", "--season", "S")
+    assert owed(sqlite_cli, "--tournament", "N1") == ""
+
+
 def test_two_who_never_met_pay_within_their_season(sqlite_cli):
     cash(sqlite_cli, 1, "Ada=10 Bo=-10")
     cash(sqlite_cli, 2, "Bo=10 Cy=-10")

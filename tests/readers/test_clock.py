@@ -26,6 +26,8 @@ def imported(sqlite_cli, write):
         "[20:00] Ada and Bo bought in for $10 each\n[20:01] Cy buys in ($10)\n"
         "[20:20] Level 2 started\n[20:40] Cy was eliminated by Ada in 3rd place.\n"
         "[21:30] Ada knocked out Bo\n[21:30] Ada wins the tournament\n",
+        "2026-03-25\xa020:00\xa0Ada, Bo and Cy bought in for $10 each\n"
+        "2026-03-25  20:40 Ada knocked out Cy\n2026-03-25\t21:30\tAda knocked out Bo\n",
         "Time,Description\n8:00 PM,Ada bought in for 10\n8:00 PM,Bo bought in for 10\n"
         "8:00 PM,Cy bought in for 10\n8:40 PM,Cy busted out by Ada\n9:00 PM,Bo busted by Ada\n",
         THREE + "8:30pm,Eliminated,Bo,Cy,,\n8:31pm,Undo Elimination,Bo,,,\n8:35pm,BuyIn,Dev,,$10,\n"

@@ -23,7 +23,7 @@ def standings(
     table = answer.table(for_people=run.for_people)
     if run.format == "table":
         table = narrowed(table, [[name] for name in table.spare])
-    if not show(table, run.format):
+    if not show(table, run.format) and answer.if_empty:
         tell(answer.if_empty)
 
 

@@ -245,8 +245,9 @@ class Treasury:
         return names.fold(asked.season) if asked.season and is_whole else None
 
     def _whole_steps(self, unit: str) -> list[BalanceStep]:
-        """List the steps of all that was played, if the selection is only a part of that."""
-        if not self.scope.with_online.is_part:
+        """List the steps of all that was played and paid, if the selection is only a part."""
+        # A club's only night leaves out no play, but does leave out what was paid for its season.
+        if not (self.scope.with_online.is_part or self.scope.selection.tournament):
             return []
         everything = Scope(self.scope.connection, Selection())
         return Treasury(everything, self.house.name, gaps=self.gaps)._steps(unit)

@@ -116,11 +116,11 @@ def in_columns(header: Row, rows: Sequence[Row]) -> Iterator[Logged]:
 def in_sentences(text: str) -> Iterator[Logged]:
     """Read lines such as `8:40pm Cy was eliminated by Ada`, and pass over all others."""
     for line, whole in enumerate(text.split("\n"), 1):
-        plain = whole[:400].replace('"', "")
+        plain = " ".join(whole[:400].replace('"', "").split())
         start = _TIME.match(plain)
         assert start
         date = start["when"] if re.match(r"\d+[-/.]", start["when"]) else ""
-        logged = _sentence(line, " ".join(plain[start.end() :].split()).rstrip(".!,;"))
+        logged = _sentence(line, plain[start.end() :].rstrip(".!,;"))
         if logged and not any(len(name.split()) > 4 for name in AND.split(logged.player)):
             yield logged._replace(date=date.strip(" ,"))
 
