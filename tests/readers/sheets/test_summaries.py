@@ -61,6 +61,7 @@ def test_a_night_of_three_that_may_add_up_by_chance_is_asked_about():
         {"Copy of Week 3": "Player,Net\nWren,5\nOtis,-5"},
         {"Week 3 (2)": f"Player,Net\n{night([1, 2, 3, 4, -9])}"},
         {"All": LOG},
+        {"6 Mar 2026": WEEKS["Week 1"], "All": across(*WEEKS, order=(0, 1, 2))},
     ],
 )
 def test_a_tab_that_may_repeat_another_asks_for_a_choice(extra):

@@ -271,10 +271,17 @@ def _repeats(tab: Outline, other: Outline) -> bool:
         is_draft = _is_called(tab, _LEFT_OVER) and {*other.title.split()} < {*tab.title.split()}
         is_numbered = _NUMBERED.sub("", tab.title) == other.title
         return is_draft or (is_numbered and are_alike(tab.sums, other.sums))
-    # Nights with a date, or with one name, are matched when they are stored.
-    date, event = next(iter(tab.nights), ("", ""))
-    is_matched = date or any(names.fold(event) == names.fold(own) for _, own in other.nights)
-    return not is_matched and any(are_alike(tab.sums, night) for night in other.nights.values())
+    ours = next(iter(tab.nights), ("", ""))
+    alike = (night for night, sums in other.nights.items() if are_alike(tab.sums, sums))
+    return ours not in other.nights and any(_may_be_renamed(ours, theirs) for theirs in alike)
+
+
+def _may_be_renamed(one: tuple[str, str], other: tuple[str, str]) -> bool:
+    """Tell whether two nights may be one, though their dates and events give them two keys."""
+    ours, theirs = (set((dates.spelling(date) or ())[:2]) for date, _ in (one, other))
+    if ours and theirs and ours.isdisjoint(theirs):
+        return False
+    return bool(ours) != bool(theirs) or names.fold(one[1]) != names.fold(other[1])
 
 
 def _difference(tab: Outline, models: list[Outline]) -> str | None:
