@@ -66,18 +66,10 @@ def imports(
     """
     scope, run = tx.scope(filters), tx.connection.execute
     every = {source.id: source for source in run(select(sources).order_by(sources.c.id))}
-    # By change, the format of each file, whatever its number of versions.
-    formats: dict[int, dict[int, str]] = defaultdict(dict)
-    successors: dict[int, set[int]] = defaultdict(set)
+    formats, successors = _formats(tx.connection, every), defaultdict(set)
     for source in every.values():
-        # The name that an import saves is none of its files.
-        if source.format in (*FORMATS, TYPED.name) or not formats[source.change_id]:
-            formats[source.change_id][source.lineage] = source.format
         if source.replaced_by and every[source.replaced_by].change_id != source.change_id:
             successors[source.change_id].add(every[source.replaced_by].change_id)
-    for again in run(select(schema.repeats)):
-        ids = range(again.first_source, again.last_source + 1)
-        formats[again.change_id].update((every[i].lineage, every[i].format) for i in ids)
     played = _count(tx.connection, rounds) + _count(tx.connection, matches, ~matches.c.by_cards)
     finishes = _count(tx.connection, results)
     listed = select(changes).where(schema.LISTED_CHANGES).order_by(changes.c.id)
@@ -100,6 +92,19 @@ def imports(
     ]
     zeros = [name for at, name in enumerate(ListedImport._fields) if all(r[at] == 0 for r in rows)]
     return Answer(ListedImport, rows, if_empty=None if rows else scope.why_nothing(), hidden=zeros)
+
+
+def _formats(connection: Connection, every: dict[int, AnyRow]) -> dict[int, dict[int, str]]:
+    """Gather, by change, the format of each file, whatever its number of versions."""
+    formats: dict[int, dict[int, str]] = defaultdict(dict)
+    for source in every.values():
+        # The name that an import saves is none of its files.
+        if source.format in (*FORMATS, TYPED.name) or not formats[source.change_id]:
+            formats[source.change_id][source.lineage] = source.format
+    for again in connection.execute(select(schema.repeats)):
+        ids = range(again.first_source, again.last_source + 1)
+        formats[again.change_id].update((every[i].lineage, every[i].format) for i in ids)
+    return formats
 
 
 class PastChange(NamedTuple):

@@ -10,9 +10,10 @@ from sqlalchemy import ColumnElement, Select, case, except_, func, select
 
 from tracker import names
 from tracker.readers.records import Bids, Duels, MatchResult
+from tracker.store.identity import by_name
 from tracker.store.journal import Claim, Filing, Source
 from tracker.store.kinds.base import Kind
-from tracker.store.kinds.deals import unshared, with_defaults
+from tracker.store.kinds.deals import default_players, unshared
 from tracker.store.paging import batches
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import records, sources
@@ -95,7 +96,7 @@ def _comparable(rebuild: Rebuild, filing: Filing) -> tuple[Kind[Any], Claim, obj
     kind = rebuild.kinds[filing.kind]
     claim = kind.claim(filing)
     mentions = kind.mentions(claim.record)
-    called = rebuild.players.who(claim.source, [(name, None, False) for name, _, _ in mentions])
+    called = rebuild.players.who(claim.source, by_name(name for name, _, _ in mentions))
     people = [
         mention[1] or names.fold(name) for mention, name in zip(mentions, called, strict=True)
     ]
@@ -218,7 +219,7 @@ def _is_named_as_copy(one: Source, other: Source) -> bool:
 
 def _items(rebuild: Rebuild, last: Source, filings: Sequence[Filing]) -> Iterator[tuple[int, int]]:
     """Yield the line of each deal or match, and a hash of its cards or result and its players."""
-    seats = with_defaults(last.given, last.reader.kind).players or ()
+    seats = default_players(last)
     for filing in filings:
         record = rebuild.kinds[filing.kind].claim(filing).record
         if isinstance(record, MatchResult):
@@ -229,7 +230,7 @@ def _items(rebuild: Rebuild, last: Source, filings: Sequence[Filing]) -> Iterato
             continue
         said = record.players or seats * len(record.lines)
         spellings = list(dict.fromkeys(said))
-        called = rebuild.players.who(last, [(name, None, False) for name in spellings])
+        called = rebuild.players.who(last, by_name(spellings))
         people = map(dict(zip(spellings, map(names.fold, called), strict=True)).__getitem__, said)
         items = zip(marks(record), *[people] * len(seats), strict=True)
         yield from zip(record.lines, map(hash, items), strict=True)

@@ -53,7 +53,8 @@ def _headlines(connection: Connection, tournament_ids: Collection[int]) -> list[
         played = _count_rounds(connection, found)
         return [f"{counted(len(found), 'tournament')}: {_field(every, played)}"]
     return [
-        f"{rows[0].tournament}: " + _one(connection, each, rows) for each, rows in found.items()
+        f"{rows[0].tournament}: " + _headline_of_one(connection, each, rows)
+        for each, rows in found.items()
     ]
 
 
@@ -84,7 +85,7 @@ def _count_rounds(connection: Connection, tournament_ids: Collection[int]) -> in
     return sum(connection.execute(query).scalar_one() for query in queries)
 
 
-def _one(connection: Connection, tournament_id: int, rows: list[_Entry]) -> str:
+def _headline_of_one(connection: Connection, tournament_id: int, rows: list[_Entry]) -> str:
     count = _count_rounds(connection, [tournament_id])
     its = select(rounds.c.kind, rounds.c.rules).where(rounds.c.tournament_id == tournament_id)
     first = connection.execute(its.order_by(rounds.c.id).limit(1)).first()

@@ -76,7 +76,7 @@ def _alike(one: str, other: str) -> bool:
     return SequenceMatcher(None, one, other).ratio() >= 0.8
 
 
-def namesake_notes(connection: Connection, import_id: int, me: str | None) -> list[str]:
+def same_name_in_two_rooms(connection: Connection, import_id: int, me: str | None) -> list[str]:
     """Name those, other than `me`, whom this import is the first to see in a second room."""
     has_room = sources.c.room.is_not(None)
     if len(connection.execute(select(sources.c.room).where(has_room).distinct()).all()) < 2:

@@ -22,7 +22,7 @@ from tracker.messages import Command, Message, joined
 from tracker.names import counted
 from tracker.readers.options import Options
 from tracker.store.journal import IN_FORCE, READING, Source
-from tracker.store.kinds.deals import with_defaults
+from tracker.store.kinds.deals import default_players
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import (
     changes,
@@ -141,13 +141,11 @@ def _told_twice(steps: Steps, noun: str, table: Any) -> Iterator[str]:
         is_gone = not (source.is_typed or Path(_INNER.sub("", source.path or "-")).exists())
         is_needless = is_gone and source.lineage not in counting
         step = steps.take_out(source) if is_needless else steps.read_again(source)
-        yield (
-            Message(
-                f"Counted twice: {counted(len(rows), noun)} of {source.cited}, in {where}."
-                " To mend that: ",
-                step,
-                ".",
-            )
+        yield Message(
+            f"Counted twice: {counted(len(rows), noun)} of {source.cited}, in {where}."
+            " To mend that: ",
+            step,
+            ".",
         )
 
 
@@ -176,13 +174,11 @@ def _hands(steps: Steps) -> Iterator[str]:
     ):
         for lineage, number in sorted(numbers.items()):
             source = steps.versions(steps.journal.source(lineage))[-1]
-            yield (
-                Message(
-                    f"{verdict}: the money of {counted(number, 'hand')} of {source.cited}, which"
-                    f" {how}. To mend that: ",
-                    steps.read_again(source),
-                    ".",
-                )
+            yield Message(
+                f"{verdict}: the money of {counted(number, 'hand')} of {source.cited}, which"
+                f" {how}. To mend that: ",
+                steps.read_again(source),
+                ".",
             )
 
 
@@ -212,15 +208,13 @@ def _left_payments(steps: Steps) -> Iterator[str]:
             payer, payee = (name or "House" for name in old[-2:])
             amount = money.decimal(old.amount)
             again = Command("pay", payer, payee, amount, unit=old.unit, tournament=new.name)
-            yield (
-                Message(
-                    f"Left behind: {payer}'s payment to {payee} is in {old.name}, whose night is"
-                    f" now {new.name}. To mend that: ",
-                    again,
-                    ", then ",
-                    steps.undo([steps.journal.source(old.source_id)]),
-                    ".",
-                )
+            yield Message(
+                f"Left behind: {payer}'s payment to {payee} is in {old.name}, whose night is"
+                f" now {new.name}. To mend that: ",
+                again,
+                ", then ",
+                steps.undo([steps.journal.source(old.source_id)]),
+                ".",
             )
 
 
@@ -240,13 +234,11 @@ def _copies(steps: Steps) -> Iterator[str]:
             lesser, fuller = (first, later) if both.new else (later, first)
             named.add(lesser)
             number = counted(both.as_before, "deal" if later.is_dealt else "match")
-            yield (
-                Message(
-                    f"Counted twice: {number} of {lesser.cited}, which {fuller.cited}"
-                    " has too. To mend that: ",
-                    steps.take_out(lesser),
-                    ".",
-                )
+            yield Message(
+                f"Counted twice: {number} of {lesser.cited}, which {fuller.cited}"
+                " has too. To mend that: ",
+                steps.take_out(lesser),
+                ".",
             )
 
 
@@ -254,7 +246,6 @@ def _sharing_a_landmark(files: Iterable[Source]) -> list[tuple[Source, Source]]:
     """Pair the files that have a landmark in common, and the same players in their seats."""
     alike = defaultdict(list)
     for source in files:
-        seats = with_defaults(source.given, source.reader.kind).players or ()
         for mark in (source.opening or "").split("\n"):
-            alike[mark, source.format, *map(names.fold, seats)].append(source)
+            alike[mark, source.format, *map(names.fold, default_players(source))].append(source)
     return sorted({pair for own in alike.values() for pair in combinations(own, 2)})

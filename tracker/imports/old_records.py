@@ -13,11 +13,10 @@ from tracker import names
 from tracker.imports import growth
 from tracker.imports.old_mistakes import Steps, mistakes
 from tracker.messages import Message
-from tracker.readers.records import Event
 from tracker.store.change import Intake
-from tracker.store.identity import Renamed, room_and_id
+from tracker.store.identity import Renamed, by_name, room_and_id
 from tracker.store.journal import IN_FORCE, Filing, Source, digest_of
-from tracker.store.kinds.deals import with_defaults
+from tracker.store.kinds.deals import default_players
 from tracker.store.kinds.games import Games, GameWatcher
 from tracker.store.paging import PAGE
 from tracker.store.rebuild import Rebuild
@@ -57,11 +56,8 @@ def _file_records(rebuild: Rebuild, source: Source) -> None:
             record = kind.at_line(rebuild.journal.decoded(filing, kind.shape), filing.line)
             key, text = filing.key or kind.key(record, source), kind.text(record)
             filed.append((key, kind.likeness(record, source), digest_of(text), filing.id))
-            is_seated = source.is_dealt and not record.players
-            seats = with_defaults(source.given, source.reader.kind).players if is_seated else ()
-            intake.name(
-                source, [*kind.mentions(record), *((name, None, False) for name in seats or ())]
-            )
+            seats = default_players(source) if source.is_dealt and not record.players else ()
+            intake.name(source, [*kind.mentions(record), *by_name(seats)])
             watcher.see(record)
             landmarks.see(record)
         rebuild.bulk.update(records, ("key", "likeness", "digest"), filed)
@@ -126,12 +122,7 @@ def _keep_tournaments(connection: Connection, before: Any) -> None:
     (source,) = rebuild.journal.sources(sources.c.change_id == 0)
     intake = Intake(rebuild)
     for old in before:
-        new = now.get(old.key, old)
-        if fields := tuple(
-            name for name in Event._fields[1:] if getattr(old, name) != getattr(new, name)
-        ):
-            intake.add(
-                source, Edited(1, "", Event(old.key, old.name, old.date, old.season), fields)
-            )
+        for edit in Edited.between(now.get(old.key, old), old):
+            intake.add(source, edit)
     intake.write_batch()
     rebuild.finish()

@@ -32,10 +32,11 @@ from tracker.readers.records import (
 from tracker.readers.text import CHUNK, Document
 from tracker.rooms import POKERNOW
 from tracker.rules.deals import SIBLINGS
+from tracker.store.identity import by_name
 from tracker.store.journal import IN_FORCE, Source
 from tracker.store.kinds import BY_SHAPE
 from tracker.store.kinds.base import APART, in_doubt, keep_one
-from tracker.store.kinds.deals import part_of, with_defaults
+from tracker.store.kinds.deals import default_players, part_of, with_defaults
 from tracker.store.kinds.games import GameWatcher
 from tracker.store.schema import sources, starts
 
@@ -215,7 +216,7 @@ class FileImport:
     def _add_deals(self, source: Source, page: Any, key: str) -> None:
         seats = with_defaults(self.options, self.reader.kind).players or ()
         if not page.players:
-            self.change.name(source, [(name, None, False) for name in seats])
+            self.change.name(source, by_name(seats))
         # A file that has grown will grow again. Small pages at its end are then stored only once.
         is_at_end = self.document.size - self.document.position < CHUNK
         for part in self._between_two(source, page, seats) if isinstance(page, Duels) else [page]:
@@ -229,7 +230,7 @@ class FileImport:
         said = page.players or tuple(seats) * len(page.lines)
         for at, line in enumerate(page.lines if players.renames.steps else ()):
             one, other = pair = said[2 * at : 2 * at + 2]
-            first, second = players.who(source, [(name, None, False) for name in pair])
+            first, second = players.who(source, by_name(pair))
             if names.fold(first) == names.fold(second):
                 self.remarks.add(source.name, Bad(line, f"{one} and {other} are one player"))
                 if at > start:
@@ -316,7 +317,7 @@ class FileImport:
         return self._keep(source)
 
     def _may_be_version_of(self, other: Source) -> bool:
-        seats = with_defaults(other.given, other.reader.kind).players or ()
+        seats = default_players(other)
         ours, theirs = (
             list(map(names.fold, own)) for own in (self.options.players or seats, seats)
         )

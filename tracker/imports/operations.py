@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from tracker import names
 from tracker.errors import BadInput, Problem
 from tracker.imports.headline import headlines
-from tracker.imports.lookalikes import hero_notes, merge_hints, namesake_notes
+from tracker.imports.lookalikes import hero_notes, merge_hints, same_name_in_two_rooms
 from tracker.imports.own_headline import own_headlines, played_online
 from tracker.imports.request import ImportOptions, Request
 from tracker.imports.run import REPEATS_NAMED, ImportRun
@@ -139,15 +139,20 @@ def _summing_up(run: ImportRun) -> list[str]:
         notes.append("Nothing was replaced, as nothing was imported from this path before.")
     notes += map(_ignored, sorted(run.request.options.given.keys() - run.used))
     notes += run.change.notes
-    if run.formats:
-        me = run.request.options.me or run.history.defaults.me
-        notes += namesake_notes(run.connection, run.change.id, me)
-        notes += hero_notes(run.connection, run.change.id, me)
     if copies := rebuild.kind(Hands).copies:
         both = f"A converter's copy and another file both have {counted(copies, 'hand')}"
         notes.append(
             f"{both}; each counts once, with PokerNow's names and unit if its file is here."
         )
+    return notes + _notes_on_people(run) + outside_note(run.connection, run.tournament_ids())
+
+
+def _notes_on_people(run: ImportRun) -> list[str]:
+    notes: list[str] = []
+    if run.formats:
+        me = run.request.options.me or run.history.defaults.me
+        notes += same_name_in_two_rooms(run.connection, run.change.id, me)
+        notes += hero_notes(run.connection, run.change.id, me)
     if any(each.kind in ("night", "match") and not each.partial for each in run.formats):
-        notes += merge_hints(run.connection, rebuild.players.new)
-    return notes + outside_note(run.connection, run.tournament_ids())
+        notes += merge_hints(run.connection, run.change.rebuild.players.new)
+    return notes

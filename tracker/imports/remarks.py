@@ -18,7 +18,7 @@ _AS_NEW = Message("; ", Flag("as_new"), " counts it as another")
 
 
 class Checkpoint(NamedTuple):
-    """How much had been said."""
+    """The counts of an import's remarks at one moment, to which they can be rewound."""
 
     notes: int
     problems: int

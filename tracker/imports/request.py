@@ -147,7 +147,7 @@ class ImportOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Request:
-    """How to import."""
+    """The checked options of one import."""
 
     options: Options = field(default_factory=Options)
     format: Format | None = None

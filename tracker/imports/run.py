@@ -43,7 +43,7 @@ _READING_SHARE = 0.3
 
 
 class ImportRun:
-    """Within the caller's transaction: `add_all` the files."""
+    """Imports the files that are given to `add_all`, within the caller's transaction."""
 
     def __init__(
         self, connection: Connection, label: str, request: Request, progress: Progress = unwatched
@@ -224,15 +224,7 @@ class ImportRun:
         if reader is LEDGER and (download := self.downloads.read(document, read)) != read:
             self._read(document, download)
             return
-        if last is None:
-            options = self._options_of_new_file(reader, document.code_page)
-        else:
-            options = options if last.reader.kind == reader.kind else self.request.options
-            if self.request.replace:
-                options = self._with_settings(options, reader, document.code_page)
-            options = self._taken(options, reader, last)
-        if last is None or self.request.replace:
-            options = with_seasons_unit(self.connection, document, reader, options)
+        options = self._final_options(document, reader, options, last)
         if cause := self.history.obstacle(read, reader, options):
             self.remarks.refuse(document.name, None, cause)
             return
@@ -241,11 +233,24 @@ class ImportRun:
         self._stages.note(read.replaces or (() if reader.kind == "match" else read.previous))
         self._store(FileImport(self.history, self.remarks, document, reader, options, read))
 
+    def _final_options(
+        self, document: Document, reader: Format, inherited: Options, last: Source | None
+    ) -> Options:
+        """Settle on a file's options. One that has only grown takes no setting saved since."""
+        if last is None:
+            options = self._options_of_new_file(reader, document.code_page)
+        else:
+            options = inherited if last.reader.kind == reader.kind else self.request.options
+            if not self.request.replace:
+                return self._taken(options, reader, last)
+            options = self._taken(self._with_settings(options, document.code_page), reader, last)
+        return with_seasons_unit(self.connection, document, reader, options)
+
     def _first_options(self, reader: Format, code_page: str | None) -> Options:
-        options = self._with_settings(self.request.options, reader, code_page)
+        options = self._with_settings(self.request.options, code_page)
         return self._taken(options, reader, None)
 
-    def _with_settings(self, options: Options, reader: Format, code_page: str | None) -> Options:
+    def _with_settings(self, options: Options, code_page: str | None) -> Options:
         """Fill in what the database has saved, where the options are silent."""
         return options.over(replace(self.history.defaults, encoding=code_page))
 

@@ -38,7 +38,7 @@ _NO_NIGHT = "no such night"
 
 
 class Attachments:
-    """Watches the nights of one rebuild."""
+    """Watches which nights go and come in one rebuild, and refiles what was attached to them."""
 
     def __init__(self, rebuild: Rebuild) -> None:
         self.rebuild, self.journal = rebuild, rebuild.journal
@@ -148,6 +148,15 @@ class Attachments:
             for key, built in self._built.items()
             if built.lead.id not in self._old_nights and (key in gone or key not in self._old_keys)
         }
+        found = self._take_sure(gone, come)
+        if attached_left := (gone.keys() - found.keys()).intersection(attached):
+            found |= self._take_likely(gone, found.keys(), come)
+            for key in sorted(attached_left - found.keys()):
+                self._left_behind(key, gone[key], come.values())
+        return found
+
+    def _take_sure(self, gone: dict[str, Claim], come: dict[str, Built]) -> dict[str, Night]:
+        """Take from `come` each night with the very results, or the key, of one that has gone."""
         paired = _moved_whole(gone, come)
         found = {key: come.pop(to).record for key, to in paired.items()}
         for key in (gone.keys() & self._built.keys()) - paired.keys() - set(paired.values()):
@@ -155,9 +164,13 @@ class Attachments:
             night, holder = gone[key].record, self._built[key].record
             is_other = not come.pop(key, None) and differ_in_season(holder, night)
             found[key] = _in_season(night) if is_other else holder
-        left = {key: claim for key, claim in gone.items() if key not in found}
-        if not left.keys() & attached:
-            return found
+        return found
+
+    def _take_likely(
+        self, gone: dict[str, Claim], paired: Collection[str], come: dict[str, Built]
+    ) -> dict[str, Night]:
+        """Take from `come` the night that is most like each one that is not yet paired."""
+        left, found = {key: claim for key, claim in gone.items() if key not in paired}, {}
         named = _unique({key: names.fold(claim.record.event.name) for key, claim in gone.items()})
         # An undo may bring back the night that something was first typed for.
         back = {(each.key, self._first_key(each)) for each in self._filings if each.key in left}
@@ -170,8 +183,6 @@ class Attachments:
             if any(score[:-1]) and key in left and to in come:
                 del left[key]
                 found[key] = come.pop(to).record
-        for key in sorted(left.keys() & attached):
-            self._left_behind(key, left[key], come.values())
         return found
 
     def _likeness(
@@ -213,10 +224,10 @@ class Attachments:
                 undo = Command("undo", self.journal.source(max(own).source_id).change_id)
                 if_one = Message("run ", undo, " first, and take it out again afterwards")
             cause = f"{_title(new.record)} may be {name}, which has left this file and has "
-            choice = in_doubt(cause + _listed(own), if_one)
+            choice = in_doubt(cause + _counted_kinds(own), if_one)
             self.rebuild.listener.doubt(new.lead.source, new.record.line, choice)
         if paid := [filing for filing in own if filing.kind in ("payment", "charge")]:
-            said = f"{name} is gone, and leaves {_listed(paid)} with no night. "
+            said = f"{name} is gone, and leaves {_counted_kinds(paid)} with no night. "
             self.rebuild.notes.append(Message(said, Command("payments"), " shows who is owed."))
 
     def compare_with_sources(self) -> None:
@@ -236,10 +247,10 @@ class Attachments:
             night = self.uncorrected.get(key)
             dropped = [claim for claim in own if claim.record.action == "drop"]
             for claim in own:
-                before, told = was.get(claim.id), _told(night, claim.record)
+                before, told = was.get(claim.id), _figures_in(night, claim.record)
                 now[claim.id] = told
                 if before and before != told and ((claim in dropped and night) or not dropped):
-                    self.rebuild.notes.append(_changed(claim, before, told))
+                    self.rebuild.notes.append(_source_change_note(claim, before, told))
         self.rebuild.bulk.update(corrections, ["told"], [(told, at) for at, told in now.items()])
 
 
@@ -256,7 +267,7 @@ def _title(night: Night) -> str:
     return f"{name} of {date}" if date and str(date) not in name else name
 
 
-def _listed(filings: Iterable[Filing]) -> str:
+def _counted_kinds(filings: Iterable[Filing]) -> str:
     kinds = Counter(filing.kind for filing in filings)
     return " and ".join(names.counted(count, kind) for kind, count in kinds.items())
 
@@ -296,7 +307,7 @@ def _shared_people(one: Night, other: Night) -> float:
     return len(same_night.people(one) & same_night.people(other)) / len(same_night.people(one))
 
 
-def _told(night: Night | None, correction: Correction) -> str:
+def _figures_in(night: Night | None, correction: Correction) -> str:
     if night is None:
         return _NO_NIGHT
     if correction.player is None:
@@ -305,7 +316,7 @@ def _told(night: Night | None, correction: Correction) -> str:
     return _NO_RESULT if at is None else figures(night.results[at])
 
 
-def _changed(claim: Claim, was: str, now: str) -> str:
+def _source_change_note(claim: Claim, was: str, now: str) -> str:
     correction, change_id = claim.record, claim.source.change_id
     undo = Command("undo", change_id)
     if correction.player is None:

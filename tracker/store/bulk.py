@@ -88,6 +88,11 @@ class Bulk:
         if rows:
             self.insert(table, dict(zip(names, zip(*rows, strict=True), strict=True)))
 
+    def insert_dicts(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        """Write rows that all have the same columns."""
+        if rows:
+            self.insert(table, {name: [row[name] for row in rows] for name in rows[0]})
+
     def insert(
         self,
         table: Table,

@@ -35,7 +35,7 @@ class _Pending(NamedTuple):
 
 
 class Change:
-    """Within the caller's transaction: add sources and their records, and then `finish`.
+    """Stores one write in the caller's transaction. Add sources and records, and then `finish`.
 
     Sources and records wait in one batch. `write_batch` stores it, and is to be called before the
     journal is asked about them.

@@ -17,6 +17,7 @@ from tracker.rules.ranker import Ranker
 from tracker.rules.ruleset import Outcome
 from tracker.store.bulk import Literal
 from tracker.store.entries import Tally, fitting
+from tracker.store.identity import by_name
 from tracker.store.journal import Source, no_longer_fits
 from tracker.store.schema import hands, rounds
 
@@ -77,7 +78,7 @@ class _Dealer:
     def player_ids(self, run: Duels | Bids) -> list[int]:
         players, said = self.rebuild.players, run.players or self.terms.players
         spellings = list(dict.fromkeys(said))
-        called = players.who(self.terms.source, [(name, None, False) for name in spellings])
+        called = players.who(self.terms.source, by_name(spellings))
         players.load(called)
         ids = dict(zip(spellings, map(players.id, called), strict=True))
         return list(map(ids.__getitem__, said))

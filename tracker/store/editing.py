@@ -8,10 +8,7 @@ from tracker.store import settling
 from tracker.store.change import Change
 from tracker.store.identity import account_of
 from tracker.store.kinds.deals import Settling
-from tracker.store.schema import (
-    accounts,
-    source_players,
-)
+from tracker.store.schema import accounts, source_players
 
 
 def accounts_of(connection: Connection, player_id: int) -> tuple[str, ...]:

@@ -20,6 +20,11 @@ _LONGEST_NICKNAME = 150
 Mention = tuple[str, str | None, bool]
 
 
+def by_name(called: Iterable[str]) -> list[Mention]:
+    """Mention people of whom a source gives only the names."""
+    return [(name, None, False) for name in called]
+
+
 def account_of(room: str, account_id: str) -> str:
     return f"{room}\t{account_id}"
 
@@ -47,7 +52,7 @@ class Renamed(NamedTuple):
 
 
 class Renames:
-    """The renames and merges in force. Time is told by the ids of sources, which only go up."""
+    """Applies the renames and merges in force. A *time* is a source's id, as those only go up."""
 
     def __init__(self, steps: Sequence[tuple[int, Renamed]]) -> None:
         self._times = [time for time, _ in steps]
@@ -70,7 +75,7 @@ class Renames:
         return self._after(then, at, (time,))
 
     def aliases(self, count: int) -> dict[str, tuple[str, str]]:
-        """By folded name, each alias and its player's name after the first `count` steps."""
+        """Map each folded alias to its spelling and its player, after the first `count` steps."""
         if count not in self._aliases:
             found: dict[str, tuple[str, str]] = {}
             for step in self.steps[:count]:

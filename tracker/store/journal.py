@@ -95,7 +95,7 @@ class Source(NamedTuple):
 
     @property
     def is_older_than_journal(self) -> bool:
-        """Whether a release with no journal stored it. What that counted twice stays so."""
+        """Whether a release with no journal stored it. An upgrade changes none of its totals."""
         return self.reading < READING
 
     @property

@@ -20,7 +20,7 @@ from tracker.store.settings import saved_settings
 
 
 def find_player(connection: Connection, name: str) -> Row[Any] | None:
-    """The player of this name or alias."""
+    """Find the player of this name or alias."""
     folded = names.fold(name)
     aliased = select(aliases.c.player_id).where(aliases.c.folded == folded).scalar_subquery()
     query = select(players).where((players.c.folded == folded) | (players.c.id == aliased))
@@ -35,7 +35,7 @@ def player(connection: Connection, name: str) -> Row[Any]:
 
 
 def guests(connection: Connection) -> set[str]:
-    """The names of the players who are guests. The last word on each counts."""
+    """Name the players whose last mark makes them guests."""
     marks = select(players.c.name, memberships.c.guest).join_from(memberships, players)
     last = {row.name: row.guest for row in connection.execute(marks.order_by(memberships.c.id))}
     return {name for name, is_guest in last.items() if is_guest}

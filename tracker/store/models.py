@@ -17,7 +17,6 @@ from sqlalchemy.orm import (
 
 from tracker import money, names
 from tracker.errors import TrackerError
-from tracker.readers.records import Event
 from tracker.rules import rule_set
 from tracker.rules.deals import DUEL_STAKE, SIBLINGS
 from tracker.store import editing, schema, settling, unrecorded
@@ -62,7 +61,7 @@ class Tournament(_Named, Base):
 
 
 class Round(Base):
-    """By default a duel under `poker`, or a ladder under a Camel rule set, played for chips."""
+    """A round is for chips by default: a duel under `poker`, or a ladder under Camel rules."""
 
     __table__ = schema.rounds
 
@@ -195,12 +194,7 @@ def _journal_names(connection: Connection, before: _Names) -> None:
             accounts = editing.accounts_of(connection, old.id)[:1]
             made.append(Renamed(1, "", None, old.name, new.name, accounts=accounts))
     for old in before[schema.tournaments].values():
-        new = now[schema.tournaments].get(old.id) or old
-        fields = tuple(
-            name for name in Event._fields[1:] if getattr(old, name) != getattr(new, name)
-        )
-        if fields and old.key:
-            made.append(Edited(1, "", Event(old.key, new.name, new.date, new.season), fields))
+        made += Edited.between(old, now[schema.tournaments].get(old.id) or old)
     if made:
         change = Change(connection, "session")
         change.add_typed("session", made)

@@ -50,7 +50,7 @@ _ROOM_FORMATS = [name for name, each in FORMATS.items() if each.partial]
 _HISTORIES = [name for name, each in FORMATS.items() if each.kind == "recorded"]
 
 
-class Listed(NamedTuple):
+class StoredNight(NamedTuple):
     """A stored night that could cover hands."""
 
     id: int
@@ -107,12 +107,14 @@ def _played_by_those_of_undated(tournament_ids: Sequence[int]) -> Select[int]:
 
 
 def _edited_days(rebuild: Rebuild) -> dict[str, int]:
-    """By a tournament's key, the day that the user has given it."""
+    """Map tournaments' keys to the days that the user has given them."""
     edits = rebuild.tournaments.edits.items()
     return {key: own["date"].toordinal() for key, own in edits if own.get("date")}
 
 
 class _Cover:
+    """Finds the night that covers each game's hands, on some days."""
+
     def __init__(self, rebuild: Rebuild, days: set[int]) -> None:
         self.rebuild, self.connection = rebuild, rebuild.connection
         self.edited = _edited_days(rebuild)
@@ -123,7 +125,7 @@ class _Cover:
         # An undated night covers no hands, but an import may be in doubt of it.
         if rebuild.listener:
             chosen |= nights.c.id.in_(_UNDATED)
-        self.listed = self._listed(chosen)
+        self.nights = self._load_nights(chosen)
         self.taken: set[int] = set()
         self.changed: set[int] = set()
         self.agreed: list[str] = []
@@ -134,7 +136,7 @@ class _Cover:
         last = dt.date.fromordinal(min(max(self.days) + margin, dt.date.max.toordinal()))
         return _links.date.between(first, last)
 
-    def _listed(self, chosen: ColumnElement[bool]) -> list[Listed]:
+    def _load_nights(self, chosen: ColumnElement[bool]) -> list[StoredNight]:
         said = select(func.min(_links.date)).where(_links.tournament_id == nights.c.tournament_id)
         day = func.coalesce(nights.c.date, said.scalar_subquery(), type_=nights.c.date.type)
         is_corrected = exists().where(corrections.c.night_key == nights.c.key)
@@ -153,11 +155,11 @@ class _Cover:
         rows = self.connection.execute(query).all()
         return [self._night(list(own)) for _, own in groupby(rows, lambda row: row.id)]
 
-    def _night(self, rows: Sequence[AnyRow]) -> Listed:
+    def _night(self, rows: Sequence[AnyRow]) -> StoredNight:
         row, nets = rows[0], Counter[str]()
         for result in rows:
             nets[result.player] += result.winnings
-        return Listed(
+        return StoredNight(
             id=row.id,
             key=row.key,
             name=row.name,
@@ -191,9 +193,9 @@ class _Cover:
         night = ledger or self._twin(played)
         last = self._last_hand(played, ledger) if ledger else None
         covered = played.chosen & (rounds.c.time <= last) if last else played.chosen
-        is_changed = self._set(covered, night.id if night else None)
+        is_changed = self._set_cover(covered, night.id if night else None)
         if last:
-            is_changed |= self._set(played.chosen & (rounds.c.time > last), None)
+            is_changed |= self._set_cover(played.chosen & (rounds.c.time > last), None)
         if not night:
             if is_changed:
                 self.rebuild.notes.append(
@@ -248,7 +250,7 @@ class _Cover:
 
     def _likely(self, tournament_ids: set[int]) -> set[int]:
         """Keep the tournaments whose hands are covered now, or seat someone whom a night lists."""
-        people = self.rebuild.players.ids_of({name for night in self.listed for name in night.nets})
+        people = self.rebuild.players.ids_of({name for night in self.nights for name in night.nets})
         found: set[int] = set()
         for ids in batches(tournament_ids):
             own = select(totals.c.tournament_id).where(totals.c.tournament_id.in_(ids))
@@ -257,18 +259,18 @@ class _Cover:
                 found.update(self.connection.scalars(own.where(totals.c.player_id.in_(some))))
         return found
 
-    def _ledger(self, played: StoredHands) -> Listed | None:
+    def _ledger(self, played: StoredHands) -> StoredNight | None:
         """Find the night of a game's ledger, or the twin that stands for it."""
         theirs = _links.source_id.in_([claim.source.id for claim in played.ledgers])
         linked = nights.c.tournament_id.in_(
             select(_links.tournament_id).where(theirs).correlate(None)
         )
-        found = self._listed(linked) if played.ledgers else []
+        found = self._load_nights(linked) if played.ledgers else []
         keys = {claim.record.night_key for claim in played.ledgers}
         own = [night for night in found if night.key in keys]
         return next(iter(own or (found if len(found) == 1 else ())), None)
 
-    def _last_hand(self, played: StoredHands, ledger: Listed) -> dt.datetime | None:
+    def _last_hand(self, played: StoredHands, ledger: StoredNight) -> dt.datetime | None:
         """Find when a ledger was downloaded, if the log goes on past it: where the two agree."""
         if not ledger.until or all(
             s.is_older_than_journal for s in (ledger.source, *played.sources)
@@ -292,9 +294,9 @@ class _Cover:
             before = time
         return None if not rows or _agree(nets, rows[0].unit, ledger) else last
 
-    def _twin(self, played: StoredHands) -> Listed | None:
+    def _twin(self, played: StoredHands) -> StoredNight | None:
         """Find the night within a day that has a game's people and money. A near one is a doubt."""
-        rivals = self._rivals(played)
+        rivals = self._free_nights(played)
         near = [night for night in rivals if _days_apart(night, played) <= 1]
         undated = [night for night in rivals if not night.days]
         nets, unit = self._nets(played.chosen) if near or undated else (Counter(), "")
@@ -310,20 +312,22 @@ class _Cover:
             self._doubt(played, _non_zero(nets), unit, night)
         return None
 
-    def _rivals(self, played: StoredHands) -> list[Listed]:
+    def _free_nights(self, played: StoredHands) -> list[StoredNight]:
         """List the nights that are free to stand for a game's hands."""
         if any(self.rebuild.journal.source(each.id).given.as_new for each in played.sources):
             return []
         is_old = all(source.is_older_than_journal for source in played.sources)
         return [
             night
-            for night in self.listed
+            for night in self.nights
             if night.nets and night.id not in self.taken and APART not in night.key
             if not (is_old and night.source.is_older_than_journal)
             if not (night.until and played.sources[0].format in HAND_FORMATS)
         ]
 
-    def _doubt(self, played: StoredHands, nets: same_night.Nets, unit: str, night: Listed) -> None:
+    def _doubt(
+        self, played: StoredHands, nets: same_night.Nets, unit: str, night: StoredNight
+    ) -> None:
         pairs = same_night.scalings(nets, unit, night.nets, night.unit)
         how = next(filter(None, (same_night.money_resemblance(*pair) for pair in pairs)), None)
         # A converter's copy does not say which game it is from, and may lack some of the hands.
@@ -345,7 +349,7 @@ class _Cover:
             nets[player] += int(net or 0)
         return nets, max((row.unit for row in rows), default=money.CHIPS)
 
-    def _set(self, chosen: ColumnElement[bool], night_id: int | None) -> bool:
+    def _set_cover(self, chosen: ColumnElement[bool], night_id: int | None) -> bool:
         """Mark hands as covered by a night, or by none. Returns whether any was not so before."""
         wrong = chosen & plays.c.ledger_id.is_distinct_from(night_id)
         theirs = select(rounds.c.tournament_id).join(plays).where(wrong).distinct()
@@ -357,43 +361,39 @@ class _Cover:
             self.changed.update(changed)
         return bool(changed)
 
-    def _compare(self, covered: ColumnElement[bool], night: Listed, *, is_told: bool) -> None:
+    def _compare(self, covered: ColumnElement[bool], night: StoredNight, *, is_told: bool) -> None:
         """Say if a night and its hands disagree, and also if they agree and were just told."""
         nets, unit = self._nets(covered)
         if _agree(nets, unit, night):
             self.agreed += [night.name] if is_told else []
             return
-        pairs = same_night.scalings(nets, unit, night.nets, night.unit) or [(nets, night.nets)]
-        everyone = sorted(nets.keys() | night.nets.keys(), key=names.natural)
-        odd = min(([p for p in everyone if a.get(p, 0) != b.get(p, 0)] for a, b in pairs), key=len)
-        if not odd:
-            return
-        if all(nets[player] * 100 == night.nets.get(player, 0) for player in everyone):
-            how: str = Message(
-                "the ledger is in cents, and was read as whole: import it again with ",
-                Flag("replace"),
-                " ",
-                Flag("cents"),
-                " and the ",
-                Flag("unit"),
+        if how := _disagreement(nets, unit, night):
+            start = f"The hands and the ledger of {night.name} disagree"
+            self.rebuild.notes.append(
+                Message(start, ", and only the ledger's money counts: ", how, ".")
             )
-        else:
-            how = (
-                f"{quoted(odd[0])} has {money.shown(night.nets.get(odd[0], 0), night.unit)} in the"
-                f" ledger and {money.shown(nets[odd[0]], unit)} in the hands"
-            )
-            how += (
-                f", and they differ for {names.counted(len(odd) - 1, 'other player')}"
-                if odd[1:]
-                else ""
-            )
-        self.rebuild.notes.append(
-            f"The hands and the ledger of {night.name} disagree, and only the ledger's money"
-            " counts: " + how + "."
+
+
+def _disagreement(nets: Counter[str], unit: str, night: StoredNight) -> str | None:
+    """Say how the hands' money differs from a night's, unless only the unit does."""
+    pairs = same_night.scalings(nets, unit, night.nets, night.unit) or [(nets, night.nets)]
+    everyone = sorted(nets.keys() | night.nets.keys(), key=names.natural)
+    odd = min(([p for p in everyone if a.get(p, 0) != b.get(p, 0)] for a, b in pairs), key=len)
+    if not odd:
+        return None
+    if all(nets[player] * 100 == night.nets.get(player, 0) for player in everyone):
+        flags = Flag("replace"), " ", Flag("cents"), " and the ", Flag("unit")
+        return Message(
+            "the ledger is in cents, and was read as whole: import it again with ", *flags
         )
+    others = f", and they differ for {names.counted(len(odd) - 1, 'other player')}"
+    return (
+        f"{quoted(odd[0])} has {money.shown(night.nets.get(odd[0], 0), night.unit)} in the"
+        f" ledger and {money.shown(nets[odd[0]], unit)} in the hands{others if odd[1:] else ''}"
+    )
 
 
-def _days_apart(night: Listed, played: StoredHands) -> float:
+def _days_apart(night: StoredNight, played: StoredHands) -> float:
     return min((abs(day - played.day) for day in night.days), default=math.inf)
 
 
@@ -401,7 +401,7 @@ def _non_zero(nets: Counter[str]) -> same_night.Nets:
     return {player: net for player, net in nets.items() if net}
 
 
-def _agree(nets: Counter[str], unit: str, night: Listed) -> bool:
+def _agree(nets: Counter[str], unit: str, night: StoredNight) -> bool:
     """Tell whether hands have a night's money, with its corrections or without."""
     return any(
         ours == theirs

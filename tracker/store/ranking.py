@@ -20,7 +20,7 @@ def round_of(connection: Connection, round_id: int | None) -> Row[Any]:
 
 
 def ranking_in(played: Row[Any], written: str) -> tuple[str, Ranking | None]:
-    """Cards in stored spelling, and their ranking. Only a recorded hand may be incomplete."""
+    """Spell cards as they are stored, and rank them. Only a recorded hand may be incomplete."""
     game = rule_set(played.rules) if played.rules else None
     if game and played.kind != "recorded":
         cards, _ = game.read(written)

@@ -360,7 +360,7 @@ def _in_named_tournament(kind: Kind[Any], built: Built) -> Built:
 
 
 def _links(kind: Kind[Any], built: Iterable[Built]) -> Iterator[Link]:
-    """Each claim names the tournament that its thing is in, and gives it a date and a season."""
+    """Link each claim's source to its thing's tournament, with the claim's date and season."""
     for each in built:
         if each.tournament_id:
             name = each.record.event.name if kind.is_play else None

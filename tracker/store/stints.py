@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 
 from tracker.store.schema import entries, hands, plays, rounds, stints, tournaments
-from tracker.store.styles import REGULAR
+from tracker.store.styles import REGULAR, STAKES
 
 _KEY = func.coalesce(tournaments.c.key, literal_column("''"))
 # Whether a tournament is one that a room has numbered. It has no cash hands.
@@ -47,8 +47,7 @@ _ALIKE = (
     _clock(1, 13),
     _clock(15, 1) < literal_column("'3'"),
     case((~IS_A_TABLES_DAY, plays.c.table_name)),
-    *rounds.c["unit", "big_blind"],
-    *plays.c["room", "game", "bet_limit", "small_blind", "big_blind", "small_bet", "big_bet"],
+    *STAKES,
     plays.c.ledger_id,
 )
 

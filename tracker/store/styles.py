@@ -31,11 +31,12 @@ REGULAR = 20
 
 SEATED = rounds.join(plays).join(hands).join(seats)
 TOTALS = styles.c.keys()[styles.c.keys().index("hands") :]
-_ALIKE = (
-    func.substr(cast(rounds.c.time, Text), literal_column("1"), literal_column("10")),
+# Apart from the time, all by which a filter or a split can tell two rounds apart.
+STAKES = (
     *rounds.c["unit", "big_blind"],
     *plays.c["room", "game", "bet_limit", "small_blind", "big_blind", "small_bet", "big_bet"],
 )
+_DAY = func.substr(cast(rounds.c.time, Text), literal_column("1"), literal_column("10"))
 
 
 def of_a_seat() -> dict[str, ColumnElement[Any]]:
@@ -66,7 +67,7 @@ def computed(pairs: Select[int, int]) -> Select[*tuple[Any, ...]]:
         .select_from(SEATED)
         .where(rounds.c.tournament_id.in_(select(pairs.subquery().c.tournament_id)))
         .where(tuple_(*key).in_(pairs))
-        .group_by(*key, seats.c.position, *_ALIKE)
+        .group_by(*key, seats.c.position, _DAY, *STAKES)
     )
 
 

@@ -45,6 +45,13 @@ class Edited(NamedTuple):
     # How many times its points count. A record that gives this gives nothing else.
     weight: str | None = None
 
+    @classmethod
+    def between(cls, old: AnyRow, new: AnyRow) -> list["Edited"]:
+        """Make the edit that turns one row of a tournament into another, if they differ."""
+        fields = tuple(f for f in Event._fields[1:] if getattr(old, f) != getattr(new, f))
+        event = Event(old.key, new.name, new.date, new.season)
+        return [cls(1, "", event, fields)] if fields and old.key else []
+
     @property
     def columns(self) -> dict[str, Any]:
         """The columns of the tournament that it sets."""

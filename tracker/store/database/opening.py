@@ -22,11 +22,11 @@ _STAMP = (
 
 class Store(Location):
     def reading(self) -> AbstractContextManager[Connection]:
-        """One state of the database, whatever is imported meanwhile."""
+        """Read one state of the database, whatever is imported meanwhile."""
         return self._current(write=False, create=False)
 
     def writing(self, *, create: bool = False) -> AbstractContextManager[Connection]:
-        """The write lock. All is committed if the block ends well, and nothing if not."""
+        """Take the write lock. All is committed if the block ends well, and nothing if not."""
         return self._current(write=True, create=create)
 
     def undoing(self) -> AbstractContextManager[Connection]:

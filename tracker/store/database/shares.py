@@ -18,7 +18,7 @@ def uri(path: PurePath) -> str:
 
 
 def is_shared(path: PurePath, mounts: str) -> bool:
-    """Whether a path, with its links resolved, is on a share. `mounts` is Linux's list of them."""
+    """Tell whether a resolved path is on a network share. `mounts` is Linux's list of mounts."""
     if isinstance(path, PureWindowsPath):
         # A mapped drive resolves to its share.
         return not path.drive.endswith(":")

@@ -1,4 +1,4 @@
-"""What the store has to know of a kind of record. Importing again and undoing follow from it."""
+"""The base class for kinds of records. Importing again and undoing follow from its methods."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def keep_one(new: Source, old: Source) -> str:
 
 
 class Built(NamedTuple):
-    """One thing, as all the claims in force add up to it."""
+    """A night, a hand or another thing, as all the claims in force add up to it."""
 
     # The claim whose id, source and line its rows have.
     lead: Claim
@@ -51,7 +51,10 @@ class Built(NamedTuple):
 
 
 class Kind(Generic[R]):
-    """One is made for each rebuild, so it may remember what it has met."""
+    """Says which records of a kind are one thing, how they merge, and what rows they give.
+
+    Each rebuild has its own instance, which may remember what it has met.
+    """
 
     # As `records.kind` has it.
     name: ClassVar[str]

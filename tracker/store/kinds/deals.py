@@ -18,7 +18,7 @@ from tracker.readers.records import Bids, Duels
 from tracker.rules.deals import DUEL_STAKE, SIBLINGS
 from tracker.store import settling
 from tracker.store.deal_rows import DuelDealer, LadderDealer, Terms
-from tracker.store.identity import Mention
+from tracker.store.identity import Mention, by_name
 from tracker.store.journal import Filing, Source, encoded
 from tracker.store.kinds.base import Kind, R
 from tracker.store.schema import hands, rounds, side_keys, sources
@@ -40,6 +40,11 @@ def with_defaults(options: Options, kind: str) -> Options:
     return options.over(defaults)
 
 
+def default_players(source: Source) -> tuple[str, ...]:
+    """Name the players of a file's deals that name none."""
+    return with_defaults(source.given, source.reader.kind).players or ()
+
+
 class Settling(NamedTuple):
     """A run of `settle`. Its key is that of the tournament that it was given, or empty."""
 
@@ -52,7 +57,7 @@ class Settling(NamedTuple):
 
 
 class Settlings(Kind[Settling]):
-    """`settle` changes the rows where they stand, so only undoing it rebuilds them."""
+    """Keeps the runs of `settle`. That changes rows in place, so only its undo rebuilds them."""
 
     name = noun = "settling"
     shape = Settling
@@ -117,7 +122,7 @@ class _Pages(Kind[R]):
         return len(record.lines)
 
     def mentions(self, record: R) -> Sequence[Mention]:
-        return [(name, None, False) for name in dict.fromkeys(record.players or ())]
+        return by_name(dict.fromkeys(record.players or ()))
 
     def pages(self, filings: Iterable[Filing]) -> Iterator[R]:
         return (self.claim(filing).record for filing in filings)

@@ -14,7 +14,7 @@ from tracker.errors import TrackerError
 from tracker.league.payouts import checked_split
 from tracker.readers.typed.evening import Evening, NightStep
 from tracker.readers.typed.values import TypedNight
-from tracker.store.identity import Mention
+from tracker.store.identity import Mention, by_name
 from tracker.store.journal import IN_FORCE, Claim, Filing, no_longer_fits
 from tracker.store.kinds.base import Kind
 from tracker.store.schema import NOT_A_HAND, records, sources
@@ -65,7 +65,7 @@ class NightSteps(Kind[NightStep]):
     _touched: frozenset[str] = frozenset()
 
     def mentions(self, record: NightStep) -> Sequence[Mention]:
-        return [(name, None, False) for name in (record.player, record.tie, *record.by) if name]
+        return by_name(filter(None, (record.player, record.tie, *record.by)))
 
     def renamed(self, record: NightStep, names: Iterator[str]) -> NightStep:
         return record._replace(player=next(names), tie=record.tie and next(names), by=tuple(names))

@@ -10,7 +10,7 @@ from tracker.play import merging
 from tracker.play.hand import RecordedRound
 from tracker.rooms import POKERNOW
 from tracker.store.hand_rows import Placed, tabulated
-from tracker.store.identity import Mention, account_of
+from tracker.store.identity import Mention, account_of, by_name
 from tracker.store.journal import Claim, Filing, Source, digest_of
 from tracker.store.kinds.base import Built, Conflict, Kind
 from tracker.store.kinds.games import HAND_FORMATS, Games
@@ -51,7 +51,7 @@ class Hands(Kind[RecordedRound]):
 
     def mentions(self, record: RecordedRound) -> Sequence[Mention]:
         if not ((play := record.play) and (room := play.room)):
-            return [(hand.player, None, False) for hand in record.hands]
+            return by_name(hand.player for hand in record.hands)
         return [
             (hand.player, seat.account and account_of(room, seat.account), seat.anonymous)
             for hand, seat in zip(record.hands, play.seats, strict=True)

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from tracker import names
 from tracker.readers.events import is_of_a_day
 from tracker.readers.records import MatchResult, Score
-from tracker.store.identity import Mention
+from tracker.store.identity import Mention, by_name
 from tracker.store.journal import Claim, Source
 from tracker.store.kinds.base import Built, Conflict, Kind
 from tracker.store.paging import AnyRow
@@ -70,7 +70,7 @@ class Matches(Kind[MatchResult]):
         return f"{record.event.key}\t{day}"
 
     def mentions(self, record: MatchResult) -> Sequence[Mention]:
-        return [(record.first, None, False), (record.second, None, False)]
+        return by_name((record.first, record.second))
 
     def renamed(self, record: MatchResult, names: Iterator[str]) -> MatchResult:
         return record._replace(first=next(names), second=next(names))
@@ -123,8 +123,7 @@ class Matches(Kind[MatchResult]):
         return built
 
     def write(self, built: Sequence[Built]) -> None:
-        rows = list(map(self._row, built))
-        self.rebuild.bulk.insert_rows(matches, list(rows[0]), [list(row.values()) for row in rows])
+        self.rebuild.bulk.insert_dicts(matches, list(map(self._row, built)))
 
     def _row(self, built: Built) -> dict[str, Any]:
         match, player_id = built.record, self.rebuild.players.id

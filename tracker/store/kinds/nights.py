@@ -12,8 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 from math import gcd
+from operator import attrgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ from tracker import names
 from tracker.messages import Message, Topic
 from tracker.readers.corrections import corrected
 from tracker.readers.events import in_season, without_season
-from tracker.readers.records import Night
+from tracker.readers.records import Night, NightResult
 from tracker.rooms import POKERNOW
 from tracker.store import same_night
 from tracker.store.attachments import Attachments
@@ -143,7 +144,7 @@ class Nights(Kind[Night]):
         self._part_of = {claim.id: part[0].id for part in parts for claim in part}
         self._twin_of = {part[0].id: part[0].id for part in parts}
         by_key = {group[0].key: group for group in groups}
-        for twins in self._twins([self._whole(part) for part in parts]):
+        for twins in self._twins(list(map(self._merged_part, parts))):
             self._twin_of |= {built.lead.id: twins[0].lead.id for built in twins}
             joined = {c.id: c for built in twins for c in by_key[built.lead.key]}
             group = sorted(joined.values(), key=lambda claim: (claim.source.id, claim.id))
@@ -156,7 +157,7 @@ class Nights(Kind[Night]):
             found[self._part_of[claim.id]].append(claim)
         return list(found.values())
 
-    def _whole(self, part: list[Claim]) -> Built:
+    def _merged_part(self, part: list[Claim]) -> Built:
         night = part[0].record
         for claim in part[1:]:
             with suppress(Conflict):
@@ -189,16 +190,18 @@ class Nights(Kind[Night]):
             return
         near: dict[object, list[Built]] = defaultdict(list)
         for built in wholes:
-            for day in self._days(built):
-                near[day].append(built)
-                near[day + 1].append(built)
-            if not built.record.event.date:
-                near[same_night.people(built.record)].append(built)
+            for mark in self._marks(built):
+                near[mark].append(built)
         for own in near.values():
             for one, other in combinations(own, 2) if len(own) <= _MOST_COMPARED else _alike(own):
-                days = [abs(a - b) for a in self._days(one) for b in self._days(other)]
                 if one is not other and _may_be_one(one, other):
+                    days = (abs(a - b) for a, b in product(self._days(one), self._days(other)))
                     yield one, other, min(days, default=0)
+
+    def _marks(self, built: Built) -> list[object]:
+        """List a night's days and those after, and its people if it came with no date."""
+        days: list[object] = [day + step for day in self._days(built) for step in (0, 1)]
+        return days if built.record.event.date else [*days, same_night.people(built.record)]
 
     def _days(self, built: Built) -> set[int]:
         event = built.record.event
@@ -250,7 +253,7 @@ class Nights(Kind[Night]):
         self.attachments.note_built(built, stored)
         if stored:
             self._unlink([claim for each in built for claim in each.claims])
-        built = self.with_corrections(list(map(self._unplaced, built)))
+        built = self.with_corrections(list(map(self._without_cup_places, built)))
         if self.rebuild.listener:
             self._note_doubts(built)
         return built
@@ -282,7 +285,7 @@ class Nights(Kind[Night]):
         night = night._replace(key=twins[0].record.key, event=home.record.event)
         return Built(twins[at].lead, night, [claim for built in twins for claim in built.claims])
 
-    def _unplaced(self, built: Built) -> Built:
+    def _without_cup_places(self, built: Built) -> Built:
         """Drop a file's places in a started tournament, where only the matches give them."""
         night = same_night.added_up(built.record)
         if night.event.key in self._started and any(result.place for result in night.results):
@@ -314,25 +317,17 @@ class Nights(Kind[Night]):
 
     def write(self, built: Sequence[Built]) -> None:
         bulk, player_id = self.rebuild.bulk, self.rebuild.players.id
-        rows = list(map(_row, built))
-        bulk.insert_rows(nights, list(rows[0]), [list(row.values()) for row in rows])
-        finishes = [
+        bulk.insert_dicts(nights, list(map(_row, built)))
+        rows = [
             (
-                *(
-                    bulk.new_id(results),
-                    lead.id,
-                    tournament_id,
-                    lead.source.id,
-                    player_id(r.player),
-                ),
-                *(r.line, r.unit, r.place, r.paid, r.prize, r.winnings, r.knockouts, r.account),
-                r.bounties,
-                *map(as_stored, (r.points, r.bonus, r.awarded, r.incomplete)),
+                *(bulk.new_id(results), lead.id, tournament_id, lead.source.id),
+                *(player_id(result.player), *_plain_fields(result)),
+                *map(as_stored, _spelled_fields(result)),
             )
             for lead, night, _, tournament_id in built
-            for r in night.results
+            for result in night.results
         ]
-        bulk.insert_rows(results, _RESULT_COLUMNS, finishes)
+        bulk.insert_rows(results, (*_IDS, *_PLAIN, *_SPELLED), rows)
 
     def follow_up(self) -> None:
         self.attachments.follow()
@@ -419,11 +414,11 @@ class Nights(Kind[Night]):
         self._doubts.clear()
 
 
-_RESULT_COLUMNS = (
-    *("id", "night_id", "tournament_id", "source_id", "player_id"),
-    *("line", "unit", "place", "paid", "prize", "winnings", "knockouts", "account", "bounties"),
-    *("points", "bonus", "awarded", "incomplete"),
-)
+# The columns of `results`. Those after the ids are the fields of a `NightResult`.
+_IDS = "id", "night_id", "tournament_id", "source_id", "player_id"
+_SPELLED = "points", "bonus", "awarded", "incomplete"
+_PLAIN = [name for name in NightResult._fields if name in results.c and name not in _SPELLED]
+_plain_fields, _spelled_fields = attrgetter(*_PLAIN), attrgetter(*_SPELLED)
 
 
 def _row(built: Built) -> dict[str, Any]:

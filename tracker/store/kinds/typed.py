@@ -13,7 +13,7 @@ from tracker.league.pairings import EDITION
 from tracker.readers.corrections import Correction
 from tracker.readers.records import Event, Ruling
 from tracker.store import schema, seasons
-from tracker.store.identity import Mention, account_of
+from tracker.store.identity import Mention, account_of, by_name
 from tracker.store.journal import Claim, Filing, Source
 from tracker.store.kinds.base import Built, Conflict, Kind, R
 from tracker.store.paging import batches
@@ -240,10 +240,7 @@ class OneRow(Kind[R]):
         return []
 
     def write(self, built: Sequence[Built]) -> None:
-        rows = list(map(self.row, built))
-        self.rebuild.bulk.insert_rows(
-            self.table, list(rows[0]), [list(row.values()) for row in rows]
-        )
+        self.rebuild.bulk.insert_dicts(self.table, list(map(self.row, built)))
 
     def row(self, built: Built) -> dict[str, Any]:
         own = built.record._asdict() | {"tournament_id": built.tournament_id}
@@ -395,7 +392,7 @@ class Starts(OneRow[Start]):
     is_play = True
 
     def mentions(self, record: Start) -> Sequence[Mention]:
-        return [(name, None, False) for name in record.players]
+        return by_name(record.players)
 
     def renamed(self, record: Start, names: Iterator[str]) -> Start:
         return record._replace(players=tuple(names))
