@@ -109,6 +109,8 @@ def test_an_upload_is_the_file_of_its_name_that_shares_its_nights(club, organise
     assert nets(club) == {"Ada": 27, "Bo": -27}
     store(organiser, upload(organiser, ("club.csv", last_year.replace("7", "8")), replace="on"))
     assert nets(club) == {"Ada": 28, "Bo": -28}
+    edited = write("2026/club.csv", last_year.replace("Bo", "Cy"))
+    assert "is not overwritten" in club("db", "backup", edited, "--replace", code=1).err
 
 
 def test_a_refused_sheet_shows_its_rows_and_takes_what_each_column_is(club, organiser):

@@ -20,10 +20,7 @@ from tracker.readers.text import Document
 from tracker.store import same_night
 from tracker.store.journal import IN_FORCE, Source
 from tracker.store.rebuild import Rebuild
-from tracker.store.schema import sources
-
-# The start of an upload's path. No path on a disk starts like this.
-UPLOADED = "upload://"
+from tracker.store.schema import UPLOADED, sources
 
 # A room's hands and summaries have numbers, by which they count once in any file.
 _EDITED_BY_PEOPLE = [

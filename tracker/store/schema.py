@@ -91,6 +91,9 @@ changes = Table(
 # Change 0 holds the renames and edits from before there was a journal, which cannot be undone.
 LISTED_CHANGES = (changes.c.id > 0) & ~changes.c.undone
 
+# The start of an upload's path. No path on a disk starts like this.
+UPLOADED = "upload://"
+
 # One file of an import, or what one command was given. `journal.Source` explains the columns.
 sources = Table(
     "sources",

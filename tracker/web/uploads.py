@@ -13,11 +13,11 @@ from typing import IO, Any
 from werkzeug.datastructures import FileStorage
 
 from tracker import names
-from tracker.imports.uploaded import UPLOADED
 from tracker.readers.files import File, is_hidden, natural_path, passed_over
 from tracker.readers.text import Opener
 from tracker.render.text import printable
 from tracker.shipped import shipped
+from tracker.store.schema import UPLOADED
 
 _LONGEST_LABEL = 400
 

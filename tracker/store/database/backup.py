@@ -12,7 +12,7 @@ from tracker.passwords import masked
 from tracker.store.database.engines import is_mistyped_url
 from tracker.store.database.opening import Store
 from tracker.store.database.sqlite_file import LOGS, replacing_database
-from tracker.store.schema import OF_THE_WEB_APP, metadata, sources
+from tracker.store.schema import OF_THE_WEB_APP, UPLOADED, metadata, sources
 
 
 def backup(store: Store, file: Path, *, overwrite: bool = False) -> None:
@@ -54,12 +54,14 @@ def _is_same(file: Path, other: Path) -> bool:
 
 def _is_imported_path(connection: Connection, file: Path) -> bool:
     real = os.path.realpath(file).encode("utf-8", "backslashreplace").decode()
-    query = select(sources.c.path).where(sources.c.path.istartswith(real, autoescape=True))
-    for path in connection.scalars(query):
-        start, rest = path[: len(real)], path[len(real) :]
-        # An archive's members and a workbook's tabs are known by its path and more.
-        if rest[:1] in ("", "/", "[") and (start == real or _is_same(file, Path(start))):
-            return True
+    # A file that was first uploaded is still known by the upload's path.
+    for own in (real, UPLOADED + Path(real).name):
+        query = select(sources.c.path).where(sources.c.path.istartswith(own, autoescape=True))
+        for path in connection.scalars(query):
+            start, rest = path[: len(own)], path[len(own) :]
+            # An archive's members and a workbook's tabs are known by its path and more.
+            if rest[:1] in ("", "/", "[") and (start == own or _is_same(file, Path(start))):
+                return True
     return False
 
 
