@@ -3,6 +3,7 @@
 import html
 import re
 
+import openpyxl
 import pytest
 
 from tests.play import sheet
@@ -51,6 +52,8 @@ def test_a_debt_in_a_currency_that_nobody_played_for_is_listed(sqlite_cli, write
     )
     assert "10 USD to Ada 15 EUR to Ada" in section(sqlite_cli, "Bo")
     assert "Still owed (EUR)\nBo pays Ada  15" in report(sqlite_cli, "txt")
+    sqlite_cli("report", "--output", "a.xlsx")
+    assert ("Bo", "Ada", 15, "EUR") in openpyxl.load_workbook("a.xlsx")["Payments"].values
 
 
 def test_a_section_has_opponents_and_brackets_beyond_the_crosstable(sqlite_cli, write):
@@ -94,7 +97,7 @@ def test_a_recap_lists_every_debt_in_every_currency(sqlite_cli, write):
 def test_a_recap_gives_a_note_without_its_advice(sqlite_cli, write):
     sqlite_cli("import", write("a.csv", sheet(["Ada", "Bo"])))
     sqlite_cli("record", "Dr. No=5", "Bo=0", "--buy-in", "2.50", "--tournament", "St. Ives")
-    sqlite_cli("import", write("b.csv", "Event,Player,Place,Points\nN,Ada,1,5\nN,Bo,2,1\n"))
+    sqlite_cli("import", write("b.csv", "Event,Player,Place,Points\nN,Bo,1,5\nN,Ada,2,1\n"))
     words = " ".join(report(sqlite_cli, "txt").split())
     assert re.search(r"for [^!]*St\. Ives[^!]*, where none are recorded\. !", words)
     assert "--scoring" not in words

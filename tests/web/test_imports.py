@@ -113,6 +113,14 @@ def test_an_upload_is_the_file_of_its_name_that_shares_its_nights(club, organise
     assert "is not overwritten" in club("db", "backup", edited, "--replace", code=1).err
 
 
+def test_a_sheet_that_comes_again_is_offered_the_season_that_it_had(club, organiser):
+    store(organiser, upload(organiser, ("club.csv", SHEET), season="Spring"))
+    refused = upload(organiser, ("club.csv", GROWN))
+    assert 'value="season=Spring"' in refused.html, refused.words
+    store(organiser, send(organiser, refused, _choice="season=Spring"))
+    assert club.column("season", "tournaments") == ["Spring", "Spring"]
+
+
 def test_a_refused_sheet_shows_its_rows_and_takes_what_each_column_is(club, organiser):
     refused = upload(organiser, ("klub.csv", FOREIGN))
     assert "Kto Ile Kiedy Ada 10 2026-01-15" in refused.words

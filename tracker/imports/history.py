@@ -343,8 +343,9 @@ def hidden_tab(past: Past) -> str:
 
 def other_options(old: Source, differing: Sequence[str]) -> str:
     cause = Message(
-        f"imported before as {old.cited} with {old.given.flags() or 'no options'},"
-        " and now with other ",
+        f"imported before as {old.cited} with ",
+        joined(" ", old.given.as_flags()) or "no options",
+        ", and now with other ",
         joined(", ", map(Flag, differing)),
         ". Pass ",
         Flag("replace"),

@@ -86,10 +86,17 @@ class Options:
             typed["players"] = ",".join(self.players)
         return typed
 
+    def as_flags(self) -> list[Flag]:
+        """List the options for a message, so that a page can offer to choose them again."""
+        return [
+            Flag(name, None if value is True else each)
+            for name, value in self.as_typed().items()
+            for each in (value if isinstance(value, list) else [value])
+        ]
+
     def flags(self) -> str:
         """Spell the options for the list of imports."""
         return " ".join(
-            str(Flag(name)) if value is True else f"{Flag(name)} {each}"
-            for name, value in self.as_typed().items()
-            for each in (value if isinstance(value, list) else [value])
+            str(Flag(name)) if value is None else f"{Flag(name)} {value}"
+            for name, value in self.as_flags()
         )
