@@ -149,7 +149,7 @@ SOURCES = {
 
 @pytest.mark.parametrize("kinds", list(permutations(SOURCES, 2)), ids="-".join)
 def test_a_night_from_any_two_sources_counts_once_and_outlives_the_first(sqlite_cli, kinds):
-    assert all(take(sqlite_cli, SOURCES[kind]) for kind in kinds)
+    assert all(take(sqlite_cli, SOURCES[kind], log=print) for kind in kinds)
     assert winnings(sqlite_cli) == world.night_nets(1)
     sqlite_cli("undo", 1, "--yes")
     assert winnings(sqlite_cli) == world.night_nets(1)

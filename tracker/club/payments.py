@@ -299,8 +299,12 @@ class Treasury:
         query = query.where(played.c.unit == unit, played.c.winnings != 0)
         for tournament_id, player, winnings in plain_rows(connection, query):
             due[tournament_id][player] = winnings
-        # Its position is the id of its first record, and stays when its file is replaced.
-        listed = select(own.id, own.name, own.season, own.position).where(self.scope.tournaments)
+        # A position is the id of the first record, and stays when the file is replaced. An upgrade
+        # gave positions below zero, which say nothing of the order among payments.
+        links = source_tournaments.c
+        first = select(func.min(links.first_id)).where(links.tournament_id == own.id)
+        entered_at = case((own.position > 0, own.position), else_=first.scalar_subquery())
+        listed = select(own.id, own.name, own.season, entered_at).where(self.scope.tournaments)
         by_name = {
             name: BalanceStep(turn or 0, OpenAccount(season and names.fold(season), name, due[at]))
             for at, name, season, turn in connection.execute(
