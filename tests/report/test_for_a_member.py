@@ -109,12 +109,20 @@ def folded(blind, *players, **fields):
     return hand("p2 f", stacks, blinds, players=list(players), **fields)
 
 
-def test_a_report_and_the_table_lead_with_the_unit_that_was_played_most(cli, database, write):
+@pytest.mark.parametrize(("in_chips", "first"), [(99, "USD"), (100, "chips")])
+def test_money_leads_the_table_unless_it_is_under_a_hundredth_of_the_hands(
+    sqlite_cli, write, in_chips, first
+):
+    hands = [folded(2 * size, "Ada", "Bo") for size in range(1, in_chips + 1)]
+    sqlite_cli("import", write("a.phhs", history(*hands, folded(2, "Cy", "Di", currency="USD"))))
+    assert sqlite_cli.column("unit", "standings") == [first] * 2
+
+
+def test_a_report_leads_with_the_unit_that_was_played_most(cli, database, write):
     hands = [folded(size, "Ada", "Bo") for size in (2, 4, 6)]
     cli("import", write("a.phhs", history(*hands, folded(2, "Cy", "Di", currency="USD"))))
     with gathered(database) as found:
         assert found.units == ["chips", "USD"]
-    assert cli.column("unit", "standings") == ["chips"] * 2
     cli("record", "--cash", "Cy=5", "Di=-5", "--unit", "USD")
     with gathered(database) as found:
         assert found.units == ["USD", "chips"]

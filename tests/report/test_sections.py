@@ -253,12 +253,12 @@ def test_a_whole_report_reads_the_hands_at_most_once(sqlite_cli, write, passes, 
     assert len(passes) == count
 
 
-def test_a_leagues_table_and_debts_read_no_hands_and_link_to_other_pages(sqlite_cli, passes):
+def test_a_leagues_table_and_debts_read_no_hands(sqlite_cli, passes):
     sqlite_cli("import", EXAMPLES / "league.csv")
     with gathered(sqlite_cli.store) as found:
-        links = page.PlayerLinks(found, lambda section, unit: f"/{section}?unit={unit}")
+        links = page.PlayerLinks(found)
         table, debts = page.render_sections(found.main, links, ["payments", "standings"]).values()
-    assert 'href="/players?unit=USD#player-1"' in table and "pays" in debts
+    assert 'href="#player-1"' in table and "pays" in debts
     assert not passes
 
 

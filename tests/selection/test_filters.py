@@ -271,6 +271,11 @@ def charges(rows, asked):
     return cells(rows, "tournament", "from"), sorted(due)
 
 
+def house(rows, asked):
+    """A room's takings are listed only where the club has none."""
+    return lists_games("night" if asked.games("night") else "summary")(rows, asked)
+
+
 def payments(rows, asked):
     """The plan squares what was won outside rooms, less each night's 3 paid and 1 for tea."""
     due = Counter()
@@ -302,7 +307,7 @@ QUERIES = [
     ("players", Database.players, players, ()),
     ("results", Database.results, lists_seats(*NIGHTS), ROOM),
     ("ratings", Database.ratings, ratings, ROOM),
-    ("house --gaps house", lambda db, **f: db.house(gaps="house", **f), lists_games(*NIGHTS), ROOM),
+    ("house --gaps house", lambda db, **f: db.house(gaps="house", **f), house, ROOM),
     ("payments --gaps house", lambda db, **f: db.payments(gaps="house", **f), payments, ROOM),
     ("payments --made", Database.payments_made, lists_games("night"), ROOM),
     ("charges", Database.charges, charges, ROOM),

@@ -115,9 +115,10 @@ def test_an_upload_is_the_file_of_its_name_that_shares_its_nights(club, organise
 
 def test_a_sheet_that_comes_again_is_offered_the_season_that_it_had(club, organiser):
     store(organiser, upload(organiser, ("club.csv", SHEET), season="Spring"))
-    refused = upload(organiser, ("club.csv", GROWN))
+    refused = upload(organiser, ("club.csv", SHEET))
     assert 'value="season=Spring"' in refused.html, refused.words
-    store(organiser, send(organiser, refused, _choice="season=Spring"))
+    assert "already imported" in send(organiser, refused, _choice="season=Spring").words
+    store(organiser, upload(organiser, ("club.csv", GROWN)))
     assert club.column("season", "tournaments") == ["Spring", "Spring"]
 
 

@@ -77,20 +77,21 @@ def by_name(name: str) -> tuple[str, str]:
 
 
 def units(found: list[Total]) -> list[str]:
-    """List the units of some totals in the order to show them.
+    """List the units of some totals in the order to show them: money, then the most played.
 
-    Money comes first if it has nights' results. Else the unit with the most hands does.
+    A unit with no nights and under a hundredth of the hands is a stray, and comes after the others.
     """
-    tournaments, hands = Counter[str](), Counter[str]()
+    weight, hands = Counter[str](), Counter[str]()
     for each in found:
-        tournaments[each.unit] += each.tournaments
+        weight[each.unit] += each.tournaments
         hands[each.unit] += each.rounds - each.matches
     known = {each.unit for each in found if each.winnings is not None}
+    strays = {unit for unit in hands if 100 * hands[unit] < hands.total()}
+    strays -= {each.unit for each in found if each.results}
     late = {money.CHIPS: 2, money.PLAY: 1}
-    order = sorted(tournaments, key=lambda u: (u not in known, late.get(u, 0), -tournaments[u], u))
-    if any(each.results and each.unit == order[0] for each in found):
-        return order
-    return sorted(order, key=lambda unit: (unit not in known, -hands[unit]))
+    return sorted(
+        weight, key=lambda u: (u not in known, u in strays, late.get(u, 0), -weight[u], u)
+    )
 
 
 def money_first(unit: str) -> tuple[bool, str]:

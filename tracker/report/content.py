@@ -84,6 +84,12 @@ class Report:
         found = rank_players(scope, by, scoring, min_nights=min_nights)
         if not found.rows:
             raise NothingToReport(joined(" ", [scope.why_nothing(), *scope.cautions()]))
+        # The unit that it leads with, where that is not the one that `standings` shows.
+        self.chosen_unit = None
+        if (unit := _most_played(scope, found)) != found.rows[0].unit:
+            narrowed = scope.narrowed(unit=unit)
+            if (other := rank_players(narrowed, by, scoring, min_nights=min_nights)).rows:
+                scope, found, self.chosen_unit = narrowed, other, unit
         self.main = UnitReport(self, scope, found)
         self._parts = {self.main.unit: self.main}
 
@@ -383,6 +389,18 @@ class UnitReport:
         if not self.subject.has_played_hands:
             return []
         return [note for note in self._in_unit.cautions(LEFT_OUT) if note not in self.report.notes]
+
+
+def _most_played(scope: Scope, found: Standings) -> str:
+    """Choose the unit with the most rounds, unless the table is of nights, which count for more."""
+    unit = found.rows[0].unit
+    has_nights = found.points.scored or any(total.results for total in found.totals.values())
+    if scope.unit or has_nights or not found.units[1:]:
+        return unit
+    played = Counter({unit: 0})
+    for total in totals(scope):
+        played[total.unit] += total.rounds - total.matches
+    return played.most_common(1)[0][0]
 
 
 def season_words(season: str) -> str:

@@ -68,6 +68,7 @@ def _of_report(
                 "notes": report.scope.cautions(),
                 "units": _units(report),
                 "unit": report.main.unit,
+                "chosen_unit": report.chosen_unit,
                 "names": report.main.subject.featured,
                 "tournament": report.filters.get("tournament"),
             }
