@@ -192,7 +192,8 @@ def _left_payments(steps: Steps) -> Iterator[str]:
         return
 
     def mark(rebuild: Rebuild) -> None:
-        # With no rows, each night is new, and so may take the place of one that has gone.
+        # As if all were imported now, so that a night may take the place of one that has gone.
+        rebuild.first_new_source = 1
         ids = [filing.id for filing in rebuild.journal.filings_of_kind("night")]
         rebuild.kinds["night"].delete(ids)
         rebuild.mark("night", ids)
