@@ -2,6 +2,7 @@
 
 import html
 import re
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -148,3 +149,17 @@ def test_players_of_one_hand_do_not_push_regulars_out(cli, database, write):
     with gathered(database) as found:
         assert ("Bo", "Ada") in [each[:2] for each in found.main.meetings]
         assert {"Ada", "Bo"} < {line.player for line in found.main.charts[0].lines[:8]}
+
+
+def test_among_nights_alone_the_most_wins_are_the_most_nights_won(sqlite_cli):
+    for day, order in enumerate(["Bo Ada Cy", "Bo Ada Cy", "Cy Ada Bo"], 1):
+        sqlite_cli("record", "--date", f"2026-0{day}-01", *order.split())
+    assert sqlite_cli.by_player("place", "standings", "--by", "wins") == {
+        "Bo": "1",
+        "Cy": "2",
+        "Ada": "3",
+    }
+    sqlite_cli("report", "--by", "wins", "--output", "a.txt")
+    assert re.search(
+        r"1\. Bo +2\b.*\n2\. Cy +1\b.*\n3\. Ada +0\b", Path("a.txt").read_text("utf-8")
+    )

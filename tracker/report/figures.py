@@ -56,7 +56,7 @@ def columns(part: UnitReport) -> list[ShownColumn]:
     if not part.has_begun:
         return []
     rows, styles = part.standings.rows, columns_of(Standing)
-    by = part.standings.by.replace("-", "_")
+    by = part.standings.field
     nights, rounds = ["tournaments", "titles"], ["rounds", "wins", "ties", "losses"]
     names = ["points", "winnings", *(nights + rounds if by == "points" else rounds + nights)]
     found = []
@@ -92,7 +92,8 @@ def headline(part: UnitReport, row: Standing) -> tuple[str, str]:
         noun = "point" if row.points == 1 else "points"
         return "–" if row.points is None else f"{row.points:,}", noun
     if by == "wins":
-        return f"{row.wins:,}", "win" if row.wins == 1 else "wins"
+        wins = getattr(row, part.standings.field)
+        return f"{wins:,}", "win" if wins == 1 else "wins"
     return sentences.signed(row.winnings) or "–", "" if row.unit == money.MONEY else row.unit
 
 

@@ -161,7 +161,7 @@ def _night_words(event: ReportedTournament) -> str:
 
 
 def _standings(part: UnitReport) -> _List:
-    rows, by = part.standings.rows[:LINES], part.standings.by
+    rows, by = part.standings.rows[:LINES], part.standings.field
     names = dict.fromkeys([by, "winnings"] if any(row.winnings for row in rows) else [by])
     columns = [_figures(name, [getattr(row, name) for row in rows]) for name in names]
     if any(row.movement is not None for row in rows):

@@ -164,6 +164,11 @@ class Standings(NamedTuple):
         return _has_begun(self.totals, self.points)
 
     @property
+    def field(self) -> str:
+        """The field of a row that the table is ordered by."""
+        return _field_of(self.by, self.totals.values())
+
+    @property
     def has_cards(self) -> bool:
         """Whether any round is of cards. People are shown no intervals beside matches alone."""
         return any(total.rounds > total.matches for total in self.totals.values())
@@ -421,9 +426,16 @@ def from_the_top(placings: Iterable[Placing]) -> Iterator[tuple[str, Placing]]:
             yield name, each
 
 
+def _field_of(by: str, rows: Iterable[Standing | Total]) -> str:
+    """Name the field that an order goes by. Where no round was played, a win is a night won."""
+    if by == "wins" and not any(row.rounds for row in rows):
+        return "titles"
+    return by.replace("-", "_")
+
+
 def _by_field(by: str, rows: Mapping[str, Standing], anonymous: Sequence[str]) -> list[Placing]:
     """Place players by a sortable field. A figure that nobody has is refused."""
-    order, field = ORDERS[by], by.replace("-", "_")
+    order, field = ORDERS[by], _field_of(by, rows.values())
     scores = {name: getattr(row, field) for name, row in rows.items()} | dict.fromkeys(anonymous)
     if order.needs and rows and all(score is None for score in scores.values()):
         raise _no_figure(by, sum(row.incomplete for row in rows.values()))
@@ -543,7 +555,7 @@ def _idle_fields(found: Standings) -> list[str]:
     for field in ("points", "winnings", "movement", "tie_break"):
         if all(getattr(row, field) is None for row in found.rows):
             idle.append(field)
-    if found.by != "winnings" and "winnings" in idle:
+    if "winnings" in idle and (found.by != "winnings" or not found.has_begun):
         idle.append("unit")
     return idle + [by.replace("-", "_") for by in ORDERS if by not in (*SUBJECTS, found.by)]
 
@@ -576,4 +588,4 @@ def _spare(found: Standings) -> list[str]:
         rounds.append(rounds.pop(rounds.index("win_rate")))
     is_of_rounds = found.by in ("wins", "winnings") and any(row.rounds for row in found.rows)
     spare = [*nights, "points", *rounds] if is_of_rounds else [*rounds, *nights, "points"]
-    return [name for name in spare if name != found.by]
+    return [name for name in spare if name != found.field]
