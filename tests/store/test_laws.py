@@ -180,6 +180,16 @@ def test_a_night_under_an_old_name_is_the_same_night(cli, write):
     assert winnings(cli) == {"Ada": 10, "Bo": -10}
 
 
+def test_undoing_a_version_that_was_replaced_brings_back_none_of_its_players(cli, write):
+    mistake = ["2026-02-01,M,Cy,1,10,20", "2026-02-01,M,Bo,2,10,0"]
+    cli("import", write("s.csv", text([SHEET, *mistake, *night()])))
+    cli("import", write("s.csv", text([SHEET, *night()])), "--replace")
+    cli("pay", "Bo", "Ada", 4, "--tournament", "N")
+    cli("undo", 1, "--yes")
+    assert sorted(cli.sql("SELECT name FROM players")) == [("Ada",), ("Bo",)]
+    assert owed(cli, "--tournament", "N") == [("Bo", "Ada", "6")]
+
+
 def test_the_same_results_two_days_apart_are_two_nights(cli, write):
     cli(*TYPED)
     cli("import", write("s.csv", text([SHEET, *night("2026-03-03")])))

@@ -77,8 +77,8 @@ class Attachments:
 
     def _has_just_gone(self, source: Source) -> bool:
         """Tell whether this very change has replaced a source, or is undoing it."""
-        by = source.replaced_by or 0
-        return by == source.id or by >= self.rebuild.first_new_source
+        is_undone = source.id in self.rebuild.come_or_gone
+        return is_undone or (source.replaced_by or 0) >= self.rebuild.first_new_source
 
     def note_built(self, built: Sequence[Built], stored: dict[int, Any]) -> None:
         if not self._filings:

@@ -246,8 +246,9 @@ def _withdraw(rebuild: Rebuild, change_id: int, own: Sequence[Source]) -> None:
     journal.update_sources(~stays, replaced_by=sources.c.id)
     for lineage, first in {source.lineage: source.id for source in reversed(versions)}.items():
         journal.update_sources(stays & (sources.c.lineage == lineage), lineage=first)
-    rebuild.come_or_gone = {source.id for source in (*own, *restored)}
-    rebuild.sources_changed(heirs | rebuild.come_or_gone | {source.id for source in versions})
+    withdrawn = [source for source in own if source.replaced_by is None]
+    rebuild.come_or_gone = {source.id for source in (*withdrawn, *restored)}
+    rebuild.sources_changed(heirs | {source.id for source in (*own, *restored, *versions)})
     for source in restored:
         _count_deals_once(rebuild, source)
 
