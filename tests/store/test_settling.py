@@ -114,7 +114,7 @@ def test_other_changes_through_the_orm_hold(database, cli, write):
         session.get(Round, 1).unit = "usd"
         session.get(Tournament, 1).season = "Spring"
     cli("import", write("a.txt", DUELS + DUELS))
-    assert cli.column("unit", "winnings", "--total", "--season", "spring") == ["chips", "USD"]
+    assert cli.column("unit", "winnings", "--total", "--season", "spring") == ["USD", "chips"]
     with pytest.raises(TrackerError, match="hundredths"), database.session() as session:
         session.get(Hand, (1, 1)).stake = 2.5
     assert cli("check")
