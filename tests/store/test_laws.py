@@ -190,6 +190,33 @@ def test_undoing_a_version_that_was_replaced_brings_back_none_of_its_players(cli
     assert owed(cli, "--tournament", "N") == [("Bo", "Ada", "6")]
 
 
+@pytest.mark.parametrize("replacing", [(), ("--replace",)], ids=["grown", "replaced"])
+@pytest.mark.parametrize(("before", "after", "met"), [(0, 1, 1), (1, 1, 2), (1, 2, 2), (0, 2, 2)])
+def test_a_typed_match_that_a_list_gains_later_counts_once(
+    cli, write, replacing, before, after, met
+):
+    def listed(meetings, *others):
+        rows = [*others, *["2026-05-13,Ada,Bo"] * meetings]
+        return write("m.csv", text(["Date,Winner,Loser", "2026-05-01,Cy,Di", *rows]))
+
+    cli("import", listed(before))
+    cli("match", "Ada", "Bo", "--date", "2026-05-13")
+    cli("import", listed(after, "2026-05-02,Di,Cy"), *replacing)
+    assert cli.by_player("wins", "wins")["Ada"] == str(met)
+    cli("check")
+    cli("undo", 2, "--yes")
+    assert cli.by_player("wins", "wins")["Ada"] == str(after)
+    cli("check")
+
+
+def test_a_list_that_gains_a_typed_match_with_the_other_winner_is_refused(cli, write):
+    rows = ["Date,Winner,Loser", "2026-05-01,Cy,Di"]
+    cli("import", write("m.csv", text(rows)))
+    cli("match", "Ada", "Bo", "--date", "2026-05-13")
+    refused = cli("import", write("m.csv", text([*rows, "2026-05-13,Bo,Ada"])), code=1)
+    assert "m.csv:3" in refused.err and "Ada beat Bo" in refused.err
+
+
 def test_the_same_results_two_days_apart_are_two_nights(cli, write):
     cli(*TYPED)
     cli("import", write("s.csv", text([SHEET, *night("2026-03-03")])))

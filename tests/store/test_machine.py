@@ -355,6 +355,13 @@ class History(Files):
             return None
         new = self.pick(n for person in PEOPLE if old in person for n in person if n != old)
         if new in names:
+            # A merge is refused for two who met, as all in a ladder have.
+            if {old, new} <= set(
+                self.cli.column("player", "hands", "--tournament", "ladder")
+                if self.model.said("ladder")
+                else ()
+            ):
+                return None
             return Step(("players", "merge", old, new, "--yes"), {}, "merge", (old, new))
         if self.model.shown[new] not in (new, old):
             return None
@@ -419,6 +426,10 @@ class History(Files):
 
     def undo(self, chosen):
         """Undo a change, and any later one that a new database would then refuse."""
+        # The model has one open night, and undoing an earlier one's end would open a second.
+        is_end = self.steps[chosen].words[:2] in (("night", "finish"), ("night", "cancel"))
+        if is_end and any(at > chosen and s.kind == "opening" for at, s in self.steps.items()):
+            return
         ran = logged(self.cli, "undo", chosen, "--yes")
         if ran.code:
             named = {int(number) for number in re.findall(r"\d+", ran.err)}

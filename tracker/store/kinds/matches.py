@@ -1,6 +1,6 @@
 """Matches: which of them two sources both tell of, and their rows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import groupby
@@ -79,17 +79,43 @@ class Matches(Kind[MatchResult]):
         """Line up each pair's meetings of a day. A corrected match keeps its turn."""
         by_pair: dict[tuple[str, ...], list[list[Claim]]] = defaultdict(list)
         in_turn = sorted(claims, key=lambda claim: (claim.source.lineage, claim.id))
-        for source, told in groupby(in_turn, lambda claim: claim.source):
+        for _, told in groupby(in_turn, lambda claim: claim.source):
             own = defaultdict(list)
             for claim in told:
                 own[claim.key, *sorted((claim.record.first, claim.record.second))].append(claim)
             for pair, theirs in own.items():
-                _line_up(theirs, by_pair[pair], self.journal.holders(source))
+                _line_up(theirs, by_pair[pair], self._free(theirs[0], by_pair[pair]))
         return [
             sorted(group, key=lambda claim: (claim.source.id, claim.id))
             for meetings in by_pair.values()
             for group in meetings
         ]
+
+    def _free(self, claim: Claim, meetings: list[list[Claim]]) -> dict[int, list[Claim]]:
+        """Find, by their numbers, the pair's meetings that a claim's source may tell of too."""
+        source, numbered = claim.source, enumerate(meetings, 1)
+        if source.is_typed and not source.is_older_than_journal:
+            # A typed match is one more than those that were stored when it was typed.
+            later = self._listed_since(claim) if meetings else set()
+            return {n: group for n, group in numbered if all(c.id in later for c in group)}
+        holders = self.journal.holders(source)
+        return {n: group for n, group in numbered if all(c.source.id not in holders for c in group)}
+
+    def _listed_since(self, typed: Claim) -> set[int]:
+        """Find the records of a typed match's day that lists have gained since it was typed."""
+        turn, found = typed.source.lineage, set()
+        had: Counter[tuple[object, ...]] = Counter()
+        for claim in map(self.claim, sorted(self.journal.filings("key", [typed.key]))):
+            source, match = claim.source, _in_order(claim.record)
+            pair = source.lineage, names.fold(match.first), names.fold(match.second)
+            if source.id < turn < (source.replaced_by or 0):
+                had[pair] += 1
+            elif source.id > turn and not (source.replaced_by or source.is_typed):
+                # A version that replaces another says again what that one had.
+                had[pair] -= 1
+                if had[pair] < 0:
+                    found.add(claim.id)
+        return found
 
     def merged(self, first: MatchResult, later: MatchResult, source: Source) -> MatchResult:
         if not _is_alike(first, later):
@@ -147,17 +173,14 @@ class Matches(Kind[MatchResult]):
         }
 
 
-def _line_up(claims: Sequence[Claim], meetings: list[list[Claim]], holders: list[int]) -> None:
-    """Add one source's claims on a pair's day to the meetings that they tell of, or as new ones.
+def _line_up(
+    claims: Sequence[Claim], meetings: list[list[Claim]], free: dict[int, list[Claim]]
+) -> None:
+    """Add one source's claims on a pair's day to the `free` meetings that fit, or as new ones.
 
     The surest signs go first, so that the order of a list's rows is no matter.
     """
     source, same = claims[0].source, dict[int, list[Claim]]()
-    free = {
-        number: group
-        for number, group in enumerate(meetings, 1)
-        if all(other.source.id not in holders for other in group)
-    }
     signs: Sequence[Callable[[MatchResult, MatchResult, int], bool]] = (
         _is_marked,
         _is_alike,
@@ -165,9 +188,6 @@ def _line_up(claims: Sequence[Claim], meetings: list[list[Claim]], holders: list
     )
     if source.is_older_than_journal:
         signs = (_has_key,)
-    # A typed match is always one more.
-    elif source.is_typed:
-        signs = ()
     for is_same in signs:
         for claim in (claim for claim in claims if claim.id not in same):
             fitting = (n for n, group in free.items() if _fits(claim.record, group, n, is_same))
