@@ -217,6 +217,20 @@ def test_a_list_that_gains_a_typed_match_with_the_other_winner_is_refused(cli, w
     assert "m.csv:3" in refused.err and "Ada beat Bo" in refused.err
 
 
+@pytest.mark.parametrize(
+    "later",
+    ["match Bo Ada", "night start Bo Ada", "tournaments start Cup Bo Ada --system knockout"],
+)
+def test_undoing_a_rename_splits_no_player_from_what_was_typed_since(cli, later):
+    cli(*TYPED)
+    cli("players", "rename", "Bo", "Boris")
+    cli(*later.split())
+    assert "change 3" in cli("undo", 2, "--yes", code=1).err
+    for change in (3, 2):
+        cli("undo", change, "--yes")
+    assert winnings(cli) == {"Ada": 10, "Bo": -10}
+
+
 def test_the_same_results_two_days_apart_are_two_nights(cli, write):
     cli(*TYPED)
     cli("import", write("s.csv", text([SHEET, *night("2026-03-03")])))

@@ -40,7 +40,7 @@ _COUNTED: dict[str, Table] = (
     | {"tournament": tournaments}
 )
 _IS_REPEATED = sources.c.id.between(repeats.c.first_source, repeats.c.last_source)
-# The commands that name players who are there already.
+# The commands that store a player under the name that they had then, whatever was typed.
 _ABOUT_PLAYERS = (
     "pay",
     "pay overall",
@@ -52,6 +52,10 @@ _ABOUT_PLAYERS = (
     "guest",
     "withdraw",
     "pair",
+    "match",
+    "start",
+    "join",
+    STEP,
 )
 
 
