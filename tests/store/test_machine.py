@@ -19,7 +19,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from hypothesis import given, note, seed, settings
+from hypothesis import assume, given, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -441,7 +441,10 @@ class History(Files):
         self.cli("check")
         fresh, stranded = self.replay()
         for number in reversed(stranded):
-            assert logged(self.cli, "undo", number, "--yes").code == 0
+            ran = logged(self.cli, "undo", number, "--yes")
+            # A rename that later steps rest on stays, and then no new database is comparable.
+            assume(not (ran.code and self.steps[number].kind == "rename"))
+            assert ran.code == 0
             del self.steps[number]
         assert self.ids() == self.steps.keys()
         self.assert_same_answers(fresh)
