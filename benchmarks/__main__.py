@@ -66,7 +66,7 @@ class Sections(Targets, Web):
         for kind, theirs in (("phh", "load and replay"), ("pokerstars", "`from_pokerstars`")):
             path, says = self.real_input(kind, count), f"{count:,} rounds"
             jobs = [
-                self.importing("tracker", path, says),
+                self.importing("tracker", path)._replace(rounds=count),
                 Job(f"pokerkit, {theirs}", peer(f"pokerkit_{kind}", path), says=says),
             ]
             compare(f"{kind}, {count:,} hands", jobs, self.runs)
@@ -82,7 +82,7 @@ class Sections(Targets, Web):
             command = self.tracker(
                 self.scratch, "import", folder, "--skip-bad", "--tournament", "T"
             )
-            jobs.append(Job(name, command, fresh(self.scratch), f"{counts[name]:,} rounds"))
+            jobs.append(Job(name, command, fresh(self.scratch), "", self.scratch, counts[name]))
         taken = compare(f"About {wanted:,} hands", jobs, self.runs)
         rates = {
             name: (counts[name] / each.seconds, counts[name] / each.cpu_seconds)

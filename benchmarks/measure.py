@@ -1,12 +1,14 @@
 """Whole processes, timed in turn."""
 
 import os
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,8 @@ class Job(NamedTuple):
     says: str = ""
     # The database that it fills, whose size is reported.
     database: Path | None = None
+    # How many rounds that database must hold afterwards.
+    rounds: int | None = None
 
 
 class Measure(NamedTuple):
@@ -42,6 +46,11 @@ def run(job: Job) -> Measure:
         said = output.read().decode(errors="replace")
     if process.returncode or job.says not in said:
         sys.exit(f"{job.name} failed, or did not say {job.says!r}:\n{said}")
+    if job.database and job.rounds is not None:
+        with closing(sqlite3.connect(job.database)) as connection:
+            (found,) = connection.execute("SELECT count(*) FROM rounds").fetchone()
+        if found != job.rounds:
+            sys.exit(f"{job.name} stored {found:,} rounds, not {job.rounds:,}:\n{said}")
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     stored = job.database.stat().st_size / 1e6 if job.database else 0
     return Measure(seconds, megabytes, usage.ru_utime + usage.ru_stime, stored)
