@@ -17,7 +17,7 @@ from benchmarks.targets import Targets
 from benchmarks.web import Web
 
 ROOMS = (
-    *("pokerstars", "pokernow-log", "pokernow-json", "coinpoker", "ohh", "acpc"),
+    *("pokerstars", "pokernow-log", "pokernow-json", "ohh", "acpc"),
     *("winamax", "wpn", "ignition", "888poker", "partypoker", "ipoker"),
 )
 

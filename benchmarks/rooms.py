@@ -17,7 +17,6 @@ SAMPLES = {
     "pokerstars": ("corpus/pokerstars/hands/**/*", r"(?:Hand|Game) #(?=\d)"),
     "pokernow-log": ("rooms/pokernow/drkyoda/*", r"ing hand #"),
     "pokernow-json": ("rooms/pokernow-json/*/*", r'"id": "(?=\w{12}")'),
-    "coinpoker": ("cases/hands/coinpoker.txt", r"Hand #"),
     "ohh": ("rooms/ohh/*/poker_now*", r'"(?:site|network)_name": "'),
     "acpc": ("rooms/acpc/*/*", r"seed "),
     "winamax": ("rooms/winamax/**/*", r"HandId: #\d+-"),
@@ -47,6 +46,8 @@ def write(name: str, wanted: int, folder: Path, shared: Path) -> int:
         # PokerStars' numbers have to keep their length.
         if name == "pokerstars":
             return re.sub(rf"({place})\d{{4}}", rf"\g<1>{number}", text)
+        # A PokerNow hand is also known by its time.
+        text = re.sub(r'("(?:startedAt|at)": 17)\d{4}', rf"\g<1>{number}", text)
         return re.sub(place, rf"\g<0>{number}", text)
 
     samples = []
