@@ -171,15 +171,7 @@ def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str
         every = _books_and_charges(scope)
     elif owed.leaves_some_out:
         notes.append(Message("Left out: what online rooms took.", topic=Topic.CAPTION))
-    rows = []
-    balances: Counter[str] = Counter()
-    for each in every:
-        if amount := _amount(each, gaps):
-            balances[each.unit] += amount
-            balance = money.decimal(balances[each.unit])
-            rows.append(
-                Taking(each.tournament, each.date, money.decimal(amount), balance, each.unit)
-            )
+    rows, balances = _with_balances(every, gaps)
     if scope.player_id is not None:
         played = (
             select(tournaments.c.name).join(entries).where(scope.of_player(entries.c.player_id))
@@ -196,11 +188,24 @@ def takings(scope: Scope, *, gaps: bool = False) -> tuple[list[Taking], list[str
             )
         )
     if scope.is_part and not is_online:
-        whole = OwedScope(Scope(scope.connection, Selection(unit=scope.unit)))
-        in_all = house_balances(whole, gaps=gaps)
+        in_all = _club_balances(scope.connection, scope.unit, gaps)
         if others := [money.shown(in_all[u], u) for u in balances if in_all[u] != balances[u]]:
             notes.append(f"Over all nights, the house's balance is {' and '.join(others)}.")
     return rows, notes
+
+
+def _with_balances(every: Sequence[Book], gaps: bool) -> tuple[list[Taking], Counter[str]]:
+    """List what the house took with its running balance, and give each unit's last balance."""
+    rows = []
+    balances: Counter[str] = Counter()
+    for each in every:
+        if amount := _amount(each, gaps):
+            balances[each.unit] += amount
+            balance = money.decimal(balances[each.unit])
+            rows.append(
+                Taking(each.tournament, each.date, money.decimal(amount), balance, each.unit)
+            )
+    return rows, balances
 
 
 def house_balances(scope: Scope, *, gaps: bool = False) -> Counter[str]:
@@ -211,9 +216,13 @@ def house_balances(scope: Scope, *, gaps: bool = False) -> Counter[str]:
     return balances
 
 
+def _club_balances(connection: Connection, unit: str | None, gaps: bool = False) -> Counter[str]:
+    return house_balances(OwedScope(Scope(connection, Selection(unit=unit))), gaps=gaps)
+
+
 def kitty(connection: Connection, unit: str) -> int:
     """Work out the club's whole balance in a unit. What an online room took is not the club's."""
-    return house_balances(OwedScope(Scope(connection, Selection(unit=unit))))[unit]
+    return _club_balances(connection, unit)[unit]
 
 
 def _amount(book: Book, gaps: bool) -> int:

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from tracker import money, names
 from tracker.club.house import Gaps
 from tracker.club.payments import Banker, Treasury, Unpayable
-from tracker.club.transfers import OVERALL, House, HouseName
+from tracker.club.transfers import House, HouseName
 from tracker.errors import TrackerError, UsageError, about, unknown
 from tracker.league.debts import OpenAccount, balances_cleared, by_season, oldest_first
 from tracker.league.payments import Debt
@@ -25,7 +25,7 @@ from tracker.store import lookup
 from tracker.store.change import Change
 from tracker.store.kinds.typed import Paid, new_key
 from tracker.store.paging import AnyRow
-from tracker.store.schema import entries, players, tournaments
+from tracker.store.schema import OVERALL, entries, players, tournaments
 from tracker.transaction import Transaction
 
 Plans = dict[str, list[Debt]]

@@ -34,7 +34,7 @@ from tracker.messages import Command, Flag, Message
 from tracker.operation import Access, Day, Imported, Option, operation
 from tracker.readers import TYPED
 from tracker.readers.corrections import Correction
-from tracker.readers.events import in_season
+from tracker.readers.events import in_season, seasons_differ
 from tracker.readers.options import Options
 from tracker.readers.records import Event, Night
 from tracker.readers.typed.results import build_night
@@ -340,12 +340,7 @@ def _goes_by(night: AnyRow, given: Event) -> bool:
     # A night with no name goes by its date, which may have been corrected.
     if plain == str(night.first_date):
         its_names.add(str(night.date))
-    return names.fold(given.name) in its_names and not _differ(given.season, night.season)
-
-
-def _differ(*seasons: str | None) -> bool:
-    """Tell whether two nights are known to be in different seasons."""
-    return len({names.fold(season) for season in seasons if season}) > 1
+    return names.fold(given.name) in its_names and not seasons_differ(given.season, night.season)
 
 
 def name_side_game(
@@ -597,7 +592,7 @@ def _slips(connection: Connection, night: Night) -> list[str]:
     notes: list[str] = []
     twin = connection.execute(others.where(tournaments.c.folded == names.fold(night.event.name)))
     # Each season may have its own Night 1.
-    if any(not _differ(row.season, own.season) for row in twin.all()):
+    if any(not seasons_differ(row.season, own.season) for row in twin.all()):
         notes.append(
             Message(
                 f"There is another {night.event.name!r}, so this night is {own.name!r}. If they"

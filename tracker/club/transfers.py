@@ -15,11 +15,9 @@ from tracker.operation import Option
 from tracker.render.table import Column
 from tracker.selection.scope import Scope
 from tracker.store import lookup
-from tracker.store.schema import changes, entries, nights, players, sources, tournaments
+from tracker.store.schema import OVERALL, changes, entries, nights, players, sources, tournaments
 
 HOUSE_NAME = "House"
-# The format of the source of a payment that names no season and no night.
-OVERALL = "pay overall"
 
 Payer = Annotated[str, Column("from")]
 Payee = Annotated[str, Column("to")]

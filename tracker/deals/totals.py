@@ -76,15 +76,22 @@ def by_name(name: str) -> tuple[str, str]:
     return names.natural(name), name
 
 
+def hands_by_unit(found: list[Total]) -> Counter[str]:
+    """Count the hands of cards that were held in each unit. A match is none."""
+    hands: Counter[str] = Counter()
+    for each in found:
+        hands[each.unit] += each.rounds - each.matches
+    return hands
+
+
 def units(found: list[Total]) -> list[str]:
     """List the units of some totals in the order to show them: money, then the most played.
 
     A unit with no nights and under a hundredth of the hands is a stray, and comes after the others.
     """
-    weight, hands = Counter[str](), Counter[str]()
+    weight, hands = Counter[str](), hands_by_unit(found)
     for each in found:
         weight[each.unit] += each.tournaments
-        hands[each.unit] += each.rounds - each.matches
     known = {each.unit for each in found if each.winnings is not None}
     strays = {unit for unit in hands if 100 * hands[unit] < hands.total()}
     strays -= {each.unit for each in found if each.results}

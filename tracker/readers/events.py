@@ -33,6 +33,11 @@ def without_season(key: str) -> str:
     return "\t".join(key.split("\t")[:3])
 
 
+def seasons_differ(one: str | None, other: str | None) -> bool:
+    """Tell whether two nights are known to be in different seasons."""
+    return len({folded(season or "") for season in (one, other)} - {""}) > 1
+
+
 def named_event(name: str, season: str | None = None) -> Event:
     """Build a tournament of matches. It may last many days, so its key holds no date."""
     return Event(f"{_NAMED}{folded(name)}\t{folded(season or '')}", name, None, season)

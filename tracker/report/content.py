@@ -14,7 +14,7 @@ from tracker.club.corrections import Amendment, amendments
 from tracker.club.transfers import Transfer
 from tracker.deals.running import has_histories, line_cautions
 from tracker.deals.scan import PAGE, in_playing_order
-from tracker.deals.totals import totals
+from tracker.deals.totals import hands_by_unit, totals
 from tracker.errors import TrackerError
 from tracker.hands.stats import Style, playing_styles
 from tracker.league.scoring import UNCHOSEN, Scoring
@@ -397,10 +397,8 @@ def _most_played(scope: Scope, found: Standings) -> str:
     has_nights = found.points.scored or any(total.results for total in found.totals.values())
     if scope.unit or has_nights or not found.units[1:]:
         return unit
-    played = Counter({unit: 0})
-    for total in totals(scope):
-        played[total.unit] += total.rounds - total.matches
-    return played.most_common(1)[0][0]
+    hands = hands_by_unit(totals(scope))
+    return max([unit, *hands], key=hands.__getitem__)
 
 
 def season_words(season: str) -> str:

@@ -4,7 +4,8 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from tracker import money, names
+from tracker import money
+from tracker.readers.events import seasons_differ
 from tracker.readers.records import Night, NightResult
 from tracker.store.kinds.base import Conflict
 
@@ -231,7 +232,7 @@ def marks(night: Night) -> set[object]:
 
 
 def differ_in_season(one: Night, other: Night) -> bool:
-    return len({names.fold(night.event.season or "") for night in (one, other)} - {""}) > 1
+    return seasons_differ(one.event.season, other.event.season)
 
 
 def _are_ranked_apart(one: Night, other: Night) -> bool:

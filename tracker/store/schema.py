@@ -93,6 +93,8 @@ LISTED_CHANGES = (changes.c.id > 0) & ~changes.c.undone
 
 # The start of an upload's path. No path on a disk starts like this.
 UPLOADED = "upload://"
+# The format of the source of a payment that names no season and no night.
+OVERALL = "pay overall"
 
 # One file of an import, or what one command was given. `journal.Source` explains the columns.
 sources = Table(

@@ -21,6 +21,7 @@ from tracker.store.paging import AnyRow
 from tracker.store.rebuild import Rebuild
 from tracker.store.schema import (
     LISTED_CHANGES,
+    OVERALL,
     changes,
     hands,
     records,
@@ -43,7 +44,7 @@ _IS_REPEATED = sources.c.id.between(repeats.c.first_source, repeats.c.last_sourc
 # The commands that store a player under the name that they had then, whatever was typed.
 _ABOUT_PLAYERS = (
     "pay",
-    "pay overall",
+    OVERALL,
     "expense",
     "dues",
     "award",

@@ -96,7 +96,8 @@ class Matches(Kind[MatchResult]):
         source, numbered = claim.source, enumerate(meetings, 1)
         if source.is_typed and not source.is_older_than_journal:
             # A typed match is one more than those that were stored when it was typed.
-            later = self._listed_since(claim) if meetings else set()
+            is_listed_later = any(group[0].source.id > source.lineage for group in meetings)
+            later = self._listed_since(claim) if is_listed_later else set()
             return {n: group for n, group in numbered if all(c.id in later for c in group)}
         holders = self.journal.holders(source)
         return {n: group for n, group in numbered if all(c.source.id not in holders for c in group)}
