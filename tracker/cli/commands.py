@@ -96,7 +96,7 @@ class Invocation:
             tell(*done.notes)
 
     def _show_rows(self, query: Operation[..., Answer[Any]], changes: dict[str, Any]) -> None:
-        """A terminal gets a screenful of a list that may be millions long."""
+        """Print a query's rows. A terminal gets only a screenful, as there may be millions."""
         limit = (self.given | changes).get("limit")
         on_screen = self.format == "table" and sys.stdout.isatty() and (limit or 0) <= _MOST_FITTED
         is_cut = on_screen and limit is None and "offset" in query.parameters

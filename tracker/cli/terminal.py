@@ -13,7 +13,7 @@ FormatName = Literal["table", "csv", "json", "markdown"]
 
 
 def show(table: "Table", format: FormatName) -> bool:
-    """Print a table and then its notes. Returns whether it has a row."""
+    """Print a table and then its notes, and tell whether it had a row."""
     from tracker.render.formats import render
     from tracker.render.table import peek
 

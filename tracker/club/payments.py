@@ -414,7 +414,7 @@ def _unsettled(scope: Scope, unit: str) -> str | None:
 
 
 def _uneven(unit: str, own: list[Book], totals: list[Total]) -> str | None:
-    """Each night must add up by itself, as two mistakes may cancel."""
+    """Say which money does not add up. Each night is checked alone, as two slips may cancel."""
     if not (uneven := [each for each in own if each.unexplained]):
         return None
     causes = out_by(uneven)
@@ -453,7 +453,7 @@ def _remarks(
 
 
 def _beyond(unit: str, owed: Owed, others: Sequence[Entered], house: House) -> list[str]:
-    """A payment counts in one place, though it may have settled other nights too."""
+    """Write notes on payments for other nights, which may have settled these debts too."""
     notes: list[str] = []
     everything = Message(Command("payments"), " with no filter shows all that is still owed.")
     parties = {party for each in owed.payments for party in each[:2]}

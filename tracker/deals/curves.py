@@ -101,7 +101,7 @@ class PlayedCurves:
             curves.add(page.step, page.player, big_blinds(page, gain) if in_blinds else gain)
 
     def added_to(self, chart: Chart, names: Sequence[str], steps: int) -> Chart:
-        """A chart of one player gains all three lines, and one of several their expected ones."""
+        """Add the expected lines to a chart, and for a single player the showdown lines too."""
         lines = {name: curves.lines(names, steps) for name, curves in self._curves.items()}
         if len(chart.lines) == 1:
             more = [own._replace(player=name.replace("_", "-")) for name, (own,) in lines.items()]

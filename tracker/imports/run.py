@@ -255,7 +255,7 @@ class ImportRun:
         return options.over(replace(self.history.defaults, encoding=code_page))
 
     def _taken(self, options: Options, reader: Format, last: Source | None) -> Options:
-        """Keep the options that a format takes."""
+        """Drop the options that do not apply to a file's format."""
         taken = {*_COMMON, *reader.options}
         if reader.kind == "duel":
             taken.add("shared_cards")

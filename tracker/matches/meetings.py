@@ -195,7 +195,7 @@ def _by_outcome(own: Seats, theirs: Seats) -> list[Any]:
 
 
 def _by_place(own: Seats, theirs: Seats) -> list[Any]:
-    """The better place wins; where neither has one, as in a cash game, the greater winnings."""
+    """Compare two players by place, or by winnings where neither has one, as in a cash game."""
     placed = (own.finish > 0) & (theirs.finish > 0)
     paid = (own.winnings != ABSENT) & (theirs.winnings != ABSENT)
     known = placed | (paid & (own.finish == 0) & (theirs.finish == 0))

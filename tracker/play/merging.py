@@ -18,7 +18,7 @@ _DRAWN = ("poker", "deuce-to-seven", "ace-to-five", "badugi")
 
 
 def merged(first: RecordedRound, second: RecordedRound) -> RecordedRound:
-    """Add to the first all that only the second knows. Where cards conflict, the first's stay."""
+    """Join two versions of one played hand. Where their cards conflict, the first's stay."""
     try:
         cards, boards = _cards(first, second)
     except TrackerError:

@@ -51,7 +51,7 @@ class Correction(NamedTuple):
 
 
 def figures(each: NightResult | Correction) -> str:
-    """`place 2, paid 20, prize 30`. Winnings are left unsaid where they follow."""
+    """Write a result as `place 2, paid 20, prize 30`, with winnings unless they follow."""
     values: dict[str, Decimal | int | None] = {"place": each.place}
     for name in _AMOUNTS[:2] if each.paid is not None and each.prize is not None else _AMOUNTS:
         values[name] = None if (amount := getattr(each, name)) is None else money.decimal(amount)
@@ -65,7 +65,7 @@ def figures(each: NightResult | Correction) -> str:
 
 
 def standing(corrections: Sequence[Correction]) -> Sequence[Correction]:
-    """Those of one night's corrections that are in force."""
+    """Pick the corrections of one night that are in force."""
     renewed = [at for at, each in enumerate(corrections, 1) if each.action == "renew"]
     return corrections[max(renewed, default=0) :]
 
@@ -77,7 +77,10 @@ def position(results: Sequence[NightResult], correction: Correction) -> int | No
 
 
 def corrected(night: Night, corrections: Iterable[Correction]) -> Night | None:
-    """None where nothing is left. Adding a result that is there by now is editing it."""
+    """Apply corrections to a night, or return None if no result is left.
+
+    To add a result that is there by now is to edit it.
+    """
     results, house = list(night.results), night.house
     unit = next((each for each in results if each.winnings is not None), results[0]).unit
     for each in corrections:

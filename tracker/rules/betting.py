@@ -31,7 +31,7 @@ class Betting:
         self.dead[seat] += amount
 
     def put(self, seat: int, amount: int) -> None:
-        """A live blind, a bring-in, a bet or a call."""
+        """Add a live blind, a bring-in, a bet or a call to a seat's stake."""
         self.stakes[seat] += amount
         self.bets[seat] += amount
 

@@ -64,7 +64,7 @@ def _not_a_card(word: str) -> TrackerError:
 
 
 def refuse_repeats(cards: Sequence[str]) -> None:
-    """One deck holds each card once."""
+    """Refuse a card that comes twice, as one deck holds each once."""
     if len(set(cards)) < len(cards):
         for index, card in enumerate(cards):
             if card != UNKNOWN and card in cards[:index]:

@@ -38,13 +38,13 @@ class RuleSet(ABC):
         return None
 
     def judge(self, cards: str, board: str = "") -> Ranking:
-        """Rank what `read` returned, as it stands: a flop or five stud cards are enough."""
+        """Rank cards that `read` has checked, even if the deal has only reached the flop."""
         ranking = self.rank(cards, board)
         assert ranking is not None
         return ranking
 
     def judge_low(self, cards: str, board: str = "") -> int | None:
-        """The low half of what `read` returned, as it stands."""
+        """Give the key of the low half that these cards make so far."""
         return self.low_key(cards, board)
 
     @abstractmethod

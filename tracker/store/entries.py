@@ -185,7 +185,7 @@ def _parts(in_ledgers: Select[int]) -> tuple[Select[Any], ...]:
 
 
 def _matches_as(side: str) -> Select[Any]:
-    """A match counts as a round, unless rounds that count already decided it."""
+    """Select one side's matches as rounds, except those that stored rounds decided."""
     own = matches.c
     part = _part(
         (own.tournament_id, own[f"{side}_id"], literal(NO_UNIT)),

@@ -95,7 +95,7 @@ class Tournaments:
         return Event(next(key for key in keys if self.is_unused(key)), name)
 
     def is_unused(self, key: str) -> bool:
-        """A tournament that was renamed keeps its key, though the old name no longer means it."""
+        """Tell whether a key is free. A renamed tournament keeps the key of its old name."""
         return self.find(key) is None and "name" not in self.edits.get(key, ())
 
     def find(self, key: str) -> int | None:

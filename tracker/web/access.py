@@ -164,7 +164,7 @@ def _trade(key: str, keys: Keys, reach: Reach) -> Response:
 
 
 def _refuse_other_origins(reach: Reach) -> None:
-    """A browser says where each form comes from. A program that holds the key need not."""
+    """Refuse a form that a browser says came from another site. A program need not say."""
     origin = request.headers.get("Origin")
     if origin is None and request.referrer:
         origin = "/".join(request.referrer.split("/")[:3])

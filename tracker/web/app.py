@@ -84,7 +84,7 @@ def _figure(amount: Decimal, unit: str = MONEY) -> str:
 
 
 def _repeated_columns(table: Table) -> list[str]:
-    """Name the date, for a phone to do without, if every row's tournament is named by it."""
+    """List the columns that a phone can leave out: the date, if it names every tournament."""
     rows = (dict(zip(table.columns, row, strict=True)) for row in table.rows)
     return ["date"] if all(row.get("tournament") == str(row.get("date")) for row in rows) else []
 

@@ -44,7 +44,7 @@ blueprint = Blueprint("operations", __name__)
 
 
 def page(*commands: str) -> Callable[[Page], Page]:
-    """Make a function the page of some commands. A change that is refused shows it again."""
+    """Register a function as the page of some commands. It also shows their refusals."""
 
     def register(function: Page) -> Page:
         PAGES.update(dict.fromkeys(commands, function))

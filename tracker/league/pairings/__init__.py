@@ -114,7 +114,7 @@ class Bracket:
         return any(each.stage == stage and each.matches for each in self.pairings)
 
     def legs_of(self, pairing: Fixture, player: int | None) -> list[str]:
-        """Write a player's side of each leg: their points, or else W, D or L."""
+        """List a player's score in each match of a pairing, or W, D or L where it has none."""
         legs = (self.matches[index] for index in pairing.matches)
         return [
             f"{leg.points(player):f}"

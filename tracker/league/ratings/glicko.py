@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
 
 
 def _trust(deviation: Any) -> Any:
-    """The paper's g: a game against an uncertain rating says less."""
+    """Weigh a game by how certain the opponent's rating is. This is g in Glicko's paper."""
     return (1 + 3 * (deviation / SCALE / math.pi) ** 2) ** -0.5
 
 

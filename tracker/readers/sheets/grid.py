@@ -89,7 +89,7 @@ def captions(titles: Sequence[Row]) -> list[str]:
 
 
 def _swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Tell whether a row of several lines comes from stray quotes, not a cell's line break."""
+    """Tell whether a stray quote has joined several rows into one."""
     try:
         list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:

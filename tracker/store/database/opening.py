@@ -67,7 +67,7 @@ class Store(Location):
             connection.rollback()
 
     def without_waiting(self) -> "Store":
-        """For a write that can as well be left undone while another is at work."""
+        """Copy the store, so that its writes give up at once if another writer is at work."""
         same = copy(self)
         same.backend = self.backend.without_waiting()
         return same

@@ -117,7 +117,7 @@ class Summary:
     unit_by_sign: dict[str, str] = field(default_factory=dict)
 
     def note(self, text: str) -> Note:
-        """Make a note of what the results lack."""
+        """Make a note on something that this tournament's summary leaves unknown."""
         return Note.of(Topic.INCOMPLETE_FINISH, self.line, f"tournament #{self.number}: {text}")
 
     def take(self, number: int, line: str) -> None:
